@@ -1,0 +1,39 @@
+"""Decode the debug output of Ascend C kernels: `for record in asc_dump.read(path)`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from asc_dump.errors import AscDumpError, InputError, NotADump
+from asc_dump.records import Assert, Message, Printf, Problem, Record, Tensor, Timestamp
+
+__version__ = "0.1.0"
+__all__ = [
+    "AscDumpError",
+    "Assert",
+    "InputError",
+    "Message",
+    "NotADump",
+    "Printf",
+    "Problem",
+    "Record",
+    "Tensor",
+    "Timestamp",
+    "read",
+]
+
+
+def read(path: str | os.PathLike[str], *, keep_resent: bool = False) -> Iterator[Record]:
+    """Yield the records of a dump file, a folder of them, or standard input (`-`), lazily and in order.
+
+    Damage inside a dump is yielded as a `Problem`. An input that is missing or is no dump raises `InputError`.
+    """
+    # Imported here so that `import asc_dump` does not load numpy before the command line has set it up.
+    from asc_dump.reader.decode import decode, records_of
+    from asc_dump.reader.inputs import read_paths
+
+    for item in decode(read_paths([os.fspath(path)], keep_resent=keep_resent)):
+        if isinstance(item, InputError):
+            raise item
+        yield from records_of(item)

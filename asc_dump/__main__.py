@@ -1,0 +1,3 @@
+from asc_dump.cli import main
+
+main()

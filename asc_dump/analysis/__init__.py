@@ -1,0 +1,1 @@
+"""Records in, facts out: selection, folding, the verdict, a ring's health and comparison."""

@@ -1,0 +1,85 @@
+"""Many alike records as one, and records in thread order."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Generic, TypeVar
+
+from asc_dump import wording
+from asc_dump.records import Index, Message, Problem, Record
+
+R = TypeVar("R", bound=Record)
+
+
+class Fold(Generic[R]):
+    """The first of some records, how many they are, and who wrote them."""
+
+    __slots__ = ("_writers", "count", "first")
+
+    def __init__(self, first: R) -> None:
+        self.first = first
+        self.count = 1
+        self._writers: tuple[set[Index], set[Index], set[Index]] | None = None  # most messages never repeat
+
+    def add(self, record: Record) -> None:
+        self.count += 1
+        self._note(record)
+
+    def writers(self) -> dict[str, set[Index]]:
+        """The cores, blocks and threads, as far as they are known."""
+        self._note(self.first)
+        return {noun: seen for noun, seen in zip(("core", "block", "thread"), self._writers or ()) if seen}
+
+    def origin(self) -> str:
+        """`blocks 0-3 threads 0-1023`."""
+        return " ".join(wording.named_ranges(noun, seen) for noun, seen in self.writers().items())
+
+    def _note(self, record: Record) -> None:
+        self._writers = self._writers or (set(), set(), set())
+        core = (record.core, 0, 0) if record.core is not None and wording.core(record.core_type, record.core) else None
+        for seen, index in zip(self._writers, (core, record.block, record.thread)):
+            if index:
+                seen.add(index)
+
+
+def fold_into(folds: dict[Hashable, Fold[R]], key: Hashable, record: R) -> None:
+    if fold := folds.get(key):
+        fold.add(record)
+    else:
+        folds[key] = Fold(record)
+
+
+class Arrangement:
+    """Holds one run's records back until its end, to sort them, fold them, or both."""
+
+    def __init__(self, *, by_thread: bool, fold: bool) -> None:
+        self._by_thread = by_thread
+        self._fold = fold
+        self._unsorted: list[tuple[Index | None, Record]] = []
+        self._folds: dict[Hashable, Fold[Record]] = {}
+
+    def add(self, record: Record, block: Index | None) -> None:
+        if self._by_thread:
+            self._unsorted.append((block, record))
+        else:
+            self._fold_in([record])
+
+    def drain(self) -> Iterator[Record | Fold[Record]]:
+        records = [record for _, record in sorted(self._unsorted, key=_thread_order)]
+        self._unsorted = []
+        if not self._fold:
+            yield from records
+            return
+        self._fold_in(records)
+        folds, self._folds = self._folds, {}
+        yield from (fold if fold.count > 1 else fold.first for fold in folds.values())
+
+    def _fold_in(self, records: Iterable[Record]) -> None:
+        for record in records:
+            fold_into(self._folds, (record.kind, record.data) if isinstance(record, Message) else id(record), record)
+
+
+def _thread_order(entry: tuple[Index | None, Record]) -> tuple[bool, tuple[int, ...], tuple[int, ...], str]:
+    """Threads are numbered x first, so z is the most significant."""
+    block, record = entry
+    return isinstance(record, Problem), (block or ())[::-1], (record.thread or ())[::-1], record.core_type or ""

@@ -1,0 +1,106 @@
+"""The filters: which records are shown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump.reader.events import Block
+from asc_dump.reader.messages import Batch
+from asc_dump.records import Message, Problem, Record, as_text
+
+_EVERY = range(1 << 32)
+_NUMBER = r"0x[0-9a-f]{1,8}|\d{1,10}"
+_RANGE = re.compile(rf"({_NUMBER})(?:-({_NUMBER})?)?", re.IGNORECASE)
+_ITEM = re.compile(r"[(\[][^)\]]*[)\]]|[^,]+")
+
+
+def _range(text: str) -> range:
+    if text == "*":
+        return _EVERY
+    if not (match := _RANGE.fullmatch(text)):
+        raise ValueError(f"{text!r} is neither a number nor a range such as 0-3")
+    first, last = (int(part, 16 if "x" in part.lower() else 10) for part in (match[1], match[2] or match[1]))
+    if last < first:
+        raise ValueError(f"the range {text} runs backwards")
+    return range(first, _EVERY.stop if text.endswith("-") else last + 1)
+
+
+class IndexSet(NamedTuple):
+    """Boxes of indices. `0-3,7` selects along x; `(1,2,0)` or `1:2:0` by coordinate, where each may be a range or *."""
+
+    boxes: tuple[tuple[range, ...], ...]
+
+    @classmethod
+    def parse(cls, text: str, axes: int = 3) -> IndexSet:
+        items = _ITEM.findall(text.replace(" ", ""))
+        boxes = tuple(tuple(map(_range, re.split("[,:]", item.strip("()[]")))) for item in items)
+        if not boxes or max(map(len, boxes)) > axes:
+            raise ValueError("expected a list such as 0-3,7" + (" or a coordinate such as (1,2,0)" * (axes > 1)))
+        return cls(boxes)
+
+    def holds(self, index: Iterable[int] | int | None) -> bool:
+        if index is None:
+            return False
+        values = [index] if isinstance(index, int) else list(index)
+        return any(all(value in axis for value, axis in zip(values, box)) for box in self.boxes)
+
+    def mask(self, indices: NDArray[np.uint32]) -> NDArray[np.bool_]:
+        wide = indices.T.astype(np.int64)
+        inside = [
+            [(values >= axis.start) & (values < axis.stop) for values, axis in zip(wide, box)] for box in self.boxes
+        ]
+        result: NDArray[np.bool_] = np.logical_or.reduce([np.logical_and.reduce(box) for box in inside])
+        return result
+
+
+class Selection(NamedTuple):
+    kinds: frozenset[str] | None = None
+    cores: IndexSet | None = None
+    blocks: IndexSet | None = None
+    threads: IndexSet | None = None
+    descs: IndexSet | None = None
+    pattern: re.Pattern[str] | None = None
+
+    @property
+    def is_active(self) -> bool:
+        return any(part is not None for part in self)
+
+    def admits(self, record: Record, block: Block) -> bool:
+        """A record that lacks a field does not pass that field's filter. Only `kinds` can hide a problem."""
+        if self.kinds is not None and record.kind not in self.kinds:
+            return False
+        if isinstance(record, Problem):
+            return True
+        tests: list[tuple[IndexSet | None, Any]] = [
+            (self.cores, record.core),
+            (self.blocks, block.logical_block(record)),
+            (self.threads, record.thread),
+            (self.descs, getattr(record, "desc", None)),
+        ]
+        if not all(wanted.holds(value) for wanted, value in tests if wanted):
+            return False
+        return not self.pattern or (isinstance(record, Message) and bool(self.pattern.search(record.text)))
+
+    def narrow(self, batch: Batch) -> Batch | None:
+        """`admits` for a whole batch."""
+        block = batch.block
+        if (self.kinds is not None and "printf" not in self.kinds) or self.descs:
+            return None
+        if self.cores and not self.cores.holds(block.core):
+            return None
+        if self.blocks and (blocks := batch.blocks) is not None:
+            batch = batch[self.blocks.mask(blocks)]
+        elif self.blocks and not self.blocks.holds(block.logical_block()):
+            return None
+        if self.threads:
+            if (threads := batch.threads) is None:
+                return None
+            batch = batch[self.threads.mask(threads)]
+        if self.pattern:
+            batch = batch[np.array([bool(self.pattern.search(as_text(text))) for text in batch.texts.tolist()], bool)]
+        return batch if len(batch) else None

@@ -1,0 +1,154 @@
+"""The facts of each block, and the list of its records, for `inspect`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from asc_dump.analysis.verdict import Verdict
+from asc_dump.printf import strings
+from asc_dump.reader.decode import Item, decode
+from asc_dump.reader.events import Block, Event, Frame, Gap, Run
+from asc_dump.reader.messages import Batch, format_of, writer_of
+from asc_dump.records import Index, Problem, Record
+from asc_dump.wire import codes
+from asc_dump.wire.dialects import HEAD, SIMD
+
+
+@dataclass
+class BlockFacts:
+    block: Block
+    kinds: Counter[str] = field(default_factory=Counter)
+    frames: int = 0  # what packIdx counts: finished records, and SKIPs
+    size: int = 0
+    gaps: list[tuple[int, int, str]] = field(default_factory=list)  # file offset, size, problem code
+    problems: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def records(self) -> int:
+        return self.kinds.total()
+
+    @property
+    def pending(self) -> int | None:
+        """Bytes between the read and write offsets. More than the ring holds if writers are waiting."""
+        block = self.block
+        if block.write_offset is None or not block.ring_size:
+            return None
+        distance = block.write_offset - (block.read_offset or 0)
+        return max(0, distance + block.ring_size * (distance < 0 and block.dialect is SIMD))
+
+    @property
+    def laps(self) -> int | None:
+        """Times that the writer has wrapped, where the input tells."""
+        block = self.block
+        if block.container == "stream" and block.ring_size:
+            return self.size // block.ring_size
+        if block.container == "image" and block.dialect is not SIMD and block.ring_size:
+            return None if block.write_offset is None else block.write_offset // block.ring_size
+        return None
+
+    @property
+    def state(self) -> str:
+        if self.records or self.problems or self.frames:
+            return "used"
+        return "drained" if self.block.container == "image" and self.block.write_offset else "idle"
+
+
+class Survey:
+    def __init__(self, verdict: Verdict, on_entry: Callable[[int, Entry], None] | None = None) -> None:
+        self.blocks: list[BlockFacts] = []
+        self.verdict = verdict
+        self.entries = 0  # counted only for `on_entry`
+        self._on_entry = on_entry
+        self.format_counts: Counter[bytes] = Counter()
+        self.format_bytes: Counter[bytes] = Counter()
+        self._reading: BlockFacts | None = None
+
+    def take(self, events: Iterable[Event]) -> Iterator[Item]:
+        """Decode the events and note their facts. The items are passed on."""
+        for item in decode(self._tap(events)):
+            if isinstance(item, Block) and self._reading:
+                self.blocks.append(self._reading)
+            elif isinstance(item, Problem):
+                self.blocks[-1].problems[item.code] += 1
+            elif isinstance(item, Batch):
+                self.blocks[-1].kinds["printf"] += len(item)
+            elif isinstance(item, Record):
+                self.blocks[-1].kinds[item.kind] += 1
+            yield item
+
+    def _tap(self, events: Iterable[Event]) -> Iterator[Event]:
+        for event in events:
+            facts = self._reading
+            if isinstance(event, Block):
+                self._reading = BlockFacts(event)
+            elif facts and isinstance(event, Gap) and facts.block.container == "image":
+                facts.gaps.append((event.problem.offset or 0, event.size, event.problem.code))
+            elif facts and isinstance(event, Frame):
+                self._count_frame(facts, event)
+            elif facts and isinstance(event, Run):
+                self._count_run(facts, event)
+            if facts and self._on_entry:
+                for entry in _entries(facts.block, event):
+                    self._on_entry(self.entries, entry)
+                    self.entries += 1
+            yield event
+
+    def _count_frame(self, facts: BlockFacts, frame: Frame) -> None:
+        facts.size += len(frame.data)
+        if frame.type == codes.WAIT:
+            facts.gaps.append((frame.offset, len(frame.data), "unfinished"))
+            return
+        facts.frames += frame.type != codes.META
+        if frame.type in facts.block.dialect.message_types:
+            form, _ = format_of(facts.block, frame.data)
+            self.format_counts[form] += 1
+            self.format_bytes[form] += len(frame.data)
+
+    def _count_run(self, facts: BlockFacts, run: Run) -> None:
+        table, rows = run.window.table, slice(run.first, run.stop)
+        sizes = table.ends[rows] - run.window.starts[rows]
+        facts.frames += len(sizes)
+        facts.size += int(sizes.sum())
+        forms, groups = strings.group(table.window, table.formats[rows], table.format_lengths[rows])
+        for form, count, size in zip(forms, np.bincount(groups).tolist(), np.bincount(groups, sizes).tolist()):
+            self.format_counts[form] += count
+            self.format_bytes[form] += int(size)
+
+
+class Entry(NamedTuple):
+    """One line of the record list. A log's entries have a line number, and no frame."""
+
+    container: Block
+    frame: Frame | None
+    type: str
+    line: int | None = None
+    block: Index | None = None
+    thread: Index | None = None
+
+    @property
+    def length(self) -> int | None:
+        return len(self.frame.data) - HEAD.size if self.frame else None
+
+
+def _entries(block: Block, event: Event) -> Iterator[Entry]:
+    """Every stored record counts, SKIP, SHAPE and WAIT included."""
+    if isinstance(event, Run):
+        yield from (_entry(block, event.window.frame(row)) for row in range(event.first, event.stop))
+    elif isinstance(event, Frame):
+        yield _entry(block, event)
+    elif isinstance(event, Record) and not isinstance(event, Problem):
+        core = block._replace(core=event.core, core_type=event.core_type)
+        yield Entry(core, None, event.kind, event.source_line, event.block)
+
+
+def _entry(block: Block, frame: Frame) -> Entry:
+    layout, name = block.dialect.layouts[frame.type], block.dialect.type_name(frame.type)
+    if layout is block.dialect.message:
+        return Entry(block, frame, name, **writer_of(block, frame.data))
+    index = getattr(layout.parse(frame.data), "blockIdx", None)
+    return Entry(block, frame, name, block=None if index is None else (index, 0, 0))

@@ -1,0 +1,68 @@
+"""What a whole input amounts to: counts, folded problems, distinct failures and the exit code."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Hashable
+
+from asc_dump.analysis.folding import Fold, fold_into
+from asc_dump.errors import InputError
+from asc_dump.exits import Exit
+from asc_dump.reader.decode import Item
+from asc_dump.reader.events import Block
+from asc_dump.reader.messages import Batch
+from asc_dump.records import Assert, Problem, Record
+
+DEFAULT_FAIL_ON = frozenset({"assert", "damage"})
+_WORDINGS_PER_CODE = 8  # in one file; any further ones share a fold
+
+
+class Verdict:
+    """Sees every item before any filter does."""
+
+    def __init__(self) -> None:
+        self.kinds: Counter[str] = Counter()
+        self.severities: Counter[str] = Counter()
+        self.asserts: dict[Hashable, Fold[Assert]] = {}
+        self.problems: dict[Hashable, Fold[Problem]] = {}
+        self.mixed: set[Fold[Problem]] = set()  # folds whose members are worded differently
+        self.errors: list[InputError] = []
+        self.drained: Block | None = None
+        self.last_block: Block | None = None
+        self._wordings: Counter[tuple[str, str]] = Counter()
+
+    def add(self, item: Item) -> None:
+        if isinstance(item, Batch):
+            self.kinds["printf"] += len(item)
+        elif isinstance(item, Problem):
+            self._add_problem(item)
+        elif isinstance(item, Record):
+            self.kinds[item.kind] += 1
+            if isinstance(item, Assert):
+                fold_into(self.asserts, (item.file, item.line, item.condition) if item.file else item.data, item)
+        elif isinstance(item, InputError):
+            self.errors.append(item)
+        elif isinstance(item, Block):
+            self.last_block = item
+            if item.container == "image" and item.write_offset and item.read_offset == item.write_offset:
+                self.drained = item
+
+    def exit_code(self, fail_on: Collection[str] = DEFAULT_FAIL_ON) -> Exit:
+        if self.errors:
+            return Exit.UNUSABLE
+        if "assert" in fail_on and (self.asserts or self.severities["finding"]):
+            return Exit.FAILED
+        if "damage" in fail_on and self.severities["damage"]:
+            return Exit.DAMAGED
+        return Exit.FAILED if "warning" in fail_on and self.severities["warning"] else Exit.OK
+
+    def _add_problem(self, problem: Problem) -> None:
+        self.severities[problem.severity] += 1
+        family = problem.source, problem.code
+        key: Hashable = (*family, problem.message, problem.file, problem.line)
+        if key not in self.problems and problem.severity != "finding":
+            self._wordings[family] += 1
+            key = family if self._wordings[family] > _WORDINGS_PER_CODE else key
+        fold_into(self.problems, key, problem)
+        if key == family and self.problems[key].first.message != problem.message:
+            self.mixed.add(self.problems[key])

@@ -1,0 +1,111 @@
+"""asc-dump export"""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import click
+
+from asc_dump import files, wording
+from asc_dump.cli import options as shared
+from asc_dump.cli.session import Session
+from asc_dump.reader.decode import records_of
+from asc_dump.reader.events import Block
+from asc_dump.reader.inputs import run_of
+from asc_dump.records import Record
+from asc_dump.render import jsonl
+from asc_dump.render.exports import File, Placed, Trace, npy_files
+from asc_dump.render.vendor_tree import vendor_files
+
+Runs = Iterable[tuple[str, Iterable[Placed]]]
+
+
+@click.command()
+@shared.paths
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="A folder, or a file for a trace.")
+@click.option(
+    "--as",
+    "form",
+    type=shared.choice("npy", "trace", "show_kernel_debug_data"),
+    default="npy",
+    help="Tensors as .npy (default), timestamps for Perfetto, or the vendor tool's tree.",
+)
+@click.option("--clock", type=shared.FREQUENCY, help="A trace's clock: 50MHz on Atlas A2 and A3, 1GHz on Ascend 950.")
+@click.option("--force", is_flag=True, help="Replace files of the same name that have other content.")
+@shared.filters
+@shared.keep_resent
+def export(paths: tuple[str, ...], output: Path, form: str, clock: float | None, force: bool, **options: Any) -> None:
+    """Write tensors, timestamps or the vendor tool's files for other programs.
+
+    \b
+    Examples:
+      asc-dump export samples/tiles.dump.bin -o tensors
+      asc-dump export samples/tiles.dump.bin --as trace -o trace.json
+    """
+    if output.exists() and output.is_dir() == (form == "trace"):
+        raise click.UsageError(
+            f"--as {form} writes {'a file' if form == 'trace' else 'a folder'}, which {output} is not"
+        )
+    session = Session(shared.selection(options))
+    runs = groupby(
+        _placed(session, paths, options["keep_resent"], messages=form == "show_kernel_debug_data"),
+        lambda placed: run_of(placed[0]),
+    )
+    if form == "trace":
+        outcome = _write_trace(runs, output, clock, force)
+    else:
+        outcome = _write_tree(runs, output, npy_files if form == "npy" else vendor_files, force)
+    session.tell_problems()
+    if session.verdict.last_block:
+        wanted = {"npy": "tensor", "trace": "timestamp"}.get(form, "tensor, timestamp or SIMT message")
+        session.terminal.say(outcome or f"nothing was written: there is no {wanted} to export")
+    sys.exit(session.verdict.exit_code())
+
+
+def _placed(session: Session, paths: tuple[str, ...], keep_resent: bool, *, messages: bool) -> Iterator[Placed]:
+    for item in session.read(paths, keep_resent=keep_resent):
+        if isinstance(item, Block):
+            yield item, None
+        elif messages or isinstance(item, Record):
+            yield from ((session.block, record) for record in records_of(item))
+
+
+def _write_trace(runs: Runs, output: Path, clock: float | None, force: bool) -> str | None:
+    trace = Trace()
+    for name, run in runs:
+        trace.add_run(jsonl.path(name), run)
+    if not trace.stamps:
+        return None
+    rate = clock or trace.likely_clock
+    files.write_file(output, [trace.content(rate)], replace=force)
+    guess = "" if clock else ", a guess: set it with --clock"
+    return f"wrote {wording.count(trace.stamps, 'timestamp')} to {output}, at a clock of {rate / 1e6:g} MHz{guess}"
+
+
+def _write_tree(
+    runs: Runs, output: Path, make: Callable[[Iterable[Placed]], Iterable[File]], force: bool
+) -> str | None:
+    """Several runs each get a folder, so that their names cannot collide."""
+    existing = next(folder for folder in (output, *output.absolute().parents) if folder.exists())
+    with files.staging(output, existing) as scratch:
+        folders, count = [], 0
+        for number, (name, run) in enumerate(runs):
+            folder = scratch / f"run{number}_{re.sub(r'[^A-Za-z0-9_.-]', '_', os.path.basename(name))[:64]}"
+            for relative, content in make(run):
+                if content is None:
+                    (folder / relative).mkdir(parents=True, exist_ok=True)
+                else:
+                    files.write_new(folder / relative, content)
+                    count += 1
+            folders += [folder] if folder.exists() else []
+        if not folders:
+            return None
+        output.mkdir(parents=True, exist_ok=True)
+        files.publish(folders[0] if len(folders) == 1 else scratch, output, replace=force)
+    return f"wrote {wording.count(count, 'file')} to {output}"

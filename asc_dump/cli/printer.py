@@ -1,0 +1,110 @@
+"""The output options of `decode` and `simulate`, applied to a stream of items."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from asc_dump.analysis.folding import Arrangement, Fold
+from asc_dump.analysis.slicing import sliced
+from asc_dump.analysis.verdict import DEFAULT_FAIL_ON
+from asc_dump.cli import options as shared
+from asc_dump.cli.session import Session
+from asc_dump.exits import Exit
+from asc_dump.reader.decode import Item, records_of
+from asc_dump.reader.events import Block, Idle
+from asc_dump.reader.inputs import run_of
+from asc_dump.reader.messages import Batch
+from asc_dump.records import Record, Tensor
+from asc_dump.render import problems
+from asc_dump.render.text import TextRenderer
+
+
+class Printer:
+    def __init__(self, options: dict[str, Any], *, announce_runs: bool = False) -> None:
+        self._options = options
+        self._fail_on = frozenset().union(*options["fail_on"]) or DEFAULT_FAIL_ON
+        if "none" in self._fail_on and len(self._fail_on) > 1:
+            raise click.UsageError("--fail-on none cannot be combined with other values")
+        self.session = Session(shared.selection(options), in_ci=bool(options["annotate"]))
+        self.terminal = self.session.terminal
+        self.as_json = options["output_format"] == "jsonl"
+        out = self.terminal.out
+        self._render = TextRenderer(options["origin"], options["tensors"], out.is_terminal, out.has_colour).render
+        if self.as_json:
+            from asc_dump.render import jsonl
+
+            self._render = jsonl.render
+        by_thread, fold = options["sort"] == "thread", options["fold"]
+        self._arrangement = Arrangement(by_thread=by_thread, fold=fold) if by_thread or fold else None
+        self._announce_runs = announce_runs
+        self._run: str | None = None
+        self._unsliced: set[str] = set()
+
+    def print(self, item: Item) -> None:
+        if isinstance(item, Idle):
+            self.terminal.out.flush()
+            self.session.tell_problems(final=False)
+        taken = self.session.take(item)
+        if isinstance(taken, Block):
+            self._enter(taken)
+        elif taken:
+            taken = self._sliced(taken) if isinstance(taken, Tensor) and self._options["tensor_slice"] else taken
+            if self._arrangement:
+                for record in records_of(taken):
+                    self._arrangement.add(record, self.session.block.logical_block(record))
+            else:
+                self._write(taken)
+
+    def finish(self, *remarks: str) -> Exit:
+        verdict, terminal = self.session.verdict, self.terminal
+        self._write_held()
+        terminal.out.flush(everything=True)
+        self.session.tell_problems()
+        for remark in remarks:
+            terminal.say(remark)
+        if self._options["annotate"] or self._options["junit"]:
+            self._report_to_ci()
+        if verdict.last_block or not verdict.errors:
+            terminal.say(problems.summary(verdict))
+        return verdict.exit_code(self._fail_on)
+
+    def _enter(self, block: Block) -> None:
+        if self._announce_runs and (run := run_of(block)) != self._run:
+            self._write_held()
+            if self._run is not None:
+                self.terminal.say(f"next run: {run or '.'}")
+            self._run = run
+
+    def _sliced(self, tensor: Tensor) -> Tensor:
+        try:
+            return sliced(tensor, self._options["tensor_slice"])
+        except IndexError as error:
+            shape = list(tensor.shape or [len(tensor.values)])
+            if (
+                text := f"--slice does not fit the shape {shape}, so such tensors are whole: {error}"
+            ) not in self._unsliced:
+                self._unsliced.add(text)
+                self.terminal.say(text)
+            return tensor
+
+    def _write(self, item: Record | Batch | Fold[Record]) -> None:
+        for data in self._render(item):
+            self.terminal.out.write(data)
+
+    def _write_held(self) -> None:
+        for item in self._arrangement.drain() if self._arrangement else ():
+            self._write(item)
+
+    def _report_to_ci(self) -> None:
+        from asc_dump import files
+        from asc_dump.render import ci
+
+        if self._options["annotate"]:
+            stream = self.terminal.err if self.as_json else self.terminal.out
+            for line in ci.github(self.session.verdict):
+                stream.write_command(line)
+        if self._options["junit"]:
+            files.write_file(Path(self._options["junit"]), [ci.junit(self.session.verdict, self._fail_on)])

@@ -1,0 +1,66 @@
+"""What every command does with its input: judge all of it, pass on what the filters admit, and say what went wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from asc_dump.analysis.selection import Selection
+from asc_dump.analysis.verdict import Verdict
+from asc_dump.cli.progress import ProgressBar
+from asc_dump.cli.streams import Terminal
+from asc_dump.errors import InputError
+from asc_dump.reader.decode import Item, decode
+from asc_dump.reader.events import Block, Event, Note
+from asc_dump.reader.inputs import read_paths
+from asc_dump.reader.messages import Batch
+from asc_dump.records import Problem, Record
+from asc_dump.render import escape, problems
+
+
+class Session:
+    def __init__(self, selection: Selection | None = None, *, in_ci: bool = False) -> None:
+        self.terminal = Terminal(in_ci=in_ci)
+        self.progress = ProgressBar(self.terminal)
+        self.verdict = Verdict()
+        self.block = Block("", "")
+        self._selection = selection if selection and selection.is_active else None
+        self._matched = False
+        self._told: dict[object, int] = {}
+
+    def events(self, paths: Sequence[str], *, keep_resent: bool = False) -> Iterable[Event]:
+        return self.progress.reading(read_paths(paths, keep_resent=keep_resent), paths)
+
+    def read(self, paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Record | Batch | Block]:
+        return (taken for item in decode(self.events(paths, keep_resent=keep_resent)) if (taken := self.take(item)))
+
+    def take(self, item: Item) -> Record | Batch | Block | None:
+        self.verdict.add(item)
+        if isinstance(item, Block):
+            self.block = item
+            return item
+        if isinstance(item, Note):
+            self.terminal.say(item.text)
+        elif isinstance(item, InputError):
+            self.terminal.say(str(item), escape.RED)
+        if not isinstance(item, Record | Batch):
+            return None
+        if not self._selection:
+            return item
+        if isinstance(item, Batch):
+            admitted: Record | Batch | None = self._selection.narrow(item)
+        else:
+            admitted = item if self._selection.admits(item, self.block) else None
+        self._matched |= admitted is not None and (not isinstance(item, Problem) or self._selection.kinds is not None)
+        return admitted
+
+    def tell_problems(self, *, final: bool = True) -> None:
+        """Each fold is told when it is new, and at the end again if it has grown since."""
+        for key, fold in self.verdict.problems.items():
+            if key not in self._told or (final and self._told[key] != fold.count):
+                self._told[key] = fold.count
+                colour = escape.YELLOW if fold.first.severity == "warning" else escape.RED
+                self.terminal.say(problems.describe(fold, mixed=fold in self.verdict.mixed), colour)
+                for line in (fold.first.traceback or "").splitlines():
+                    self.terminal.say(line, lead="  ")
+        if final and self._selection and not self._matched and self.verdict.kinds:
+            self.terminal.say(f"no record matches the filters; the input has {problems.kinds(self.verdict.kinds)}")

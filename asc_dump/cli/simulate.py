@@ -1,0 +1,139 @@
+"""asc-dump simulate"""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from asc_dump.cli import options as shared
+from asc_dump.cli.printer import Printer
+from asc_dump.cli.streams import Stream, StreamFailed
+from asc_dump.exits import Exit
+from asc_dump.reader.decode import Item
+from asc_dump.simt.device import Device
+from asc_dump.simt.host import Destination
+from asc_dump.simt.interrupts import shield
+from asc_dump.simt.script import Script
+
+
+@click.command()
+@click.argument("kernel", metavar="KERNEL.py", type=click.Path(readable=False))
+@click.argument("arguments", metavar="[-- ARGS]", nargs=-1)
+@click.option(
+    "-o", "--output", type=click.Path(), help="Default: KERNEL.dump.bin, or the folder KERNEL.dump for files."
+)
+@click.option(
+    "--container",
+    type=shared.choice("image", "files"),
+    default="image",
+    help="Save the rings as they stand at the end (default), or every record as stream files.",
+)
+@click.option("--ring-size", type=shared.SIZE, default="2MiB", help="Length of the SIMT ring's block. Default: 2MiB.")
+@click.option("--core-ring-size", type=shared.SIZE, default="32KiB", help="Of each vector core's. Default: 32KiB.")
+@click.option("--no-drain", is_flag=True, help="Leave a full ring stalled, as a hung host would.")
+@click.option("--seed", type=int, help="Shuffle blocks and threads, repeatably.")
+@click.option("--timeout", type=shared.number(1e-3, 1e8), metavar="SECONDS", help="Stop the script after this long.")
+@click.option("--no-checks", is_flag=True, help="Turn the memory checks off.")
+@shared.output
+@click.option("--keep-resent", is_flag=True, hidden=True)  # accepted like decode's; this host saves nothing twice
+def simulate(kernel: str, arguments: tuple[str, ...], output: str | None, container: str, **options: Any) -> None:
+    """Run a Python script of SIMT kernels, print their output, and save it as a dump.
+
+    \b
+    Examples:
+      asc-dump simulate samples/hello.py
+      asc-dump simulate samples/race.py --seed 1 -- --fixed
+    """
+    script = Script(kernel)
+    output = output or Path(kernel).stem + (".dump.bin" if container == "image" else ".dump")
+    _check_output(output, kernel, container)
+    printer = Printer(options)
+
+    def listen(item: Item) -> None:
+        printer.print(item)
+        printer.terminal.out.flush()
+
+    device = Device(
+        seed=options["seed"],
+        checks=not options["no_checks"],
+        ring_size=options["ring_size"],
+        core_ring_size=options["core_ring_size"],
+        drain=not options["no_drain"],
+        _listener=listen,
+        _progress=partial(printer.session.progress.update, "blocks"),
+        _destination=Destination(output, container == "files"),
+    )
+    remarks = []
+    interrupted = False
+    try:
+        with device, _script_prints(printer, device):
+            if fault := script.run(arguments, options["timeout"]):
+                printer.print(fault)
+    except StreamFailed:
+        raise
+    except KeyboardInterrupt:
+        interrupted = True
+        remarks.append("interrupted; the dump holds what was printed so far")
+    device.save(output, container)
+    remarks.append(f"wrote {output}")
+    if container == "image" and device.host.has_drained:
+        remarks.append(
+            "the ring was drained, so earlier records are no longer in the image; --container files keeps all"
+        )
+    code = printer.finish(*remarks)
+    sys.exit(Exit.INTERRUPTED if interrupted else code)
+
+
+def _check_output(output: str, kernel: str, container: str) -> None:
+    """Before the run, which may be long."""
+    if not os.path.exists(output):
+        return
+    if os.path.samefile(output, kernel):
+        raise click.UsageError("-o names the kernel file itself")
+    if os.path.isdir(output) != (container == "files"):
+        wanted = "a folder" if container == "files" else "a file"
+        raise click.UsageError(f"--container {container} writes {wanted}, which {output} is not")
+
+
+class _ScriptOutput(io.RawIOBase):
+    """Keeps the script's own prints in their place among the kernel's."""
+
+    def __init__(self, stream: Stream, descriptor: int, show_kernel_output: Callable[[], None]) -> None:
+        self._stream = stream
+        self._descriptor = descriptor
+        self._show_kernel_output = show_kernel_output
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def isatty(self) -> bool:
+        return self._stream.is_terminal
+
+    def write(self, data: Any) -> int:
+        with shield:
+            self._show_kernel_output()
+            self._stream.write(bytes(data))
+            self._stream.flush()
+        return len(data)
+
+
+@contextmanager
+def _script_prints(printer: Printer, device: Device) -> Iterator[None]:
+    def text_file(stream: Stream, descriptor: int) -> io.TextIOWrapper:
+        raw: Any = _ScriptOutput(stream, descriptor, device.host.show)
+        return io.TextIOWrapper(raw, encoding="utf-8", errors="backslashreplace", write_through=True)
+
+    errors = text_file(printer.terminal.err, 2)
+    with redirect_stdout(errors if printer.as_json else text_file(printer.terminal.out, 1)), redirect_stderr(errors):
+        yield

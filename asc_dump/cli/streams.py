@@ -1,0 +1,136 @@
+"""Standard output and standard error, and how a command ends when they fail."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, TextIO
+
+from asc_dump.errors import AscDumpError
+from asc_dump.exits import Exit
+from asc_dump.limits import KIB
+from asc_dump.render import escape
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_BUFFERED = 64 * KIB
+
+
+class StreamFailed(KeyboardInterrupt):
+    """Nothing more can be shown. Like Ctrl-C, this passes through a kernel's code without being blamed on it."""
+
+    def __init__(self, cause: OSError) -> None:
+        super().__init__()
+        self.cause = cause
+
+
+class Stream:
+    def __init__(self, file: TextIO | None, *, in_ci: bool = False) -> None:
+        self._file: Any = file.buffer if file else io.BytesIO()
+        self._in_ci = in_ci
+        self._pending = bytearray()
+        self._failed = False
+        self.is_terminal = bool(file and file.isatty())
+        self.has_colour = self.is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        self.at_line_start = True
+        self.before_write: Callable[[], None] = lambda: None
+
+    @property
+    def width(self) -> int:
+        return max(40, os.get_terminal_size(self._file.fileno()).columns or 80) if self.is_terminal else 100
+
+    def write(self, data: bytes) -> None:
+        if len(data) >= _BUFFERED and not self._in_ci:
+            self.flush()
+            self._send(data)
+            return
+        self._pending += data
+        if len(self._pending) >= _BUFFERED and (not self._in_ci or b"\n" in data):
+            self.flush()
+
+    def rendered(self, lines: Iterable[RenderableType], *, wrap: bool = True) -> bytes:
+        from rich.console import Console
+
+        page = io.StringIO()
+        console = Console(
+            file=page,
+            width=self.width,
+            color_system="standard" if self.has_colour else None,
+            force_terminal=self.has_colour,
+        )
+        for line in lines:
+            console.print(line, soft_wrap=not wrap)
+        return "".join(line.rstrip(" ") + "\n" for line in page.getvalue().split("\n")[:-1]).encode()
+
+    def write_command(self, line: bytes) -> None:
+        """A line that the CI system is meant to obey."""
+        self.flush(everything=True)
+        self._send(line if self.at_line_start else b"\n" + line)
+
+    def flush(self, *, everything: bool = False) -> None:
+        """In CI, a line is held until it is whole, since two messages could spell a command between them."""
+        size = len(self._pending)
+        if self._in_ci and not everything:
+            size = self._pending.rfind(b"\n") + 1
+        data = bytes(self._pending[:size])
+        del self._pending[:size]
+        self._send(escape.for_ci(data) if self._in_ci else data)
+
+    def _send(self, data: bytes) -> None:
+        if not data or self._failed:
+            return
+        self.before_write()
+        try:
+            rest = memoryview(data)
+            while rest:
+                rest = rest[self._file.write(rest) or 0 :]  # an unbuffered stream may take only a part
+            self._file.flush()
+        except OSError as error:
+            self._failed = True
+            # Python would try the same bytes again when it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._file.fileno())
+            raise StreamFailed(error) from error
+        self.at_line_start = data.endswith(b"\n")
+
+
+class Terminal:
+    """Results go to `out`; everything else is said on `err`."""
+
+    def __init__(self, *, in_ci: bool = False) -> None:
+        self.out = Stream(sys.stdout, in_ci=in_ci)
+        self.err = Stream(sys.stderr, in_ci=in_ci)
+
+    def say(self, text: str, colour: bytes | None = None, *, lead: str = "asc-dump: ") -> None:
+        self.out.flush()
+        if self.out.is_terminal and not self.out.at_line_start:
+            self.err.write(b"\n")
+            self.out.at_line_start = True
+        line = (lead + escape.one_line(text)).encode()
+        self.err.write((escape.painted(line, colour) if colour and self.err.has_colour else line) + b"\n")
+        self.err.flush()
+
+
+@contextmanager
+def ending_cleanly() -> Iterator[None]:
+    try:
+        yield
+    except StreamFailed as failure:
+        if isinstance(failure.cause, BrokenPipeError):
+            sys.exit(Exit.PIPE_CLOSED)
+        _last_words(f"cannot write the output: {failure.cause.strerror}", Exit.UNUSABLE)
+    except KeyboardInterrupt:
+        _last_words("interrupted", Exit.INTERRUPTED)
+    except AscDumpError as error:
+        _last_words(str(error), Exit.UNUSABLE)
+    except MemoryError:
+        _last_words("out of memory", Exit.UNUSABLE)
+
+
+def _last_words(text: str, code: Exit) -> None:
+    with suppress(StreamFailed):
+        Terminal().say(text)
+    sys.exit(code)

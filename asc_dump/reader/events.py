@@ -1,0 +1,92 @@
+"""What a container yields on the way to records."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from asc_dump.errors import InputError
+from asc_dump.printf.cells import Ints
+from asc_dump.printf.columns import MessageTable
+from asc_dump.records import Index, Problem, Record
+from asc_dump.wire.dialects import SIMD, Dialect
+
+
+class Block(NamedTuple):
+    """One core's ring or buffer. It comes before its frames, and holds until the next block."""
+
+    source: str
+    container: str  # image, stream, legacy or log
+    core: int | None = None
+    core_type: str | None = None
+    dialect: Dialect = SIMD
+    thread: Index | None = None
+    cores: int | None = None  # the header's blockNum
+    first_core: int = 0  # legacy: the core that runs block 0
+    ring_start: int | None = None  # file offset
+    ring_size: int | None = None
+    read_offset: int | None = None
+    write_offset: int | None = None
+    pack_index: int | None = None
+
+    def logical_block(self, record: Record | None = None) -> Index | None:
+        """The launch's block that wrote a record. Legacy buffers store none, but their cores are numbered by it."""
+        if record and record.block:
+            return record.block
+        core = record.core if record else self.core
+        return None if core is None else (core - self.first_core, 0, 0)
+
+    def problem(self, code: str, message: str, offset: int | None = None, **origin: Any) -> Problem:
+        origin = {"core": self.core, "core_type": self.core_type, "thread": self.thread} | origin
+        return Problem(source=self.source, offset=offset, code=code, message=message, **origin)
+
+
+class Frame(NamedTuple):
+    """The bytes of one valid record, and their file offset."""
+
+    offset: int
+    type: int
+    data: bytes
+
+
+class Window(NamedTuple):
+    """The valid messages in a stretch of bytes. Not all of them need be records: runs say which are."""
+
+    data: bytes
+    table: MessageTable
+    types: Ints
+    starts: Ints
+    offsets: Ints
+
+    def frame(self, row: int) -> Frame:
+        data = self.data[self.starts.item(row) : self.table.ends.item(row)]
+        return Frame(self.offsets.item(row), self.types.item(row), data)
+
+
+class Run(NamedTuple):
+    """Rows of a window that follow one another as records."""
+
+    window: Window
+    first: int
+    stop: int
+
+
+class Gap(NamedTuple):
+    """Bytes that hold no finished record."""
+
+    problem: Problem
+    size: int
+
+
+class Note(NamedTuple):
+    """Something for the user to know that is no fault of the dump."""
+
+    text: str
+
+
+class Idle:
+    """The input has nothing more for now: results so far are to be shown."""
+
+
+IDLE = Idle()
+
+Event = Block | Frame | Run | Gap | Record | Note | Idle | InputError

@@ -1,0 +1,82 @@
+"""Files and folders that are still being written."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+
+from asc_dump.errors import InputError, NotADump
+from asc_dump.limits import KIB
+from asc_dump.reader.decode import Item, decode
+from asc_dump.reader.events import IDLE, Block, Event, Note
+from asc_dump.reader.inputs import files_under, read_file
+from asc_dump.reader.source import Source, open_source
+
+_POLL_SECONDS = 0.1
+_RECOGNISABLE = 4 * KIB  # a named file that is no dump at this size will not become one
+
+
+class Follower:
+    """Reads the files in turn, each until it has nothing more, and looks for new ones in between."""
+
+    def __init__(self, paths: Sequence[str], *, keep_resent: bool) -> None:
+        self._paths = paths
+        self._keep_resent = keep_resent
+        self._stopping = False
+        self._sources: list[Source] = []
+        self._started: set[str] = set()
+        self._not_yet_dumps: dict[str, int] = {}  # with the size that each had
+
+    def stop(self) -> None:
+        """Take the files as they are now, so that what was held back is still yielded."""
+        self._stopping = True
+        for source in self._sources:
+            source.growing = False
+
+    def __iter__(self) -> Iterator[Item]:
+        # Each file has its own decoder, since a shape or a split tensor carries over from one turn to the next.
+        readers: dict[Iterator[Item], Block | None] = {}
+        while True:
+            last_round = self._stopping
+            readers |= dict.fromkeys(map(decode, self._new_files()))
+            for reader, block in list(readers.items()):
+                if block:
+                    yield block
+                for item in reader:
+                    if item is IDLE and not self._stopping:
+                        break
+                    if isinstance(item, Block):
+                        readers[reader] = item
+                    yield item
+                else:
+                    del readers[reader]
+            if last_round or not (readers or self._not_yet_dumps or any(map(os.path.isdir, self._paths))):
+                return
+            yield IDLE
+            time.sleep(_POLL_SECONDS)
+
+    def _new_files(self) -> Iterator[Iterator[Event]]:
+        for path in self._paths:
+            in_folder = os.path.isdir(path)
+            for file in files_under(path) if in_folder else [path]:
+                name = file.path if isinstance(file, InputError) else file
+                size = os.path.getsize(name) if os.path.isfile(name) else 0
+                if name not in self._started and (self._stopping or self._not_yet_dumps.get(name) != size):
+                    self._started.add(name)
+                    yield iter([file]) if isinstance(file, InputError) else self._read(file, size, in_folder=in_folder)
+
+    def _read(self, path: str, size: int, *, in_folder: bool) -> Iterator[Event]:
+        self._not_yet_dumps.pop(path, None)
+        may_grow = not self._stopping and os.path.isfile(path) and (in_folder or size < _RECOGNISABLE)
+        events = read_file(path, self._open, keep_resent=self._keep_resent, in_folder=in_folder)
+        for number, event in enumerate(events):
+            if may_grow and not number and isinstance(event, Note | NotADump):
+                self._started.remove(path)
+                self._not_yet_dumps[path] = size
+            else:
+                yield event
+
+    def _open(self, path: str) -> Source:
+        self._sources.append(open_source(path, growing=not self._stopping))
+        return self._sources[-1]

@@ -1,0 +1,66 @@
+"""Paths to events: files, folders and standard input."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+
+from asc_dump.errors import InputError, NotADump
+from asc_dump.reader.detect import read_source
+from asc_dump.reader.events import Block, Event, Note
+from asc_dump.reader.rings import named_core
+from asc_dump.reader.source import Source, open_source
+
+_CORE_ORDER = ("simt", "aicpu", "aic", "aiv")
+
+
+def run_of(block: Block) -> str:
+    """The stream files of one folder are one run; any other file is a run of its own."""
+    return os.path.dirname(block.source) if block.container == "stream" and named_core(block.source) else block.source
+
+
+def _natural(name: str) -> list[int | str]:
+    return [int(part) if number % 2 else part for number, part in enumerate(re.split("([0-9]+)", name))]
+
+
+def _file_order(name: str) -> tuple[int, int, list[int | str]]:
+    core = named_core(name)
+    return (core[1], _CORE_ORDER.index(core[0]), _natural(name)) if core else (-1, 0, _natural(name))
+
+
+def files_under(folder: str) -> Iterator[str | InputError]:
+    errors: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=errors.append):
+        folders.sort(key=_natural)
+        paths = (os.path.join(parent, name) for name in sorted(names, key=_file_order))
+        yield from filter(os.path.isfile, paths)
+    yield from (InputError(error.filename, error.strerror or str(error)) for error in errors)
+
+
+def read_file(
+    path: str, opener: Callable[[str], Source] = open_source, *, keep_resent: bool, in_folder: bool
+) -> Iterator[Event]:
+    try:
+        with closing(opener(path)) as source:
+            yield from read_source(source, keep_resent=keep_resent, in_folder=in_folder)
+    except NotADump as error:
+        yield Note(f"skipped {error}") if in_folder else error
+    except OSError as error:
+        yield InputError(path, error.strerror or str(error))
+
+
+def read_paths(paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Event]:
+    """An input that cannot be read is yielded as its error, so that the others are still read."""
+    for path in paths:
+        if path == "-" or not os.path.isdir(path):
+            yield from read_file(path, keep_resent=keep_resent, in_folder=False)
+            continue
+        found = False
+        for file in files_under(path):
+            for event in read_file(file, keep_resent=keep_resent, in_folder=True) if isinstance(file, str) else [file]:
+                found = found or not isinstance(event, Note)
+                yield event
+        if not found:
+            yield NotADump(path, "the folder holds no dump")

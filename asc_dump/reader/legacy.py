@@ -1,0 +1,97 @@
+"""The legacy workspace: a linear buffer for each core, and on Ascend 950 one for each SIMT thread."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from types import SimpleNamespace
+
+from asc_dump.limits import MAX_RING, MIB
+from asc_dump.reader import framing
+from asc_dump.reader.events import Block, Event
+from asc_dump.reader.source import Span
+from asc_dump.reader.walk import Walk
+from asc_dump.wire import codes
+from asc_dump.wire.dialects import HEAD, LEGACY, LEGACY_HEADER, LEGACY_META, LEGACY_THREAD_META, WORD, read_head
+from asc_dump.wire.schemas import LEGACY_MAGIC
+
+_MAGIC = LEGACY_MAGIC.to_bytes(LEGACY_HEADER.fields["magic"].size, "little")
+_OVERFLOW = 7
+_META_CORE_TYPES = {1: "aic", 2: "aiv"}
+_BLOCKS_ON_950 = 108
+_FIRST_CUBE, _FIRST_CUBE_ON_950 = 50, 72
+CORE_AREA = _BLOCKS_ON_950 * MIB
+
+
+def next_block(span: Span, start: int, stop: int | None = None) -> tuple[int, SimpleNamespace] | None:
+    """Unused blocks hold anything, so a block is a magic whose header starts at a multiple of its own length."""
+    offset = LEGACY_HEADER.offset("magic")
+    for found in framing.find(span, _MAGIC, start + offset, stop):
+        position = found - offset
+        if len(data := span.read(position, LEGACY_HEADER.size)) == LEGACY_HEADER.size:
+            header = LEGACY_HEADER.parse(data)
+            possible = LEGACY_HEADER.size <= header.len <= MAX_RING and header.len % WORD == 0
+            if possible and (position - span.start) % header.len == 0:
+                return position, header
+    return None
+
+
+def read_legacy(span: Span) -> Iterator[Event]:
+    position, size = span.start, 0
+    while found := next_block(span, position):
+        start, header = found
+        yield from _unmarked_blocks(span, position, start, size or header.len)
+        yield from _read_block(span, start, header)
+        position, size = start + header.len, header.len
+        if not span.reaches(position):
+            return
+    end = span.source.size() if span.end is None else span.end
+    if not size:
+        yield Block(span.source.name, "legacy").problem("corrupt", "the block header is cut or damaged", position)
+        return
+    yield from _unmarked_blocks(span, position, end, size)
+    if span.read(end - (end - position) % size + LEGACY_HEADER.offset("magic"), len(_MAGIC)) == _MAGIC:
+        yield Block(span.source.name, "legacy").problem("truncated", "the file ends inside a block's header", end)
+
+
+def _unmarked_blocks(span: Span, start: int, stop: int, size: int) -> Iterator[Event]:
+    """Blocks with the magic and an impossible length: used, but damaged."""
+    for position in range(start, stop - size + 1, size):
+        data = span.read(position, LEGACY_HEADER.size)
+        if LEGACY_HEADER.matches(data):
+            header = LEGACY_HEADER.parse(data)
+            header.len = size
+            yield from _read_block(span, position, header)
+            block = Block(span.source.name, "legacy", header.core)
+            yield block.problem("corrupt", "the block's length is damaged", position)
+
+
+def _read_block(span: Span, position: int, header: SimpleNamespace) -> Iterator[Event]:
+    start, end = position + LEGACY_HEADER.size, position + header.len
+    # Timestamps skip the space check, so remainLen can run below zero.
+    underflow = header.remainLen > end - start
+    used_end = end if underflow else end - header.remainLen
+    block = _identify(span, position, header)._replace(
+        ring_start=start, ring_size=end - start, write_offset=used_end - start
+    )
+    yield block
+    whole = span.reaches(end)
+    records = Span(span.source, start, min(used_end, span.end or used_end))
+    yield from Walk(records, block, loose_end=underflow or not span.reaches(used_end), sparse=underflow)
+    if header.rsv == _OVERFLOW or underflow:
+        yield block.problem("overflow", "the buffer filled up, and the core dropped at least one record", position)
+    if not whole:
+        yield block.problem("truncated", "the file ends inside this block", position)
+
+
+def _identify(span: Span, position: int, header: SimpleNamespace) -> Block:
+    block = Block(span.source.name, "legacy", header.core, None, LEGACY)
+    size = LEGACY_META.size + HEAD.size
+    data = span.read(position + LEGACY_HEADER.size, size).ljust(size, b"\0")
+    if position - span.start >= CORE_AREA or read_head(data, LEGACY_META.size)[0] == codes.LEGACY_SIMT:
+        return block._replace(core_type="simt", thread=(LEGACY_THREAD_META.parse(data).threadId, 0, 0))
+    on_950 = span.reaches(span.start + _BLOCKS_ON_950 * header.len)
+    first_cube = _FIRST_CUBE_ON_950 if on_950 else _FIRST_CUBE
+    by_position = "aic" if header.core >= first_cube else "aiv"
+    core_type = _META_CORE_TYPES.get(LEGACY_META.parse(data).coreType, by_position)
+    first_core = first_cube if core_type == by_position == "aic" else 0
+    return block._replace(core_type=core_type, first_core=first_core, cores=_BLOCKS_ON_950 if on_950 else None)

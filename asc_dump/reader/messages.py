@@ -1,0 +1,105 @@
+"""Message frames to records: one at a time, or as a batch whose text is already rendered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump.printf import asserts
+from asc_dump.printf.cells import Cells, Ints
+from asc_dump.printf.format import Rendered, complaint_about, render
+from asc_dump.reader import scan
+from asc_dump.reader.events import Block, Frame, Window
+from asc_dump.records import Assert, Message, Printf, Problem, as_text
+from asc_dump.wire import codes, dialects
+from asc_dump.wire.dialects import WORD
+
+_read_simt_origin = dialects.SIMT.message.only("blockIdx", "threadIdx").unpack_from
+_read_scalar_origin = dialects.SIMD.message.only("blockIdx").unpack_from
+
+
+def writer_of(block: Block, record: bytes) -> dict[str, Any]:
+    """The block and thread in a message's head."""
+    if block.dialect is dialects.SIMT:
+        indices = _read_simt_origin(record)
+        return {"block": indices[:3], "thread": indices[3:]}
+    if block.dialect is dialects.LEGACY:
+        return {"thread": block.thread}
+    return {"block": (*_read_scalar_origin(record), 0, 0)}
+
+
+def format_of(block: Block, record: bytes) -> tuple[bytes, int]:
+    """A message's format, and how many slots it has."""
+    offset = block.dialect.read_format_offset(record)[0]
+    start = block.dialect.format_field + offset
+    return record[start : record.index(0, start)], offset // WORD - 1
+
+
+def decode_message(block: Block, frame: Frame) -> tuple[Message, Problem | None]:
+    form, slot_count = format_of(block, frame.data)
+    if block.dialect is dialects.AICPU:
+        rendered = Rendered(form, [], [])
+    else:
+        rendered = render(form, frame.data, block.dialect.message.size, slot_count)
+    args = tuple([as_text(value) if isinstance(value, bytes) else value for value in rendered.args])
+    origin = writer_of(block, frame.data)
+    # CANN 9.0.0 writes its asserts as SCALAR records.
+    place = asserts.from_arguments(form, args) if frame.type in (codes.SCALAR, *codes.ASSERTS) else None
+    message = (Printf if place is None and frame.type not in codes.ASSERTS else Assert)(
+        source=block.source,
+        offset=frame.offset,
+        core=block.core,
+        core_type=block.core_type,
+        data=rendered.text,
+        format=as_text(form),
+        args=args,
+        **origin,
+        **(place or {}),
+    )
+    if not rendered.complaints:
+        return message, None
+    return message, block.problem("format", complaint_about(form, rendered.complaints), frame.offset, **origin)
+
+
+class Batch:
+    """Consecutive printf messages with nothing wrong in them. It stands for its `records`, and is far cheaper."""
+
+    def __init__(self, block: Block, window: Window, texts: Cells, rows: Ints) -> None:
+        self.block = block
+        self._window = window
+        self._texts = texts
+        self._rows = rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, wanted: NDArray[np.bool_]) -> Batch:
+        return Batch(self.block, self._window, self._texts, self._rows[wanted])
+
+    @property
+    def texts(self) -> Cells:
+        return self._texts[self._rows]
+
+    @property
+    def blocks(self) -> NDArray[np.uint32] | None:
+        """One row of x, y and z for each message, if the container stores them."""
+        return self._indices("blockIdx")
+
+    @property
+    def threads(self) -> NDArray[np.uint32] | None:
+        if self.block.thread:
+            return np.tile(np.array(self.block.thread, np.uint32), (len(self), 1))
+        return self._indices("threadIdx")
+
+    def records(self) -> Iterator[Message]:
+        return (decode_message(self.block, self._window.frame(row))[0] for row in self._rows.tolist())
+
+    def _indices(self, name: str) -> NDArray[np.uint32] | None:
+        layout = self.block.dialect.message
+        if name not in layout.fields:
+            return None
+        values = scan.field(self._window.table.window, layout.dtype, name)[self._window.starts[self._rows] // WORD]
+        return values if values.ndim == 2 else np.outer(values, np.array([1, 0, 0], np.uint32))

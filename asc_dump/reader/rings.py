@@ -1,0 +1,135 @@
+"""A file of ring blocks, each taken by its own header: memory images and stream files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Generator, Iterator
+from types import SimpleNamespace
+
+from asc_dump import wording
+from asc_dump.limits import MAX_RING
+from asc_dump.reader import framing
+from asc_dump.reader.events import IDLE, Block, Event, Gap
+from asc_dump.reader.image import read_image
+from asc_dump.reader.laps import Laps
+from asc_dump.reader.resends import Resends
+from asc_dump.reader.source import Source, Span
+from asc_dump.reader.walk import Walk
+from asc_dump.wire import codes, dialects
+from asc_dump.wire.dialects import BY_CORE_TYPE, HEAD, READ_INFO, RING_HEADER, RING_START
+
+_STREAM_NAME = re.compile(rf"asc_kernel_data_({'|'.join(codes.CORE_TYPES)})_(\d{{1,9}})", re.IGNORECASE)
+
+
+def named_core(path: str) -> tuple[str, int] | None:
+    """The core type and number in the name of a stream file."""
+    match = _STREAM_NAME.match(os.path.basename(path))
+    return (match[1].lower(), int(match[2])) if match else None
+
+
+def headerless_block(source: Source, start: int) -> Block | None:
+    """The block of a stream that has no header, if a record is at `start`. Only the file's name tells its core."""
+    named_type, core = named_core(source.name) or (None, None)
+    for core_type in dict.fromkeys([named_type or "simt", "simt", "aicpu", "aiv"]):
+        dialect = BY_CORE_TYPE[core_type]
+        if framing.is_convincing(Span(source, start), start, dialect):
+            known = core_type == named_type or dialect is not dialects.SIMD
+            return Block(source.name, "stream", core, core_type if known else None, dialect)
+    return None
+
+
+def read_headerless(source: Source, block: Block, start: int, *, keep_resent: bool) -> Iterator[Event]:
+    yield block
+    if start:
+        yield Gap(block.problem("corrupt", "the header is damaged", 0), start)
+    end = yield from _stream(Span(source, start), block, keep_resent=keep_resent)
+    yield from read_rings(source, end, keep_resent=keep_resent)
+
+
+def read_rings(source: Source, position: int = 0, *, keep_resent: bool) -> Iterator[Event]:
+    span = Span(source, position)
+    block: Block | None = None
+    while span.reaches(position + 1):
+        if not (header := framing.ring_header(span, position)):
+            assert block
+            position = yield from _between_blocks(span, position, block)
+            continue
+        while source.growing and not span.reaches(position + RING_HEADER.size + HEAD.size):
+            yield IDLE
+        if _is_image(span, position, header):
+            read_offset = READ_INFO.parse(span.read(position + RING_HEADER.size, READ_INFO.size).ljust(READ_INFO.size))
+            first = position + RING_START + read_offset.bufOffset % header.ringBufLen
+            block = _block(span, header, "image", first)._replace(ring_start=position + RING_START)
+            while source.growing and not span.reaches(position + header.length):
+                yield IDLE
+            yield from read_image(source, block)
+            position += header.length
+            if not span.reaches(position):
+                return
+            source.release(position)
+        else:
+            position += RING_HEADER.size
+            yield (block := _block(span, header, "stream", position))
+            simulated = header.ringBufAddr == codes.SIMULATED_ADDRESS
+            position = yield from _stream(Span(source, position), block, keep_resent=keep_resent, simulated=simulated)
+    if block and block.container == "image" and block.cores and block.core is not None and block.core + 1 < block.cores:
+        yield block.problem("truncated", f"the file ends after block {block.core + 1} of {block.cores}", position)
+
+
+def _is_image(span: Span, position: int, header: SimpleNamespace) -> bool:
+    """Read info is never written inside a ring. If it is damaged, the write info still gives an image away."""
+    after_header = span.read(position + RING_HEADER.size, HEAD.size)
+    if after_header == READ_INFO.build()[: HEAD.size]:
+        return True
+    if any(framing.claimed(after_header, dialect) for dialect in BY_CORE_TYPE.values()):
+        return False
+    return dialects.WRITE_INFO.matches(span.read(position + RING_START + header.ringBufLen, dialects.WRITE_INFO.size))
+
+
+def _block(span: Span, header: SimpleNamespace, container: str, first_record: int) -> Block:
+    """The flag names the core, but it once meant something else and not every writer sets it: records decide."""
+    core_type = codes.CORE_TYPES[header.flag] if header.flag < len(codes.CORE_TYPES) else "aiv"
+    if core_type == "aiv" and not header.blockNum:
+        core_type = "simt"
+    head = span.read(first_record, HEAD.size)
+    if not framing.claimed(head, BY_CORE_TYPE[core_type]):
+        others = (name for name in ("simt", "aiv") if framing.is_convincing(span, first_record, BY_CORE_TYPE[name]))
+        core_type = next(others, core_type)
+    return Block(
+        span.source.name,
+        container,
+        header.coreId,
+        core_type,
+        BY_CORE_TYPE[core_type],
+        cores=header.blockNum,
+        ring_size=header.ringBufLen,
+    )
+
+
+def _stream(span: Span, block: Block, *, keep_resent: bool, simulated: bool = False) -> Generator[Event, None, int]:
+    if block.dialect is dialects.SIMD and block.ring_size:
+        laps = Laps(span, block, block.ring_size, keep_resent=keep_resent, stale_possible=not simulated)
+        return (yield from laps.frames())
+    resends = None
+    if block.dialect is dialects.SIMT:
+        resends = Resends(span, min(block.ring_size or MAX_RING, MAX_RING), keep=keep_resent)
+    walk = Walk(span, block, resends)
+    yield from walk
+    return walk.position
+
+
+def _between_blocks(span: Span, position: int, previous: Block) -> Generator[Event, None, int]:
+    """Bytes where a header should be. They are probably a block like the previous one, so save its records."""
+    source = span.source
+    following = framing.next_ring_header(span, position + 1)
+    end = source.size() if following is None else following
+    yield (block := Block(source.name, "image", dialect=previous.dialect))
+    if end - position < RING_HEADER.size and following is None:
+        yield block.problem("truncated", "the file ends inside a block's header", position)
+        return end
+    yield block.problem("corrupt", f"{wording.count(end - position, 'byte')} lack a valid block header", position)
+    rest = Span(source, position, max(position, end - dialects.WRITE_INFO.size))
+    if (first := framing.next_start(rest, position, block.dialect)) is not None:
+        yield from Walk(Span(source, first, rest.end), block, sparse=True)
+    return end

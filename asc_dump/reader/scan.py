@@ -1,0 +1,52 @@
+"""Finding the messages of a window with numpy. It accepts nothing that `framing.measure` would refuse."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump.printf import strings
+from asc_dump.printf.cells import Bytes, Ints
+from asc_dump.printf.columns import MessageTable
+from asc_dump.reader.events import Window
+from asc_dump.reader.source import Span
+from asc_dump.wire.dialects import HEAD, WORD, Dialect
+
+
+def field(window: Bytes, dtype: np.dtype[np.void], name: str) -> NDArray[Any]:
+    """The value that a field has for a record starting at each word of the window."""
+    count = (len(window) - dtype.itemsize) // WORD + 1
+    return np.ndarray(count, dtype, window, strides=(WORD,))[name]
+
+
+def message_heads(window: Bytes, size: int, dialect: Dialect, types: Iterable[int]) -> tuple[Ints, Ints, Ints]:
+    """The start, format start and end of each sound head in the first `size` bytes of a window with slack."""
+    layout = dialect.message.dtype
+    found = np.ascontiguousarray(field(window, layout, "type")[: size // WORD])
+    words = np.flatnonzero(np.logical_or.reduce([found == np.uint32(code) for code in types]))
+    lengths = field(window, layout, "length")[words].astype(np.intp)
+    offsets = np.minimum(field(window, layout, "fmtOffset")[words], 1 << 32).astype(np.intp)
+    starts = words * WORD
+    formats, ends = starts + dialect.format_field + offsets, starts + HEAD.size + lengths
+    sound = ((lengths | offsets) & (WORD - 1) == 0) & (offsets > 0) & (formats < ends)
+    return (starts, formats, ends) if sound.all() else (starts[sound], formats[sound], ends[sound])
+
+
+def scan(span: Span, position: int, data: bytes, dialect: Dialect) -> Window:
+    window = strings.with_slack(data)
+    starts, formats, ends = message_heads(window, len(data), dialect, dialect.message_types)
+    lengths = strings.lengths(window, np.minimum(formats, len(data)))
+    valid = np.flatnonzero((ends <= len(data)) & (formats + lengths < ends) & (lengths < strings.LONGEST))
+    starts = starts[valid]
+    table = MessageTable(window, starts + dialect.message.size, formats[valid], lengths[valid], ends[valid])
+    types = field(window, dialect.message.dtype, "type")[starts // WORD].astype(np.intp)
+    return Window(data, table, types, starts, span.locate(position + starts))
+
+
+def run_ends(window: Window) -> list[int]:
+    """The rows whose length does not lead to the next row. An argument can look like a head, so each link counts."""
+    unlinked = np.flatnonzero(window.table.ends[:-1] != window.starts[1:])
+    return [*unlinked.tolist(), len(window.starts) - 1]

@@ -1,0 +1,159 @@
+"""Reading by offset, from a file or a pipe, without holding the input in memory."""
+
+from __future__ import annotations
+
+import io
+import os
+import stat
+from collections import deque
+from typing import IO, TypeVar
+
+from asc_dump.limits import KIB, MIB
+from asc_dump.printf.cells import Ints
+
+Position = TypeVar("Position", int, Ints)
+
+CHUNK = 1 * MIB
+_PAGE = 16 * KIB
+
+
+class Source:
+    """A seekable file."""
+
+    is_pipe = False
+
+    def __init__(self, name: str, file: IO[bytes], *, growing: bool = False) -> None:
+        self.name = name
+        self.growing = growing  # more bytes may be appended, so the end is not final
+        self._file = file
+        self._recent: deque[tuple[int, bytes]] = deque(maxlen=4)
+
+    def read(self, offset: int, size: int) -> bytes:
+        """`size` bytes, or fewer where the input ends."""
+        for start, data in self._recent:
+            if start <= offset and offset + size <= start + len(data):
+                return data[offset - start : offset - start + size]
+        data = self._fetch(offset, max(size, _PAGE))
+        if data and size <= CHUNK:
+            self._recent.appendleft((offset, data))
+        return data[:size]
+
+    def read_available(self, offset: int) -> bytes:
+        """Some bytes, without waiting for a pipe to fill. Empty at the end."""
+        return self._fetch(offset, CHUNK)
+
+    def reaches(self, end: int) -> bool:
+        return end <= 0 or bool(self.read(end - 1, 1))
+
+    def release(self, offset: int) -> None:
+        """Promise to read nothing before `offset` again."""
+
+    def size(self) -> int:
+        return self._file.seek(0, os.SEEK_END)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _fetch(self, offset: int, size: int) -> bytes:
+        self._file.seek(offset)
+        return self._file.read(size)
+
+
+class PipeSource(Source):
+    """A pipe. What the reader may still come back to waits in a spool, which moves to disk when it is large."""
+
+    is_pipe = True
+
+    def __init__(self, name: str, pipe: io.BufferedReader) -> None:
+        super().__init__(name, new_spool())
+        self._pipe = pipe
+        self._start = self._end = 0
+        self._ended = False
+
+    def read_available(self, offset: int) -> bytes:
+        self._pull(offset + 1)
+        return super()._fetch(offset - self._start, CHUNK)
+
+    def release(self, offset: int) -> None:
+        # Moving the rest only once it is the smaller part keeps the copying linear.
+        if offset <= self._end and offset - self._start > max(2 * CHUNK, self._end - offset):
+            with self._file as old:
+                old.seek(offset - self._start)
+                self._file, self._start = new_spool(), offset
+                while data := old.read(CHUNK):
+                    self._file.write(data)
+
+    def size(self) -> int:
+        while not self._ended:
+            self._pull(self._end + CHUNK)
+        return self._end
+
+    def close(self) -> None:
+        super().close()
+        self._pipe.close()
+
+    def _fetch(self, offset: int, size: int) -> bytes:
+        self._pull(offset + size)
+        return super()._fetch(offset - self._start, size)
+
+    def _pull(self, end: int) -> None:
+        while self._end < end and not self._ended:
+            data = self._pipe.read1(64 * KIB)
+            self._file.seek(0, os.SEEK_END)
+            self._end += self._file.write(data)
+            self._ended = not data
+
+
+def new_spool(memory: int = 8 * MIB) -> IO[bytes]:
+    import tempfile  # slow to import, and files do not need it
+
+    return tempfile.SpooledTemporaryFile(memory)
+
+
+def open_source(path: str, *, growing: bool = False) -> Source:
+    file = open(0, "rb", closefd=False) if path == "-" else open(path, "rb")  # noqa: SIM115 (the source owns it)
+    name = "<stdin>" if path == "-" else path
+    if stat.S_ISREG(os.fstat(file.fileno()).st_mode) and file.tell() == 0:
+        return Source(name, file, growing=growing)
+    return PipeSource(name, file)
+
+
+class Span:
+    """A stretch of a source that holds records end to end. With no `end`, it runs to the end of the input."""
+
+    def __init__(self, source: Source, start: int, end: int | None = None) -> None:
+        self.source = source
+        self.start = start
+        self.end = end
+
+    def read(self, position: int, size: int) -> bytes:
+        if self.end is not None:
+            size = min(size, self.end - position)
+        return self._read(position, size) if size > 0 else b""
+
+    def reaches(self, end: int) -> bool:
+        return bool(self.read(end - 1, 1))
+
+    def locate(self, position: Position) -> Position:
+        """The file offset of a position."""
+        return position
+
+    def _read(self, position: int, size: int) -> bytes:
+        return self.source.read(position, size)
+
+
+class RingSpan(Span):
+    """At most one lap of a ring at file offset `base`. Positions count on past the ring's end, as the device's do."""
+
+    def __init__(self, source: Source, base: int, ring_size: int, start: int, size: int) -> None:
+        super().__init__(source, start % ring_size, start % ring_size + size)
+        self._base = base
+        self._ring_size = ring_size
+
+    def locate(self, position: Position) -> Position:
+        return self._base + position % self._ring_size
+
+    def _read(self, position: int, size: int) -> bytes:
+        before_wrap = min(size, self._ring_size - position % self._ring_size)
+        data = self.source.read(self.locate(position), before_wrap)
+        return data + self.source.read(self._base, size - before_wrap) if size > before_wrap else data

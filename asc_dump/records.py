@@ -1,0 +1,118 @@
+"""The immutable records that every container decodes into."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Index = tuple[int, int, int]
+Argument = int | float | str
+
+DAMAGE = frozenset({"unfinished", "unwritten", "stalled", "truncated", "corrupt", "overflow"})
+FINDINGS = frozenset({"race", "out-of-bounds", "uninitialized", "barrier", "timeout", "exception"})
+
+
+def as_text(data: bytes) -> str:
+    """Kernel bytes as a string; a byte that is not UTF-8 stays visible, as `\\xff`."""
+    return data.decode(errors="backslashreplace")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """Where a record was found and who wrote it. What the container does not store is None."""
+
+    kind: ClassVar[str]
+    source: str
+    offset: int | None = None  # binary input
+    source_line: int | None = None  # console logs
+    core: int | None = None
+    core_type: str | None = None
+    block: Index | None = None
+    thread: Index | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Message(Record):
+    """Text from a kernel. `data` holds the exact bytes."""
+
+    data: bytes
+    format: str | None = None
+    args: tuple[Argument, ...] | None = None
+
+    @property
+    def text(self) -> str:
+        return as_text(self.data)
+
+
+class Printf(Message):
+    """One printf call, or one plain line of a console log."""
+
+    kind = "printf"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assert(Message):
+    """A failed assertion."""
+
+    kind = "assert"
+    file: str | None = None
+    line: int | None = None
+    function: str | None = None
+    condition: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tensor(Record):
+    """One DumpTensor call. `values` is flat and read-only; `shape` is a hint that need not match it."""
+
+    kind = "tensor"
+    desc: int
+    dtype: str
+    position: str
+    address: int
+    shape: tuple[int, ...] | None
+    values: NDArray[Any] = field(compare=False)
+    size: int  # elements that the kernel dumped: more than len(values) if some were lost
+    inline_shape: bool = False  # the shape came with the tensor, not in a SHAPE record
+    data: bytes | None = field(default=None, repr=False)  # the device's bytes
+    console: bytes | None = field(default=None, repr=False)  # the log's text; values are then rounded
+
+    @property
+    def array(self) -> NDArray[Any]:
+        """The values in their shape, or flat if it does not fit them."""
+        if self.shape and math.prod(self.shape) == self.values.size > 0:
+            return self.values.reshape(self.shape)
+        return self.values
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timestamp(Record):
+    """A reading of a core's cycle counter. `name` is the vendor's, for the ids that it reserves."""
+
+    kind = "timestamp"
+    desc: int
+    cycle: int
+    pc: int
+    entry: int | None = None
+    name: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem(Record):
+    """Damage to the dump, a warning, or a simulator finding."""
+
+    kind = "problem"
+    code: str
+    message: str
+    file: str | None = None
+    line: int | None = None
+    traceback: str | None = None
+
+    @property
+    def severity(self) -> str:
+        """`finding`, `damage` or `warning`."""
+        return "finding" if self.code in FINDINGS else "damage" if self.code in DAMAGE else "warning"

@@ -1,0 +1,1 @@
+"""Records and facts as text, JSON, XML, files and terminal views. Nothing here prints."""

@@ -1,0 +1,46 @@
+"""Escape sequences: adding our own colours, and keeping kernel text from acting as anything but text."""
+
+from __future__ import annotations
+
+import re
+
+from asc_dump.records import as_text
+
+DIM, RED, YELLOW, _RESET = b"\x1b[2m", b"\x1b[1;31m", b"\x1b[33m", b"\x1b[0m"
+
+# Controls other than tab and newline, the marks that reorder text, and what XML forbids besides.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# A GitHub runner obeys `::command` at the start of a line, and `##[command]` anywhere. Azure's is `##vso[`.
+_LINE_COMMAND = re.compile(rb"(?:^|(?<=[\r\n]))((?:[^\S\r\n]|[\x1c-\x1f\x80-\xff])*):(?=:)")
+_INLINE_COMMAND = re.compile(rb"##(?=(?:vso)?\[)")
+
+
+def _spelled(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    if 0xDC80 <= code <= 0xDCFF:  # a byte of a file name that is not UTF-8
+        code -= 0xDC00
+    return "\\r" if code == 13 else f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}"
+
+
+def visible(text: str) -> str:
+    return _CONTROLS.sub(_spelled, text)
+
+
+def one_line(text: str) -> str:
+    return visible(text).replace("\n", "\\n")
+
+
+def for_terminal(data: bytes) -> bytes:
+    return visible(as_text(data)).encode()
+
+
+def painted(text: bytes, colour: bytes) -> bytes:
+    body = text.rstrip(b"\n")
+    return colour + body + _RESET + text[len(body) :]
+
+
+def for_ci(lines: bytes) -> bytes:
+    """Defuse workflow commands. The inline escape is JSON's, so a JSON line keeps its meaning."""
+    if b"::" in lines:
+        lines = _LINE_COMMAND.sub(rb"\1\\x3a", lines)
+    return _INLINE_COMMAND.sub(rb"#\\u0023", lines)

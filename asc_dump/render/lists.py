@@ -1,0 +1,72 @@
+"""A tensor's values as the runtime's flat or nested lists."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump.limits import MAX_MISSING_SHOWN
+from asc_dump.printf import numerals
+from asc_dump.printf.cells import Cells, concat
+from asc_dump.printf.format import parse_conversion
+
+Speller = Callable[[NDArray[Any]], Cells]
+
+_CHUNK = 1 << 15
+_PER_LINE = 30
+_FLOAT, _SIGNED, _UNSIGNED = map(parse_conversion, (b"%f", b"%d", b"%u"))
+_SIGNED_FLOAT = parse_conversion(b"%+f")
+
+
+def console_values(values: NDArray[Any]) -> Cells:
+    """Integers in full, and floats with six decimals."""
+    kind = values.dtype.kind
+    if kind == "c":
+        return concat(console_values(values.real), numerals.floats(_SIGNED_FLOAT, values.imag), b"j")
+    if kind == "f":
+        return numerals.floats(_FLOAT, values)
+    return numerals.column(_SIGNED if kind == "i" else _UNSIGNED, values.astype(np.int64).view(np.uint64))
+
+
+def can_nest(shape: tuple[int, ...] | None, count: int) -> bool:
+    return bool(shape) and 0 < math.prod(shape or ()) <= count + MAX_MISSING_SHOWN
+
+
+def flat(values: NDArray[Any]) -> Iterator[bytes]:
+    yield b"[" if len(values) else b"[]\n"
+    for start in range(0, len(values), _CHUNK):
+        part = values[start : start + _CHUNK]
+        yield concat(console_values(part), _flat_separators(start, len(part), len(values))).tobytes()
+
+
+def nested(values: NDArray[Any], shape: tuple[int, ...], spell: Speller = console_values) -> Iterator[bytes]:
+    """Elements that the shape promises and `values` lacks are dashes; those beyond the shape are left out."""
+    yield b"[" * len(shape)
+    total = math.prod(shape)
+    present = min(total, len(values))
+    for start in range(0, present, _CHUNK):
+        part = values[start : min(start + _CHUNK, present)]
+        yield concat(spell(part), _nested_separators(start, len(part), shape)).tobytes()
+    if total > present:
+        yield concat(b"-", _nested_separators(present, total - present, shape)).tobytes()
+
+
+@lru_cache(maxsize=16)
+def _flat_separators(start: int, count: int, total: int) -> Cells:
+    places = np.arange(start, start + count)
+    kinds = np.where(places == total - 1, 2, (places % _PER_LINE == 0) & (places > 0))
+    return Cells.of([b", ", b", \n", b"]\n"])[kinds]
+
+
+@lru_cache(maxsize=16)
+def _nested_separators(start: int, count: int, shape: tuple[int, ...]) -> Cells:
+    """After each element: a bracket for every list that it ends, and as many to open the next ones."""
+    counted = np.arange(start + 1, start + count + 1)
+    closed = sum((counted % math.prod(shape[axis:]) == 0 for axis in range(len(shape))), np.zeros(count, np.intp))
+    between = [b"]" * depth + b",\n" + b"[" * depth for depth in range(1, len(shape))]
+    return Cells.of([b",", *between, b"]" * len(shape)])[closed]

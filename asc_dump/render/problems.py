@@ -1,0 +1,38 @@
+"""The lines on standard error: folded problems, and the closing summary."""
+
+from __future__ import annotations
+
+from asc_dump import wording
+from asc_dump.analysis.folding import Fold
+from asc_dump.analysis.verdict import Verdict
+from asc_dump.records import Problem
+
+_NOUNS = {"printf": "message", "assert": "failed assert", "tensor": "tensor", "timestamp": "timestamp"}
+_SEVERITIES = {"finding": "finding", "damage": "damaged place", "warning": "warning"}
+
+
+def place(problem: Problem) -> str:
+    if problem.file:
+        return f"{problem.file}:{problem.line}" if problem.line else problem.file
+    if problem.source_line:
+        return f"{problem.source}:{problem.source_line}"
+    return problem.source if problem.offset is None else f"{problem.source}, offset {problem.offset}"
+
+
+def describe(fold: Fold[Problem], *, mixed: bool = False) -> str:
+    problem = fold.first
+    times = f"{fold.count:,} {'like this' if mixed else 'times'}, from here on" if fold.count > 1 else ""
+    details = "; ".join(filter(None, [fold.origin(), times]))
+    return f"{place(problem)}: {problem.code}: {problem.message}" + f" [{details}]" * bool(details)
+
+
+def kinds(counts: dict[str, int]) -> str:
+    return ", ".join(wording.count(counts[kind], noun) for kind, noun in _NOUNS.items() if counts.get(kind))
+
+
+def summary(verdict: Verdict) -> str:
+    counts = verdict.severities
+    problems = ", ".join(wording.count(counts[name], noun) for name, noun in _SEVERITIES.items() if counts[name])
+    if verdict.errors:
+        problems = ", ".join(filter(None, [problems, wording.count(len(verdict.errors), "unusable input")]))
+    return "; ".join(filter(None, [kinds(verdict.kinds) or "no records", problems]))

@@ -1,0 +1,85 @@
+"""The files that the vendor's show_kernel_debug_data writes."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump.printf.cells import Cells
+from asc_dump.reader.events import Block
+from asc_dump.records import Message, Record, Tensor, Timestamp
+from asc_dump.render import lists
+from asc_dump.render.exports import File, Placed
+
+_ROOT = "dump_data"
+_PER_LINE = 8
+_CSV_COLUMNS = ("打点标识", "Cycle", "Cycle间隔", "PC指针")
+_UNNAMED_THERE = {0x032, 0x1000, 0x1FFF, 0xFFFF}  # ids that the tool writes as numbers
+
+
+def vendor_files(run: Iterable[Placed]) -> Iterator[File]:
+    loops: Counter[str] = Counter()
+    dtypes: dict[int, str] = {}
+    stamps: dict[int, list[Timestamp]] = defaultdict(list)
+    threads: dict[str, bytearray] = defaultdict(bytearray)
+    for block, record in run:
+        if record is None:
+            if block.core is not None and block.container != "image":
+                yield f"{_ROOT}/{block.core}", None
+            continue
+        core = _core(record)
+        prefix = f"{_ROOT}/{core}/asc_kernel_data_{record.core_type or 'aiv'}_{core}"
+        if isinstance(record, Tensor):
+            stem = _tensor_stem(block, record, prefix)
+            dtypes[record.desc] = record.dtype
+            if record.data is not None:
+                yield f"{stem}_loop_{loops[stem]}.bin", [record.data]
+            yield f"{stem}_loop_{loops[stem]}.txt", _text(record)
+            loops[stem] += 1
+        elif isinstance(record, Timestamp):
+            stamps[core].append(record)
+        elif isinstance(record, Message) and record.thread:
+            threads[f"{prefix}_thread_{'_'.join(map(str, record.thread))}.txt"] += record.data
+    yield from ((name, [bytes(text)]) for name, text in threads.items())
+    yield from ((f"{_ROOT}/{core}/time_stamp_core_{core}.csv", [_table(rows)]) for core, rows in stamps.items())
+    if dtypes:
+        yield f"{_ROOT}/index_dtype.json", [json.dumps(dtypes, indent=4).encode()]
+
+
+def _core(record: Record) -> int:
+    """A current log names only the block."""
+    return record.core if record.core is not None else record.block[0] if record.block else 0
+
+
+def _tensor_stem(block: Block, tensor: Tensor, prefix: str) -> str:
+    if block.container == "legacy":
+        return f"{_ROOT}/{tensor.core}/index_{tensor.desc}/core_{tensor.core}_index_{tensor.desc}"
+    return f"{prefix}_index_{tensor.desc}"
+
+
+def _text(tensor: Tensor) -> Iterable[bytes]:
+    def words(values: NDArray[Any]) -> list[bytes]:
+        texts = [str(value).encode() for value in (values.view(np.uint8) if values.dtype == bool else values).tolist()]
+        return [b"0" if text == b"0.0" else text for text in texts] if tensor.dtype == "bfloat16" else texts
+
+    # The tool takes a shape from a SHAPE record only.
+    if tensor.shape and not tensor.inline_shape and lists.can_nest(tensor.shape, len(tensor.values)):
+        return lists.nested(tensor.values, tensor.shape, lambda values: Cells.of(words(values)))
+    return (word + (b"," if number % _PER_LINE else b",\n") for number, word in enumerate(words(tensor.values), 1))
+
+
+def _table(stamps: list[Timestamp]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_CSV_COLUMNS)
+    for stamp, before in zip(stamps, [0, *(stamp.cycle for stamp in stamps)]):
+        label = stamp.name if stamp.name and stamp.desc not in _UNNAMED_THERE else stamp.desc
+        writer.writerow([label, stamp.cycle, stamp.cycle - before, stamp.pc])
+    return text.getvalue().encode("utf-8-sig")

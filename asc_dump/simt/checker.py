@@ -1,0 +1,206 @@
+"""The memory checks. Each element has a few shadow words, so memory follows the arrays' size, not the accesses."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Hashable
+from types import CodeType, FrameType
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from asc_dump import wording
+from asc_dump.records import Index
+from asc_dump.simt import sources
+from asc_dump.simt.findings import Findings
+from asc_dump.simt.ordering import ONE_EPOCH, ONE_FENCE, ONE_THREAD, THREAD_BITS, THREAD_SHIFT, Handovers
+from asc_dump.simt.sources import Place
+
+_READS, _WRITES, _UPDATES = "reads", "writes", "atomically updates"
+_PAST = {_READS: "read", _WRITES: "wrote", _UPDATES: "atomically updated"}
+
+
+class Named(Protocol):
+    def element_name(self, cell: int) -> str: ...
+
+
+class Shadow:
+    """For each element, its last write, and two earlier reads and atomics: enough to find any that conflict."""
+
+    def __init__(self, cells: int, *, starts_unwritten: bool) -> None:
+        self.starts_unwritten = starts_unwritten
+        # Separate arrays, since pages that are never touched take no memory.
+        slots: list[Any] = [np.zeros(cells, np.int64).data for _ in range(5)]
+        self.write, self.read, self.other_read, self.atomic, self.other_atomic = slots
+
+
+class _Accessor(NamedTuple):
+    block_number: int
+    block: Index
+    thread: Index
+    place: Place
+
+    def __str__(self) -> str:
+        return f"block {wording.index(self.block)} thread {wording.index(self.thread)}"
+
+
+class Checker:
+    def __init__(self, findings: Findings, threads: list[Index]) -> None:
+        self.muted = False  # after a thread has failed, the work that it left undone is no further fault
+        self._findings = findings
+        self._threads = threads
+        self._handovers = Handovers()
+        self._blocks: list[Index] = []
+        self._block_starts: list[int] = []
+        self._block_start = self._epoch = self._now = self._own = self._thread = 0
+        self._fences: dict[int, int] = {}
+        self._code: CodeType | None = None
+        self._code_start = 0
+        self._code_starts: dict[int, int] = {}
+        self._codes: list[tuple[int, CodeType]] = []
+        self._places: dict[int, Place] = {}
+        self._race_places: dict[frozenset[Place], Place] = {}
+        self._unwritten_reads: dict[Hashable, tuple[int, Named, int]] = {}
+
+    def start_block(self, block: Index) -> None:
+        self.pass_barrier()
+        self._handovers.start_block()
+        self._block_start = self._epoch
+        self._blocks.append(block)
+        self._block_starts.append(self._epoch)
+
+    def pass_barrier(self) -> None:
+        """Also the end of a block. Only now is it sure that no write raced with a read of unwritten memory."""
+        for access, array, cell in self._unwritten_reads.values():
+            self._report_unwritten(access, array, cell)
+        self._unwritten_reads, self._fences = {}, {}
+        self._handovers.pass_barrier()
+        self._epoch += ONE_EPOCH
+
+    def switch_to(self, thread: int) -> None:
+        self._thread = thread
+        self._now = self._own = self._epoch + thread * ONE_THREAD
+        if self._fences:
+            self._now += self._fences.get(thread, 0)
+
+    def fence(self, *, device_wide: bool) -> None:
+        # The count saturates: later accesses then pass for fenced ones, which can hide a race but invents none.
+        after = self._now + ONE_FENCE
+        self._handovers.fence(self._thread, min(after, self._own + ONE_THREAD - 1), device_wide=device_wide)
+        if after < self._own + ONE_THREAD:
+            self._now, self._fences[self._thread] = after, after - self._own
+
+    def load(self, array: Named, shadow: Shadow, cell: int, frame: FrameType) -> None:
+        if frame.f_code is not self._code:
+            self._enter(frame.f_code)
+        access = self._now + self._code_start + frame.f_lasti
+        if written := shadow.write[cell]:
+            if not self._block_start <= written < self._epoch:
+                self._check(array, cell, access, _READS, written, _WRITES)
+        elif shadow.starts_unwritten and not shadow.atomic[cell]:
+            self._note_unwritten(array, shadow, cell, access)
+        if shadow.atomic[cell]:
+            self._check_both(array, cell, access, _READS, shadow.atomic, shadow.other_atomic, _UPDATES)
+        self._remember(shadow.read, shadow.other_read, cell, access)
+
+    def store(self, array: Named, shadow: Shadow, cell: int, frame: FrameType, unchanged: bool) -> None:
+        """Threads that all write the same value, such as a flag, leave one result in any order: that is no race."""
+        if frame.f_code is not self._code:
+            self._enter(frame.f_code)
+        access = self._now + self._code_start + frame.f_lasti
+        written, raced = shadow.write[cell], False
+        if shadow.read[cell]:
+            raced = self._check_both(array, cell, access, _WRITES, shadow.read, shadow.other_read, _READS)
+        if shadow.atomic[cell]:
+            raced |= self._check_both(array, cell, access, _WRITES, shadow.atomic, shadow.other_atomic, _UPDATES)
+        if written:
+            if unchanged and self._is_concurrent(written):
+                return
+            self._check(array, cell, access, _WRITES, written, _WRITES)
+        elif raced:
+            self._unwritten_reads.pop((shadow, cell), None)
+        shadow.write[cell] = access
+
+    def atomic(self, array: Named, shadow: Shadow, cell: int, frame: FrameType, *, uses_old: bool) -> None:
+        self._enter(frame.f_code)
+        access = self._now + self._code_start + frame.f_lasti
+        if self._handovers.in_use:
+            self._handovers.atomic(self._thread, len(self._blocks) - 1, (shadow, cell))
+        if written := shadow.write[cell]:
+            self._check(array, cell, access, _UPDATES, written, _WRITES)
+        elif uses_old and shadow.starts_unwritten and not shadow.atomic[cell]:
+            self._note_unwritten(array, shadow, cell, access)
+        if shadow.read[cell]:
+            self._check_both(array, cell, access, _UPDATES, shadow.read, shadow.other_read, _READS)
+        self._remember(shadow.atomic, shadow.other_atomic, cell, access)
+
+    def _remember(self, first: Any, other: Any, cell: int, access: int) -> None:
+        """Keep an access of an earlier block for good, and else those of two different threads in this epoch."""
+        kept = first[cell]
+        if not kept or self._block_start <= kept < self._epoch or 0 <= kept - self._own < ONE_THREAD:
+            first[cell] = access
+        else:
+            other[cell] = access
+
+    def _is_concurrent(self, earlier: int) -> bool:
+        if self._block_start <= earlier < self._epoch or 0 <= earlier - self._own < ONE_THREAD:
+            return False
+        handovers, block = self._handovers, len(self._blocks) - 1
+        return not (handovers.in_use and handovers.orders(earlier, self._block_of(earlier), self._thread, block))
+
+    def _check_both(self, array: Named, cell: int, access: int, verb: str, first: Any, other: Any, past: str) -> bool:
+        if self._check(array, cell, access, verb, first[cell], past):
+            return True
+        return bool(other[cell]) and self._check(array, cell, access, verb, other[cell], past)
+
+    def _check(self, array: Named, cell: int, access: int, verb: str, earlier: int, past: str) -> bool:
+        if not self._is_concurrent(earlier) or self.muted:
+            return False
+        now, then = self._accessor(access), self._accessor(earlier)
+        why = "no barrier lies between" if then.block_number == now.block_number else "nothing orders two blocks"
+        # Two lines that race are one fault, whichever of them ran first.
+        place = self._race_places.setdefault(frozenset((now.place, then.place)), now.place)
+        self._findings.add(
+            "race",
+            place,
+            now.block,
+            now.thread,
+            lambda: (
+                f"{now} {verb} {array.element_name(cell)} at {now.place}, "
+                f"which {then} {_PAST[past]} at {then.place}, and {why}"
+            ),
+        )
+        return True
+
+    def _note_unwritten(self, array: Named, shadow: Shadow, cell: int, access: int) -> None:
+        if not self.muted:
+            self._unwritten_reads.setdefault((shadow, cell), (access, array, cell))
+
+    def _report_unwritten(self, access: int, array: Named, cell: int) -> None:
+        who = self._accessor(access)
+        self._findings.add(
+            "uninitialized",
+            who.place,
+            who.block,
+            who.thread,
+            lambda: f"{array.element_name(cell)} is read, and nothing wrote it",
+        )
+
+    def _enter(self, code: CodeType) -> None:
+        """A site is an offset into the bytecode of all functions seen so far, laid end to end."""
+        if id(code) not in self._code_starts:
+            start = self._codes[-1][0] + len(self._codes[-1][1].co_code) if self._codes else 0
+            self._code_starts[id(code)] = start
+            self._codes.append((start, code))
+        self._code, self._code_start = code, self._code_starts[id(code)]
+
+    def _block_of(self, access: int) -> int:
+        return bisect_right(self._block_starts, access) - 1
+
+    def _accessor(self, access: int) -> _Accessor:
+        site, block = access % ONE_FENCE, self._block_of(access)
+        if site not in self._places:
+            start, code = self._codes[bisect_right(self._codes, site, key=lambda entry: entry[0]) - 1]
+            self._places[site] = Place(code.co_filename, sources.line_at(code, site - start))
+        thread = self._threads[(access >> THREAD_SHIFT) % (1 << THREAD_BITS)]
+        return _Accessor(block, self._blocks[block], thread, self._places[site])

@@ -1,0 +1,152 @@
+"""The simulated host. It drains rings, keeps all they held, and shows it by decoding those bytes."""
+
+from __future__ import annotations
+
+import os
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from asc_dump.limits import MIB
+from asc_dump.reader.decode import BlockDecoder, Item, WindowRenderer
+from asc_dump.reader.events import Block, Frame, Run
+from asc_dump.reader.source import CHUNK, Position, Source, Span, new_spool
+from asc_dump.reader.walk import Walk
+from asc_dump.records import Problem
+from asc_dump.simt.rings import Ring, SimtRing, VectorRing
+from asc_dump.wire.dialects import BY_CORE_TYPE, RING_HEADER, RING_START
+
+VECTOR_CORES = 72  # of an Ascend 950; blocks take them in turn
+
+
+class Destination(NamedTuple):
+    """Where the dump will be saved, so that records can name their file and offset."""
+
+    path: str = "<simulated>"
+    as_files: bool = False
+
+
+def stream_name(core_type: str, core: int) -> str:
+    return f"asc_kernel_data_{core_type}_{core}.bin"
+
+
+class _History:
+    """All that one ring has held, in order."""
+
+    def __init__(self, ring: Ring, destination: Destination, image_offset: int, renderer: WindowRenderer) -> None:
+        self.ring = ring
+        self.size = 0
+        self.as_files = destination.as_files
+        self.image_offset = image_offset
+        self.file_name = stream_name(ring.core_type, ring.core)
+        name = os.path.join(destination.path, self.file_name) if destination.as_files else destination.path
+        container = "stream" if destination.as_files else "image"
+        self.block = Block(name, container, ring.core, ring.core_type, BY_CORE_TYPE[ring.core_type])
+        self.decoder = BlockDecoder(self.block, renderer)
+        self._spool = new_spool(1 * MIB)
+        self.source = Source(name, self._spool)
+        weakref.finalize(self, self._spool.close)
+
+    def collect(self) -> Iterator[_Stretch]:
+        """Copy what is new in the ring."""
+        ring, start = self.ring, self.size
+        self._spool.seek(start)
+        self.size += self._spool.write(ring.get(start, ring.finished))
+        unmarked, ring.unmarked = ring.unmarked, []
+        for stop, resume in [*unmarked, (self.size, self.size)]:
+            if stop > start:
+                yield _Stretch(self, start, stop)
+            start = resume
+
+
+class _Stretch(Span):
+    def __init__(self, history: _History, start: int, stop: int) -> None:
+        super().__init__(history.source, start, stop)
+        self.history = history
+
+    def locate(self, position: Position) -> Position:
+        history = self.history
+        if history.as_files:
+            return position + RING_HEADER.size
+        return position % history.ring.size + history.image_offset + RING_START
+
+    def decode(self, decoder: BlockDecoder) -> Iterator[Item]:
+        yield self.history.block
+        for event in Walk(self, self.history.block):
+            assert isinstance(event, Frame | Run), event
+            # The simulator has reported a format's faults already, with the kernel's line.
+            yield from (item for item in decoder.decode(event) if not _is_format_warning(item))
+
+
+def _is_format_warning(item: Item) -> bool:
+    return isinstance(item, Problem) and item.code == "format"
+
+
+class Host:
+    def __init__(
+        self,
+        ring_size: int,
+        core_ring_size: int,
+        destination: Destination,
+        listener: Callable[[Item], None],
+        *,
+        drain: bool,
+    ) -> None:
+        self.shown: list[_Stretch] = []
+        self.destination = destination
+        self._sizes = ring_size, core_ring_size
+        self._listener = listener
+        self._drain = drain
+        self._renderer = WindowRenderer()
+        self.simt = SimtRing(ring_size, 0, self._make_room)
+        self._vectors: list[VectorRing] = []
+        self._histories = [_History(self.simt, destination, 0, self._renderer)]
+
+    def vector(self, block_number: int) -> VectorRing:
+        ring_size, core_ring_size = self._sizes
+        while len(self._vectors) <= block_number % VECTOR_CORES:
+            ring = VectorRing(core_ring_size, len(self._vectors), self._make_room)
+            self._vectors.append(ring)
+            offset = ring_size + ring.core * core_ring_size
+            self._histories.append(_History(ring, self.destination, offset, self._renderer))
+        return self._vectors[block_number % VECTOR_CORES]
+
+    def show(self) -> None:
+        """Pass on the records that are new. The rings keep them."""
+        for history in self._histories:
+            if history.ring.finished > history.size:
+                for stretch in history.collect():
+                    self.shown.append(stretch)
+                    for item in stretch.decode(history.decoder):
+                        self._listener(item)
+
+    def replay(self, first: int, stop: int) -> Iterator[Item]:
+        """Decode again what some entries of `shown` showed."""
+        decoders: dict[_History, BlockDecoder] = {}
+        for stretch in self.shown[first:stop]:
+            if stretch.history not in decoders:
+                decoders[stretch.history] = BlockDecoder(stretch.history.block, self._renderer)
+            yield from stretch.decode(decoders[stretch.history])
+
+    @property
+    def has_drained(self) -> bool:
+        return any(history.ring.read_offset for history in self._histories)
+
+    def image(self) -> Iterator[bytes]:
+        yield from self.simt.image(0)
+        for ring in self._vectors:
+            yield from ring.image(len(self._vectors))
+
+    def stream_files(self) -> Iterator[tuple[str, Iterable[bytes]]]:
+        for history in self._histories:
+            if history.size or history.ring is self.simt:
+                yield history.file_name, self._stream(history)
+
+    def _stream(self, history: _History) -> Iterator[bytes]:
+        yield history.ring.header(0 if history.ring is self.simt else len(self._vectors))
+        yield from (history.source.read(offset, CHUNK) for offset in range(0, history.size, CHUNK))
+
+    def _make_room(self, ring: Ring) -> None:
+        if self._drain:
+            self.show()
+            ring.drain()

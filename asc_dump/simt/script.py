@@ -1,0 +1,67 @@
+"""Running a kernel file as `python` would."""
+
+from __future__ import annotations
+
+import importlib.util
+import linecache
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+
+from asc_dump.errors import InputError
+from asc_dump.records import Problem
+from asc_dump.simt import sources
+from asc_dump.simt.device import KernelFailure
+from asc_dump.simt.interrupts import TimedOut, deadline, stop_signals
+
+
+class Script:
+    def __init__(self, path: str) -> None:
+        """Raises `InputError` for a file that cannot be read or compiled."""
+        self._path = path
+        try:
+            source = importlib.util.decode_source(Path(path).read_bytes())
+            self._code = compile(source, path, "exec", dont_inherit=True)
+        except OSError as error:
+            raise InputError(path, error.strerror or str(error)) from error
+        except SyntaxError as error:
+            where = f"line {error.lineno}: " if error.lineno else ""
+            raise InputError(path, f"not a Python script in UTF-8: {where}{error.msg}") from error
+        except ValueError as error:
+            raise InputError(path, f"not a Python script in UTF-8: {error}") from error
+        # With no modification time the entry outlives a change of folder, so asserts still find their source.
+        linecache.cache[path] = (len(source), None, [line + "\n" for line in source.split("\n")], path)
+
+    def run(self, arguments: Sequence[str], timeout: float | None) -> Problem | None:
+        """Returns the fault of the script's own code, if it had one. Ctrl-C is raised."""
+        try:
+            with self._as_main(arguments) as module, stop_signals(), deadline(timeout):
+                exec(self._code, vars(module))
+        except KernelFailure:
+            return None  # its asserts and findings were passed on when the launch ended
+        except SystemExit as error:
+            return self._problem("exception", f"the script exited with {error.code!r}", error) if error.code else None
+        except TimedOut as error:
+            return self._problem("timeout", str(error), error)
+        except Exception as error:
+            return self._problem("exception", sources.exception_text(error), error, sources.users_traceback(error))
+        return None
+
+    def _problem(self, code: str, message: str, error: BaseException, traceback: str | None = None) -> Problem:
+        file, line = sources.raised_at(error) or (self._path, None)
+        return Problem(source=self._path, code=code, message=message, file=file, line=line, traceback=traceback)
+
+    @contextmanager
+    def _as_main(self, arguments: Sequence[str]) -> Iterator[ModuleType]:
+        saved = sys.argv, sys.path, sys.modules["__main__"], os.getcwd()
+        module = sys.modules["__main__"] = ModuleType("__main__")
+        module.__file__ = os.path.abspath(self._path)
+        sys.argv, sys.path = [self._path, *arguments], [os.path.dirname(module.__file__), *sys.path]
+        try:
+            yield module
+        finally:
+            sys.argv, sys.path, sys.modules["__main__"], folder = saved
+            os.chdir(folder)

@@ -1,0 +1,104 @@
+"""The user's source code: which frames are theirs, and what stands on a line."""
+
+from __future__ import annotations
+
+import ast
+import linecache
+import os
+import sysconfig
+import traceback
+from functools import lru_cache
+from itertools import islice
+from types import CodeType, FrameType
+from typing import NamedTuple
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_LIBRARIES = (_PACKAGE, "<frozen ", *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")))
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+def is_users(file: str) -> bool:
+    return not file.startswith(_LIBRARIES)
+
+
+def users_frame(frame: FrameType) -> FrameType:
+    """The nearest caller that is the user's code; for a kernel installed as a library, the nearest that is not ours."""
+    fallback = None
+    for caller, _ in traceback.walk_stack(frame):
+        if is_users(caller.f_code.co_filename):
+            return caller
+        if not fallback and not caller.f_code.co_filename.startswith(_PACKAGE):
+            fallback = caller
+    return fallback or frame
+
+
+def place_of(frame: FrameType) -> Place:
+    return Place(frame.f_code.co_filename, frame.f_lineno)
+
+
+def line_at(code: CodeType, offset: int) -> int:
+    return next((line for start, end, line in code.co_lines() if start <= offset < end and line), code.co_firstlineno)
+
+
+def column_at(code: CodeType, offset: int) -> int:
+    """Where the expression at a bytecode offset ends; 0 before Python 3.11, which does not record it."""
+    positions = getattr(code, "co_positions", None)
+    return (next(islice(positions(), offset // 2, None))[3] or 0) if positions else 0
+
+
+def _users_frames(error: BaseException) -> list[tuple[FrameType, int]]:
+    frames = [
+        pair for pair in traceback.walk_tb(error.__traceback__) if not pair[0].f_code.co_filename.startswith(_PACKAGE)
+    ]
+    return [pair for pair in frames if is_users(pair[0].f_code.co_filename)] or frames
+
+
+def raised_at(error: BaseException) -> Place | None:
+    return next((Place(frame.f_code.co_filename, line) for frame, line in reversed(_users_frames(error))), None)
+
+
+def exception_text(error: BaseException) -> str:
+    return f"{type(error).__name__}: {str(error).strip()}".removesuffix(": ")
+
+
+def users_traceback(error: BaseException) -> str:
+    frames = traceback.StackSummary.extract(iter(_users_frames(error))).format()
+    return "".join(["Traceback (most recent call last):\n", *frames, exception_text(error)])
+
+
+@lru_cache(maxsize=16)
+def _statements(source: str) -> list[ast.stmt]:
+    try:
+        return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
+    except SyntaxError:  # the file was edited after it was loaded
+        return []
+
+
+def _around(place: Place) -> tuple[str, list[ast.stmt]]:
+    """The file's source, and the statements that span the line, outermost first."""
+    linecache.checkcache(place.file)
+    source = "".join(linecache.getlines(place.file))
+    return source, [node for node in _statements(source) if node.lineno <= place.line <= (node.end_lineno or 0)]
+
+
+@lru_cache(maxsize=1024)
+def asserted_condition(code: CodeType, line: int) -> str | None:
+    """The source text of the condition asserted on a line: `?` without the source, None if no assert is there."""
+    source, statements = _around(Place(code.co_filename, line))
+    for node in statements:
+        if isinstance(node, ast.Assert):
+            text = ast.get_source_segment(source, node.test) or "?"
+            return ast.unparse(node.test) if "\n" in text else text
+    return None if source else "?"
+
+
+def enclosing_loops(place: Place) -> list[int]:
+    """The first line of each loop around a place, outermost first."""
+    return [node.lineno for node in _around(place)[1] if isinstance(node, ast.For | ast.While)]

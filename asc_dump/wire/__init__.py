@@ -1,0 +1,1 @@
+"""What the bytes mean: schemas, the fast forms derived from them, element types and record encoding."""
