@@ -25,7 +25,7 @@ def nd_to_nz(source, target, rows, columns, c0, padded_rows, c1):
         column = fractal * c0[0] + inner
         inside = row < rows and column < columns
         target[i] = source[(batch * rows + row) * columns + column] if inside else 0
-        if inside and i % 500 == 0:
+        if inside and i % 523 == 0:
             printf("nz[%u] <- nd[%u][%u][%u]\n", i, batch, row, column)
 
 

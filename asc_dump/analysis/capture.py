@@ -44,13 +44,11 @@ class Capture:
     def add(self, item: Record | Batch, block: Block) -> None:
         self.has_log |= block.container == "log"
         if isinstance(item, Batch):
-            texts, blocks, threads = item.texts.tolist(), item.blocks, item.threads
+            texts, by_core = item.texts.tolist(), block.logical_block()
             self.all_text += texts
             self.kernel_text += texts
-            block_list = [block.logical_block()] * len(item) if blocks is None else map(tuple, blocks.tolist())
-            thread_list = [None] * len(item) if threads is None else map(tuple, threads.tolist())
-            for text, *writer in zip(texts, block_list, thread_list):
-                self.messages[Writer._make([block.core_type, *writer])].append(text)
+            for text, (index, thread) in zip(texts, item.origins()):
+                self.messages[Writer(block.core_type, index or by_core, thread)].append(text)
         elif isinstance(item, Tensor):
             self._tensors[block.logical_block(item) or NO_BLOCK].append(item)
         elif isinstance(item, Message):

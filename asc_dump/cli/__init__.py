@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
+import sys
 from typing import Any
 
 import click
@@ -20,9 +22,6 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        if cmd_name != "simulate":
-            # numpy would start a thread per core for linear algebra that only a kernel's script could need.
-            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         command: click.Command = getattr(importlib.import_module(f"asc_dump.cli.{cmd_name}"), cmd_name)
         return command
 
@@ -53,4 +52,21 @@ def cli() -> None:
 
 
 def main() -> None:
+    _start_lean(sys.argv[1:2])
     cli(prog_name="asc-dump")
+
+
+def _start_lean(command: list[str]) -> None:
+    """Load a command without the costs that a short process need not pay."""
+    if not command or command[0] not in _COMMANDS:
+        return
+    if command != ["simulate"]:
+        # numpy would start a spinning thread per core, for linear algebra that only a kernel's script could need.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Modules are never garbage, so the collector need not search them, now or at exit.
+    gc.disable()
+    importlib.import_module(f"asc_dump.cli.{command[0]}")
+    gc.freeze()
+    gc.enable()
+    # Once glibc has freed one large block, it keeps smaller ones for reuse instead of returning each to the system.
+    bytes(16 << 20)

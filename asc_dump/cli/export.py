@@ -19,7 +19,7 @@ from asc_dump.reader.decode import records_of
 from asc_dump.reader.events import Block
 from asc_dump.reader.inputs import run_of
 from asc_dump.records import Record
-from asc_dump.render import jsonl
+from asc_dump.render.escape import unicode
 from asc_dump.render.exports import File, Placed, Trace, npy_files
 from asc_dump.render.vendor_tree import vendor_files
 
@@ -79,7 +79,7 @@ def _placed(session: Session, paths: tuple[str, ...], keep_resent: bool, *, mess
 def _write_trace(runs: Runs, output: Path, clock: float | None, force: bool) -> str | None:
     trace = Trace()
     for name, run in runs:
-        trace.add_run(jsonl.path(name), run)
+        trace.add_run(unicode(name), run)
     if not trace.stamps:
         return None
     rate = clock or trace.likely_clock

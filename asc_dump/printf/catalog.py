@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Callable
+from itertools import repeat
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from asc_dump.printf.cells import Bytes, Ints
 from asc_dump.printf.conversion import LETTERS, Conversion
 from asc_dump.printf.format import parse_conversion, split_format
 
-LITERAL = 0  # the kind of a piece that is no conversion
-UNUSUAL = -1  # the slot count of a format that columns do not serve
+# A piece's kind is one of these, or the number of its conversion.
+_LITERAL, _PERCENT, _END, _UNSERVED = 0, -1, -2, -3
+_NO_COUNT = -1  # the slot count of a format that columns do not serve: no record has it
 _WIDEST = 64  # wider fields would multiply a window's memory
 
 
@@ -22,59 +23,61 @@ class Catalog:
     def __init__(self, is_special: Callable[[bytes], bool]) -> None:
         self._is_special = is_special
         self._numbers: dict[bytes, int] = {}
-        self._kinds: dict[bytes, int | None] = {}
-        self._text = bytearray(b"%")
-        self._formats = array("q")  # first piece, piece count, slot count
-        self._pieces = array("q")  # kind, start in the text or slot number, length
+        self._kinds = {b"\0": _END}
         self.conversions: dict[int, Conversion] = {}
-        self._freeze()
+        self.text: Bytes = np.empty(0, np.uint8)
+        self.first_piece = self.piece_count = self.slot_count = np.empty(0, np.intp)
+        self.piece_kind = np.empty(0, np.int32)
+        self.piece_start = np.empty(0, np.intp)  # in `text` for a literal; a conversion's slot number
+        self.piece_length = np.empty(0, np.intp)
 
     def __len__(self) -> int:
-        return len(self._numbers)
+        return len(self.first_piece)
 
     def numbers(self, forms: list[bytes]) -> Ints:
-        known = self._numbers
-        if new := [form for form in forms if form not in known]:
-            for form in new:
-                known[form] = len(known)
-                self._add(form)
-            self._freeze()
-        return np.fromiter(map(known.__getitem__, forms), np.intp, len(forms))
+        """The number of each of these distinct formats."""
+        numbers = np.fromiter(map(self._numbers.get, forms, repeat(-1)), np.intp, len(forms))
+        if len(unknown := np.flatnonzero(numbers < 0)):
+            new = [forms[row] for row in unknown.tolist()]
+            numbers[unknown] = np.arange(len(self), len(self) + len(new))
+            self._numbers.update(zip(new, numbers[unknown].tolist()))
+            self._add(new)
+        return numbers
 
-    def _add(self, form: bytes) -> None:
-        pieces: list[int] = []
-        at, slots = len(self._text), 0
-        usable = not self._is_special(form)
-        for number, text in enumerate(split_format(form)):
-            if number % 2 == 0:
-                if text:
-                    pieces += LITERAL, at, len(text)
-            elif (kind := self._kinds.get(text) or self._kind(text)) is None:
-                usable = False
-            elif kind == LITERAL:
-                pieces += LITERAL, 0, 1
-            else:
-                pieces += kind, slots, 0
-                slots += 1
-            at += len(text)
-        self._text += form
-        self._formats.extend((len(self._pieces) // 3, len(pieces) // 3, slots if usable else UNUSUAL))
-        self._pieces.extend(pieces)
+    def _add(self, forms: list[bytes]) -> None:
+        """Parse them as one text, in which literals alternate with conversions and the NULs between formats."""
+        text = b"\0".join(forms) + b"\0"
+        parts = split_format(text)[:-1]
+        for token in set(parts[1::2]).difference(self._kinds):
+            self._kinds[token] = self._kind(parse_conversion(token))
+        kinds = np.full(len(parts), _LITERAL, np.int32)
+        kinds[1::2] = list(map(self._kinds.__getitem__, parts[1::2]))
+        lengths = np.fromiter(map(len, parts), np.intp, len(parts))
+        starts = len(self.text) + lengths.cumsum() - lengths
+        lengths[kinds == _PERCENT] = 1
+        owners = np.cumsum(kinds == _END) - (kinds == _END)
 
-    def _kind(self, text: bytes) -> int | None:
-        conversion = parse_conversion(text)
+        is_slot = kinds > _LITERAL
+        slot_count = np.bincount(owners[is_slot], minlength=len(forms))
+        starts[is_slot] = np.arange(slot_count.sum()) - (slot_count.cumsum() - slot_count).repeat(slot_count)
+        slot_count[owners[kinds == _UNSERVED]] = _NO_COUNT
+        slot_count[np.fromiter(map(self._is_special, forms), bool, len(forms))] = _NO_COUNT
+        kept = (kinds >= _PERCENT) & (lengths > 0)
+        piece_count = np.bincount(owners[kept], minlength=len(forms))
+
+        self.first_piece = np.append(self.first_piece, len(self.piece_kind) + piece_count.cumsum() - piece_count)
+        self.piece_count = np.append(self.piece_count, piece_count)
+        self.slot_count = np.append(self.slot_count, slot_count)
+        self.piece_kind = np.append(self.piece_kind, kinds[kept])
+        self.piece_start = np.append(self.piece_start, starts[kept])
+        self.piece_length = np.append(self.piece_length, lengths[kept])
+        self.text = np.append(self.text, np.frombuffer(text, np.uint8))
+
+    def _kind(self, conversion: Conversion) -> int:
         if conversion.letter == "%":
-            return LITERAL
-        if conversion.letter not in LETTERS or conversion.stars:
-            return None
-        if max(conversion.width, conversion.precision or 0) > _WIDEST:
-            return None
-        kind = self._kinds[text] = len(self.conversions) + 1
-        self.conversions[kind] = conversion
-        return kind
-
-    def _freeze(self) -> None:
-        self.text: Bytes = np.array(self._text, np.uint8)
-        self.first_piece, self.piece_count, self.slot_count = np.array(self._formats).reshape(-1, 3).T.copy()
-        kinds, self.piece_start, self.piece_length = np.array(self._pieces).reshape(-1, 3).T.copy()
-        self.piece_kind = kinds.astype(np.min_scalar_type(len(self.conversions)))
+            return _PERCENT
+        too_wide = max(conversion.width, conversion.precision or 0) > _WIDEST
+        if conversion.letter not in LETTERS or conversion.stars or too_wide:
+            return _UNSERVED
+        self.conversions[len(self.conversions) + 1] = conversion
+        return len(self.conversions)

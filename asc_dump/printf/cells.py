@@ -34,7 +34,8 @@ def gather(pools: Sequence[Bytes], starts: Ints, lengths: Ints) -> tuple[Bytes, 
     Each piece moves as a fixed-size chunk. The excess lands where later pieces go, and they overwrite it, because
     numpy assigns in index order.
     """
-    pool = np.concatenate([*pools, _SLACK])
+    roomy = len(pools) == 1 and (starts + lengths).max(initial=0) + STRIDE <= len(pools[0])
+    pool = pools[0] if roomy else np.concatenate([*pools, _SLACK])
     offsets = np.zeros(len(lengths) + 1, np.intp)
     lengths.cumsum(out=offsets[1:])
     longest = lengths.max(initial=0)

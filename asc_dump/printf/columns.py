@@ -13,6 +13,7 @@ from asc_dump.printf.cells import Bytes, Cells, Ints, gather, ramps
 from asc_dump.printf.conversion import Conversion
 from asc_dump.wire.dialects import WORD
 
+_FEW_CONVERSIONS = 64
 _SHORT = 64  # formats are compared at the width of the longest, so a few long ones are kept apart
 
 
@@ -33,18 +34,19 @@ def render(table: MessageTable, catalog: Catalog) -> tuple[Cells, NDArray[np.boo
     counts = catalog.piece_count[numbers] * ~unusual
     pieces = ramps(catalog.first_piece[numbers], counts)
     rows = np.arange(len(counts)).repeat(counts)
-    kinds, starts, lengths = catalog.piece_kind[pieces], catalog.piece_start[pieces], catalog.piece_length[pieces]
+    kinds, starts = catalog.piece_kind.take(pieces), catalog.piece_start.take(pieces)
+    lengths = catalog.piece_length.take(pieces)
 
     words = table.window[: len(table.window) // WORD * WORD].view("<u8")
     first_words = table.slots // WORD
     pools, base = [catalog.text], len(catalog.text)
-    for kind, conversion in catalog.conversions.items():
-        places = np.flatnonzero(kinds == kind)
+    for kind in _kinds_in(kinds, catalog):
+        conversion, places = catalog.conversions[kind], np.flatnonzero(kinds == kind)
         if not len(places):
             continue
-        owners = rows[places]
-        slot_words = first_words[owners] + starts[places]
-        slots = words[slot_words]
+        owners = rows.take(places)
+        slot_words = first_words.take(owners) + starts.take(places)
+        slots = words.take(slot_words)
         if conversion.letter == "s":
             cells, missing = _strings(conversion, table, owners, slot_words * WORD, slots)
             unusual[owners[missing]] = True
@@ -61,6 +63,13 @@ def render(table: MessageTable, catalog: Catalog) -> tuple[Cells, NDArray[np.boo
     last_pieces = counts.cumsum()
     first, last = offsets[last_pieces - counts], offsets[last_pieces]
     return Cells(text, first, last - first), unusual
+
+
+def _kinds_in(kinds: NDArray[np.int32], catalog: Catalog) -> list[int]:
+    """The conversions that these pieces may hold. Counting them pays only when the catalog has many."""
+    if len(catalog.conversions) <= _FEW_CONVERSIONS:
+        return list(catalog.conversions)
+    return [kind for kind in np.unique(kinds).tolist() if kind in catalog.conversions]
 
 
 def _format_numbers(table: MessageTable, catalog: Catalog) -> Ints:

@@ -25,6 +25,12 @@ def signed(value: int, bits: int) -> int:
     return (value + sign) % (sign << 1) - sign
 
 
+def float_of(slot: int) -> float:
+    """The device does not promote floats, so a zero high half means binary32."""
+    value: float = (_FLOAT64 if slot >> 32 else _FLOAT32).unpack(_SLOT.pack(slot))[0]
+    return value
+
+
 class Conversion(NamedTuple):
     text: bytes  # as written, to be echoed if it cannot be printed
     flags: str
@@ -60,11 +66,17 @@ class Conversion(NamedTuple):
         precision = "" if self.precision is None else f".{self.precision}"
         return f"%{self.flags}{self.width or ''}{precision}{self.letter}".encode()
 
+    @property
+    def slot_code(self) -> str:
+        """`struct`'s code for the part of a slot that `number` reads."""
+        if self.letter not in SIGNED + UNSIGNED:
+            return "Q"
+        code = {8: "b7x", 16: "h6x", 32: "i4x", 64: "q"}[self.bits]
+        return code if self.letter in SIGNED else code.capitalize()
+
     def number(self, slot: int) -> int | float:
-        """The value of a slot. The device does not promote floats, so a zero high half means binary32."""
         if self.letter in FLOATS:
-            value: float = (_FLOAT64 if slot >> 32 else _FLOAT32).unpack(_SLOT.pack(slot))[0]
-            return value
+            return float_of(slot)
         if self.letter in SIGNED:
             return signed(slot, self.bits)
         return slot % (1 << self.bits) if self.letter in UNSIGNED else slot

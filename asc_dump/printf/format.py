@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 import struct
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 from asc_dump import wording
 from asc_dump.limits import MAX_FIELD, MAX_MESSAGE
-from asc_dump.printf.conversion import FROM_ARGUMENT, LETTERS, Conversion, Value, signed
-from asc_dump.records import as_text
+from asc_dump.printf.conversion import FLOATS, FROM_ARGUMENT, LETTERS, Conversion, Value, float_of, signed
+from asc_dump.records import Argument, as_text
 from asc_dump.wire.dialects import WORD
 
 # % flags width .precision length letter. Every part is optional, so that each % starts exactly one match.
-_PARTS = (rb"[-+ #0']*", rb"\*|\d*", rb"(?:\.(?:\*|\d*))?", rb"hh|ll|[hlLjzt]?", rb".?")
-_split_conversion = re.compile(b"%" + b"".join(b"(%s)" % part for part in _PARTS), re.DOTALL).findall
-split_format = re.compile(b"(%" + b"".join(b"(?:%s)" % part for part in _PARTS) + b")", re.DOTALL).split
+_PARTS = (rb"[-+ #0']*", rb"\*|\d*", rb"(?:\.(?:\*|\d*))?", rb"hh|ll|[hlLjzt]?", rb"[^\0]?")
+_split_conversion = re.compile(b"%" + b"".join(b"(%s)" % part for part in _PARTS)).findall
+# It also splits at NUL, so that many formats can be parsed as one text.
+split_format = re.compile(b"(\0|%" + b"".join(b"(?:%s)" % part for part in _PARTS) + b")").split
 
 
 def _field(digits: bytes) -> int:
@@ -104,6 +106,26 @@ def render(form: bytes, record: bytes, first_slot: int, slot_count: int) -> Rend
             break
     args += slots[len(args) :]
     return Rendered(b"".join(parts), args, complaints)
+
+
+@lru_cache(maxsize=16384)
+def argument_reader(form: bytes) -> Callable[[bytes, int], list[Argument]]:
+    """A quick way to `render`'s arguments, for records that are known to bring no complaint and have no `*`."""
+    conversions = parse(form).conversions
+    unpack = struct.Struct("<" + "".join(conversion.slot_code for conversion in conversions)).unpack_from
+    floats = [number for number, conversion in enumerate(conversions) if conversion.letter in FLOATS]
+    strings = [number for number, conversion in enumerate(conversions) if conversion.letter == "s"]
+
+    def read(record: bytes, first_slot: int) -> list[Argument]:
+        args = list(unpack(record, first_slot))
+        for number in floats:
+            args[number] = float_of(args[number])
+        for number in strings:
+            start = first_slot + WORD * number + args[number]
+            args[number] = as_text(record[start : record.index(0, start)])
+        return args
+
+    return read
 
 
 def _with_sizes(conversion: Conversion, sizes: list[int]) -> Conversion:

@@ -37,7 +37,7 @@ def column(conversion: Conversion, slots: Slots) -> Cells:
 
 def floats(conversion: Conversion, values: NDArray[np.floating[Any]]) -> Cells:
     precision = 6 if conversion.precision is None else conversion.precision
-    if conversion.letter not in "fF" or not 0 < precision <= _MAX_EXACT_PRECISION:
+    if len(values) < FEW or conversion.letter not in "fF" or not 0 < precision <= _MAX_EXACT_PRECISION:
         return _floats_by_python(conversion, values)
     with np.errstate(all="ignore"):
         scaled = np.abs(values, dtype=np.float64)
@@ -57,7 +57,7 @@ def floats(conversion: Conversion, values: NDArray[np.floating[Any]]) -> Cells:
 
 def padded(conversion: Conversion, cells: Cells) -> Cells:
     """The cells, filled with spaces to the conversion's width."""
-    if conversion.width <= cells.lengths.min():
+    if not conversion.width or conversion.width <= cells.lengths.min():
         return cells
     spaces = Cells.repeated(b" " * conversion.width, len(cells))
     spaces.lengths = np.maximum(spaces.lengths - cells.lengths, 0)
@@ -69,8 +69,10 @@ def _floats_by_python(conversion: Conversion, values: NDArray[np.floating[Any]])
         return Cells.of(list(map(conversion.render, values.tolist())))
     pool = np.frombuffer((conversion.python_form + b"\0") * len(values) % tuple(values.tolist()), np.uint8)
     ends = np.flatnonzero(pool == 0)
-    lengths = np.diff(ends, prepend=-1) - 1
-    special = np.flatnonzero(~np.isfinite(values))
+    lengths = ends.copy()
+    lengths[1:] -= ends[:-1] + 1
+    if not len(special := np.flatnonzero(~np.isfinite(values))):
+        return Cells(pool, ends - lengths, lengths)
     kinds = np.isnan(values[special]) * 2 + np.signbit(values[special])
     spellings = Cells.of([conversion.render(float(word)) for word in ("inf", "-inf", "nan", "-nan")])
     return Cells(pool, ends - lengths, lengths).replaced(special, spellings[kinds])
@@ -107,16 +109,16 @@ def _numerals(
     while base**most <= largest:
         digits += numbers >= np.uint64(base**most)
         most += 1
-    lengths: Ints = digits.astype(np.intp)
 
     prefixes: list[tuple[bytes, NDArray[np.bool_]]] = []
     if negative is not None:
-        prefixes += [(b"-", negative), (conversion.positive_sign, ~negative)]
+        prefixes += [(b"-", negative)]
+        prefixes += [(conversion.positive_sign, ~negative)] if conversion.positive_sign else []
     elif letter == "p" or ("#" in flags and base == 16):
         prefixes += [(b"0X" if letter == "X" else b"0x", numbers != 0)]
-    prefixes = [(text, rows) for text, rows in prefixes if text and rows.any()]
     for text, rows in prefixes:
-        lengths += rows * np.uint8(len(text))
+        digits += rows * np.uint8(len(text))
+    lengths: Ints = digits.astype(np.intp)
     if "0" in flags and "-" not in flags and (conversion.precision is None or letter not in SIGNED + UNSIGNED):
         np.maximum(lengths, conversion.width, out=lengths)
         most = max(most, conversion.width)

@@ -161,7 +161,7 @@ class Laps:
         """A run that equals the previous lap, from a boundary of this lap to one of that lap's."""
         best, matched_until = None, 0
         for offset in lap.boundaries:
-            if not matched_until <= offset < previous.boundaries[-1]:
+            if not matched_until <= offset < min(previous.boundaries[-1], self._ring_size - WORD):
                 continue
             matched_until = offset + self._matching_bytes(lap.start, previous, offset)
             size = previous.boundaries[bisect_right(previous.boundaries, matched_until) - 1] - offset

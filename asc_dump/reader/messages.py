@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,10 @@ from numpy.typing import NDArray
 
 from asc_dump.printf import asserts
 from asc_dump.printf.cells import Cells, Ints
-from asc_dump.printf.format import Rendered, complaint_about, render
+from asc_dump.printf.format import Rendered, argument_reader, complaint_about, render
 from asc_dump.reader import scan
 from asc_dump.reader.events import Block, Frame, Window
-from asc_dump.records import Assert, Message, Printf, Problem, as_text
+from asc_dump.records import Argument, Assert, Index, Message, Printf, Problem, as_text
 from asc_dump.wire import codes, dialects
 from asc_dump.wire.dialects import WORD
 
@@ -94,8 +95,34 @@ class Batch:
             return np.tile(np.array(self.block.thread, np.uint32), (len(self), 1))
         return self._indices("threadIdx")
 
+    def origins(self) -> Iterator[tuple[Index | None, Index | None]]:
+        """The block and thread of each message."""
+        columns = (self.blocks, self.threads)
+        return zip(*(repeat(None, len(self)) if part is None else zip(*part.T.tolist()) for part in columns))
+
+    def contents(self) -> Iterator[tuple[int, bytes, bytes, list[Argument]]]:
+        """The offset, text, format and arguments of each message."""
+        data, table, rows = self._window.data, self._window.table, self._rows
+        columns = (self._window.offsets, table.slots, table.formats, table.format_lengths)
+        preformatted = self.block.dialect is dialects.AICPU
+        for text, offset, slots, start, length in zip(self.texts.tolist(), *(part[rows].tolist() for part in columns)):
+            form = data[start : start + length]
+            yield offset, text, form, [] if preformatted else argument_reader(form)(data, slots)
+
     def records(self) -> Iterator[Message]:
-        return (decode_message(self.block, self._window.frame(row))[0] for row in self._rows.tolist())
+        source, core, core_type = self.block.source, self.block.core, self.block.core_type
+        for (block, thread), (offset, text, form, args) in zip(self.origins(), self.contents()):
+            yield Printf(
+                source=source,
+                offset=offset,
+                core=core,
+                core_type=core_type,
+                block=block,
+                thread=thread,
+                data=text,
+                format=as_text(form),
+                args=tuple(args),
+            )
 
     def _indices(self, name: str) -> NDArray[np.uint32] | None:
         layout = self.block.dialect.message

@@ -66,17 +66,20 @@ class Resends:
     def size_at(self, gap: int) -> int:
         """How many bytes, from a gap on, the file holds again in a more finished form; 0 for real damage."""
         self._forget(gap)
-        position = gap
-        # One host saves an unchanged window at every poll, until its first record is finished.
-        while distance := self._distance(position, gap):
-            position += distance
-            if self._is_finished(position):
-                return position - gap
-            if gap < self._never_finished_until:
-                return 0
+        finished, unfinished = self._distances(gap, gap)
+        if unfinished <= finished or gap < self._never_finished_until:
+            return finished
+        # One host saves the window at every poll while its first record is unfinished. A kernel that repeats itself
+        # looks the same, so this counts only if that record is finished in the end.
+        position, step = gap, 0
+        while unfinished > step:
+            position += unfinished
+            step, unfinished = self._distances(position, gap)
+        if step:
+            return position + step - gap
         if not self._span.source.growing:
-            self._never_finished_until = max(position, self._never_finished_until)
-        return 0
+            self._never_finished_until = position
+        return finished
 
     def cut_size(self, position: int, record: bytes) -> int:
         """The size of a record's first part, if a poll ended there and the next one starts it over; else 0."""
@@ -88,23 +91,24 @@ class Resends:
         extent = framing.measure(self._span, position, SIMT)
         return extent is not None and extent.type != codes.WAIT
 
-    def _distance(self, gap: int, progress: int) -> int:
-        """The largest distance at which the bytes recur and start with a finished record, else the least of others."""
+    def _distances(self, gap: int, progress: int) -> tuple[int, int]:
+        """Where the bytes from a gap on recur: the furthest finished record, and the nearest WAIT."""
         zeros = framing.zero_run(self._span, gap)
-        zeros = zeros if zeros <= self._ring_size and framing.measure(self._span, gap + zeros, SIMT) else 0
-        best, unfinished = (zeros, 0) if zeros and self._is_finished(gap + zeros) else (0, zeros)
-        misses = 0
+        bare = zeros if zeros <= self._ring_size and framing.measure(self._span, gap + zeros, SIMT) else 0
+        finished = bare if bare and self._is_finished(gap + bare) else 0
+        unfinished = misses = 0
         for distance in self._candidates(gap):
             self._spent += _COST_PER_TRY
-            if self._is_finished(gap + distance):
-                if distance > best and self._recurs(gap, distance):
-                    best, misses = distance, 0
-            elif not unfinished and self._recurs(gap, distance):
+            extent = framing.measure(self._span, gap + distance, SIMT)
+            if extent and extent.type != codes.WAIT:
+                if distance > finished and self._recurs(gap, distance):
+                    finished, misses = distance, 0
+            elif extent and not unfinished and self._recurs(gap, distance):
                 unfinished = distance
-            misses += bool(best or unfinished)
+            misses += finished > bare or unfinished > 0
             if misses > _TRIES_AFTER_MATCH or self._spent > _START_CREDIT + _CREDIT_PER_BYTE * progress:
                 break
-        return best or unfinished
+        return finished, unfinished or bare
 
     def _candidates(self, gap: int) -> Iterator[int]:
         """In rising order: the distance to the next finished record, and those at which it or a WAIT here recurs."""

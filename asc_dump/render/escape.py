@@ -10,6 +10,7 @@ DIM, RED, YELLOW, _RESET = b"\x1b[2m", b"\x1b[1;31m", b"\x1b[33m", b"\x1b[0m"
 
 # Controls other than tab and newline, the marks that reorder text, and what XML forbids besides.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 # A GitHub runner obeys `::command` at the start of a line, and `##[command]` anywhere. Azure's is `##vso[`.
 _LINE_COMMAND = re.compile(rb"(?:^|(?<=[\r\n]))((?:[^\S\r\n]|[\x1c-\x1f\x80-\xff])*):(?=:)")
 _INLINE_COMMAND = re.compile(rb"##(?=(?:vso)?\[)")
@@ -17,13 +18,16 @@ _INLINE_COMMAND = re.compile(rb"##(?=(?:vso)?\[)")
 
 def _spelled(match: re.Match[str]) -> str:
     code = ord(match[0])
-    if 0xDC80 <= code <= 0xDCFF:  # a byte of a file name that is not UTF-8
-        code -= 0xDC00
     return "\\r" if code == 13 else f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}"
 
 
+def unicode(text: str) -> str:
+    """File names can hold bytes that Python could not decode, as lone surrogates, which no strict reader takes."""
+    return _UNDECODED.sub(lambda match: as_text(match[0].encode(errors="surrogateescape")), text)
+
+
 def visible(text: str) -> str:
-    return _CONTROLS.sub(_spelled, text)
+    return _CONTROLS.sub(_spelled, unicode(text))
 
 
 def one_line(text: str) -> str:

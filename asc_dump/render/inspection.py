@@ -18,7 +18,7 @@ from asc_dump.analysis.survey import BlockFacts, Survey
 from asc_dump.reader.inputs import run_of
 from asc_dump.records import Problem, as_text
 from asc_dump.render import jsonl, problems
-from asc_dump.render.escape import one_line
+from asc_dump.render.escape import one_line, unicode
 from asc_dump.render.ring_map import legend, ring_map
 
 _INDENT = 2
@@ -39,7 +39,7 @@ def as_json(survey: Survey, found: list[Problem]) -> dict[str, Any]:
 def _block_object(facts: BlockFacts) -> dict[str, Any]:
     block = facts.block
     stored = ("container", "core", "core_type", "thread", "ring_size", "read_offset", "write_offset", "pack_index")
-    fields = {"source": jsonl.path(block.source)} | {name: getattr(block, name) for name in stored}
+    fields = {"source": unicode(block.source)} | {name: getattr(block, name) for name in stored}
     derived = {"records": facts.records, "kinds": facts.kinds, "laps": facts.laps, "pending": facts.pending}
     return jsonl.known(fields | derived)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,11 @@ from asc_dump import wording
 from asc_dump.analysis.folding import Fold
 from asc_dump.reader.messages import Batch
 from asc_dump.records import Assert, Message, Problem, Record, Tensor, Timestamp, as_text
+from asc_dump.render.escape import unicode
 
 _encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
+_quote = json.encoder.encode_basestring_ascii
+_NOT_NUMBERS = {word: f'"{word}"' for word in ("nan", "inf", "-inf")}
 _ORIGIN = ("source", "offset", "source_line", "core", "core_type", "block", "thread")
 _MESSAGE = (*_ORIGIN, "text", "format", "args")
 _FIELDS: dict[str, tuple[str, ...]] = {
@@ -47,17 +50,11 @@ def known(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def path(name: str) -> str:
-    """A file name that is not UTF-8 holds lone surrogates, which strict parsers refuse."""
-    return name if name.isascii() else as_text(name.encode(errors="surrogateescape"))
-
-
 def as_object(record: Record) -> dict[str, Any]:
     fields: dict[str, Any] = {"kind": record.kind}
     for name in _FIELDS[record.kind]:
         if (value := getattr(record, name)) is not None:
-            fields[name] = value
-    fields["source"] = path(record.source)
+            fields[name] = unicode(value) if isinstance(value, str) and not value.isascii() else value
     if isinstance(record, Message) and record.args:
         fields["args"] = [number(value) if type(value) is float else value for value in record.args]
     elif isinstance(record, Tensor):
@@ -69,9 +66,29 @@ def line(fields: Mapping[str, Any]) -> bytes:
     return _encode(fields).encode() + b"\n"
 
 
+def _batch_lines(batch: Batch) -> Iterator[str]:
+    """What `line(as_object(record))` gives for each record, without making the record or the object."""
+    block = batch.block
+    opening = _encode({"kind": "printf", "source": unicode(block.source)})[:-1]
+    core = "".join(
+        f', "{name}": {_encode(value)}'
+        for name, value in known({"core": block.core, "core_type": block.core_type}).items()
+    )
+    for (index, thread), (offset, text, form, args) in zip(batch.origins(), batch.contents()):
+        origin = (', "block": [%d, %d, %d]' % index if index else "") + (
+            ', "thread": [%d, %d, %d]' % thread if thread else ""
+        )
+        words = [_quote(value) if isinstance(value, str) else repr(value) for value in args]
+        values = ", ".join(map(_NOT_NUMBERS.get, words, words))
+        yield (
+            f'{opening}, "offset": {offset}{core}{origin}, "text": {_quote(as_text(text))}, '
+            f'"format": {_quote(as_text(form))}, "args": [{values}]}}\n'
+        )
+
+
 def render(item: Record | Batch | Fold[Record]) -> Iterable[bytes]:
     if isinstance(item, Batch):
-        return [b"".join([line(as_object(record)) for record in item.records()])]
+        return ["".join(_batch_lines(item)).encode()]
     if isinstance(item, Fold):
         writers = {f"{noun}s": wording.ranges(seen, most=None) for noun, seen in item.writers().items()}
         return [line(as_object(item.first) | {"count": item.count} | writers)]

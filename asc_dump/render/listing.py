@@ -13,6 +13,7 @@ from asc_dump.reader.events import Block, Frame
 from asc_dump.reader.messages import format_of
 from asc_dump.records import Record
 from asc_dump.render import jsonl
+from asc_dump.render.escape import unicode
 from asc_dump.wire import codes, dialects
 from asc_dump.wire.dialects import WORD
 from asc_dump.wire.layout import Layout
@@ -36,7 +37,7 @@ def row(number: int, entry: Entry) -> str:
 def as_object(number: int, entry: Entry) -> dict[str, Any]:
     block = entry.container
     place = {
-        "source": jsonl.path(block.source),
+        "source": unicode(block.source),
         "offset": entry.frame and entry.frame.offset,
         "source_line": entry.line,
     }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from asc_dump.limits import MAX_MISSING_SHOWN
 from asc_dump.printf import numerals
-from asc_dump.printf.cells import Cells, concat
+from asc_dump.printf.cells import Cells, Ints, concat, gather, ramps
 from asc_dump.printf.format import parse_conversion
 
 Speller = Callable[[NDArray[Any]], Cells]
 
 _CHUNK = 1 << 15
 _PER_LINE = 30
+_TABLE_FROM = 2048  # float16 tensors this large look their text up, in a table of all 65,536 values
 _FLOAT, _SIGNED, _UNSIGNED = map(parse_conversion, (b"%f", b"%d", b"%u"))
 _SIGNED_FLOAT = parse_conversion(b"%+f")
 
@@ -28,9 +29,16 @@ def console_values(values: NDArray[Any]) -> Cells:
     kind = values.dtype.kind
     if kind == "c":
         return concat(console_values(values.real), numerals.floats(_SIGNED_FLOAT, values.imag), b"j")
-    if kind == "f":
-        return numerals.floats(_FLOAT, values)
-    return numerals.column(_SIGNED if kind == "i" else _UNSIGNED, values.astype(np.int64).view(np.uint64))
+    if kind != "f":
+        return numerals.column(_SIGNED if kind == "i" else _UNSIGNED, values.astype(np.int64).view(np.uint64))
+    if values.itemsize == 2 and len(values) >= _TABLE_FROM:
+        return _every_half()[values.view(np.uint16).astype(np.intp)]
+    return numerals.floats(_FLOAT, values)
+
+
+@cache
+def _every_half() -> Cells:
+    return numerals.floats(_FLOAT, np.arange(1 << 16, dtype=np.uint16).view(np.float16))
 
 
 def can_nest(shape: tuple[int, ...] | None, count: int) -> bool:
@@ -41,7 +49,7 @@ def flat(values: NDArray[Any]) -> Iterator[bytes]:
     yield b"[" if len(values) else b"[]\n"
     for start in range(0, len(values), _CHUNK):
         part = values[start : start + _CHUNK]
-        yield concat(console_values(part), _flat_separators(start, len(part), len(values))).tobytes()
+        yield _flat_separators(start, len(part), len(values)).after(console_values(part))
 
 
 def nested(values: NDArray[Any], shape: tuple[int, ...], spell: Speller = console_values) -> Iterator[bytes]:
@@ -51,22 +59,39 @@ def nested(values: NDArray[Any], shape: tuple[int, ...], spell: Speller = consol
     present = min(total, len(values))
     for start in range(0, present, _CHUNK):
         part = values[start : min(start + _CHUNK, present)]
-        yield concat(spell(part), _nested_separators(start, len(part), shape)).tobytes()
+        yield _nested_separators(start, len(part), shape).after(spell(part))
     if total > present:
-        yield concat(b"-", _nested_separators(present, total - present, shape)).tobytes()
+        yield _nested_separators(present, total - present, shape).after(Cells.repeated(b"-", total - present))
+
+
+class _Separators:
+    """What follows each of some elements: `texts[kind]`. It is the same for all tensors of a shape."""
+
+    def __init__(self, texts: list[bytes], kinds: Ints) -> None:
+        cells = Cells.of(texts)[kinds]
+        self._lengths = cells.lengths
+        self._bytes = np.frombuffer(cells.tobytes(), np.uint8)
+        self._next_element = np.arange(1, len(kinds) + 1).repeat(cells.lengths)
+        self._distance = ramps(-cells.lengths, cells.lengths)
+
+    def after(self, cells: Cells) -> bytes:
+        """Join the cells with a hole after each, and fill the holes."""
+        text, offsets = gather([cells.pool], cells.starts, cells.lengths + self._lengths)
+        text[offsets.take(self._next_element) + self._distance] = self._bytes
+        return text.tobytes()
 
 
 @lru_cache(maxsize=16)
-def _flat_separators(start: int, count: int, total: int) -> Cells:
+def _flat_separators(start: int, count: int, total: int) -> _Separators:
     places = np.arange(start, start + count)
     kinds = np.where(places == total - 1, 2, (places % _PER_LINE == 0) & (places > 0))
-    return Cells.of([b", ", b", \n", b"]\n"])[kinds]
+    return _Separators([b", ", b", \n", b"]\n"], kinds)
 
 
 @lru_cache(maxsize=16)
-def _nested_separators(start: int, count: int, shape: tuple[int, ...]) -> Cells:
+def _nested_separators(start: int, count: int, shape: tuple[int, ...]) -> _Separators:
     """After each element: a bracket for every list that it ends, and as many to open the next ones."""
     counted = np.arange(start + 1, start + count + 1)
     closed = sum((counted % math.prod(shape[axis:]) == 0 for axis in range(len(shape))), np.zeros(count, np.intp))
     between = [b"]" * depth + b",\n" + b"[" * depth for depth in range(1, len(shape))]
-    return Cells.of([b",", *between, b"]" * len(shape)])[closed]
+    return _Separators([b",", *between, b"]" * len(shape)], closed)

@@ -22,7 +22,8 @@ def place(problem: Problem) -> str:
 def describe(fold: Fold[Problem], *, mixed: bool = False) -> str:
     problem = fold.first
     times = f"{fold.count:,} {'like this' if mixed else 'times'}, from here on" if fold.count > 1 else ""
-    details = "; ".join(filter(None, [fold.origin(), times]))
+    origin = "" if problem.message.startswith(fold.origin()) else fold.origin()
+    details = "; ".join(filter(None, [origin, times]))
     return f"{place(problem)}: {problem.code}: {problem.message}" + f" [{details}]" * bool(details)
 
 

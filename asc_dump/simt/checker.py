@@ -165,10 +165,7 @@ class Checker:
             place,
             now.block,
             now.thread,
-            lambda: (
-                f"{now} {verb} {array.element_name(cell)} at {now.place}, "
-                f"which {then} {_PAST[past]} at {then.place}, and {why}"
-            ),
+            lambda: f"{now} {verb} {array.element_name(cell)}, which {then} {_PAST[past]} at {then.place}, and {why}",
         )
         return True
 

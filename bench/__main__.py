@@ -1,0 +1,28 @@
+"""Measure asc-dump: python -m bench. Run it on a quiet machine."""
+
+import argparse
+import compileall
+import tempfile
+from pathlib import Path
+
+import asc_dump
+
+parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+parser.add_argument("--only", choices=["decode", "simulate"])
+parser.add_argument("--pairs", type=int, default=7, help="paired runs for each median")
+parser.add_argument(
+    "--peer", help="another decoder's command; {file} stands for the dump and {out} for a scratch folder"
+)
+options = parser.parse_args()
+
+if options.only != "simulate":
+    from bench import decoding
+
+    compileall.compile_dir(Path(asc_dump.__file__).parent, quiet=1)  # as an installed package is
+    with tempfile.TemporaryDirectory() as folder:
+        decoding.report(Path(folder), options.pairs, options.peer)
+    print()
+if options.only != "decode":
+    from bench import simulating
+
+    simulating.report(options.pairs)

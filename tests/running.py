@@ -1,0 +1,84 @@
+"""Ways to run the product."""
+
+import fcntl
+import io
+import json
+import os
+import pty
+import struct
+import subprocess
+import sys
+import termios
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+import asc_dump
+from asc_dump.cli import cli
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "asc_dump"]
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: bytes
+    err: str
+
+    @property
+    def text(self):
+        return self.out.decode()
+
+    @property
+    def objects(self):
+        return [json.loads(line, parse_constant=pytest.fail) for line in self.out.splitlines()]
+
+
+def save(data, name="dump.bin"):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data.encode() if isinstance(data, str) else data)
+    return name
+
+
+def read(data, name="dump.bin", **options):
+    return list(asc_dump.read(save(data, name), **options))
+
+
+def texts(records):
+    return [record.text for record in records if isinstance(record, asc_dump.Message)]
+
+
+def problems(records):
+    return [record.code for record in records if isinstance(record, asc_dump.Problem)]
+
+
+def run(*args):
+    """The command line, in this process."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True) for _ in range(2))
+    with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as stop:
+        cli([str(arg) for arg in args], prog_name="asc-dump")
+    return Outcome(int(stop.value.code or 0), out.buffer.getvalue(), err.buffer.getvalue().decode())
+
+
+def spawn(*args, **options):
+    """The command line, as a process of its own."""
+    done = subprocess.run([*COMMAND, *map(str, args)], capture_output=True, timeout=120, **options)
+    return Outcome(done.returncode, done.stdout, done.stderr.decode())
+
+
+def on_terminal(*args, columns=80, env=None):
+    """What a process writes when both of its streams are a terminal."""
+    ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+    environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **(env or {})}
+    with subprocess.Popen([*COMMAND, *map(str, args)], stdout=theirs, stderr=theirs, env=environment):
+        os.close(theirs)
+        screen = b""
+        with suppress(OSError):  # how a terminal says that the other side has closed
+            while data := os.read(ours, 1 << 16):
+                screen += data
+    os.close(ours)
+    return screen.decode().replace("\r\n", "\n")

@@ -1,0 +1,181 @@
+import random
+import struct
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from asc_dump import Assert, Printf
+from asc_dump.wire import schemas
+from asc_dump.wire.layout import Layout
+from tests import dumps
+from tests.dumps import image, lines, numbered, simt, stream, waiting
+from tests.running import problems, read, texts
+
+LITERAL_IMAGE = bytes.fromhex(
+    "c8000000 00000000 00000000 60000000"  # length, coreId, blockNum, ringBufLen
+    "86ae 0200 00000000 5000000000000000"  # magic, flag, rsv, ringBufAddr
+    "0000000000000000 0000000000000000 0000000000000000"
+    "09000000 10000000 0000000000000000 0000000000000000"  # read info
+    "0f0ff0f0 50000000"  # type, length
+    "01000000 02000000 03000000 04000000 05000000 06000000"  # blockIdx, threadIdx
+    "0000000000000000 0000000000000000 1800000000000000"  # resv, fmtOffset
+    "feffffffffffffff 1100000000000000"  # -2, and the distance to "ab"
+    "783d25642025730a00 616200 00000000"  # the format, "ab", padding
+    "0000000000000000"
+    "08000000 10000000 5800000000000000 0100000000000000"  # write info
+)
+
+
+def test_literal_bytes():
+    origin = {
+        "source": "dump.bin",
+        "offset": 80,
+        "core": 0,
+        "core_type": "simt",
+        "block": (1, 2, 3),
+        "thread": (4, 5, 6),
+    }
+    assert read(LITERAL_IMAGE) == [Printf(data=b"x=-2 ab\n", format="x=%d %s\n", args=(-2, "ab"), **origin)]
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, value in vars(schemas).items() if hasattr(value, "subcons") and name != "Struct"]
+)
+def test_fast_forms_agree_with_construct(name):
+    import numpy as np
+
+    schema = getattr(schemas, name)
+    layout, data = Layout(schema), bytes(range(1, 1 + schema.sizeof()))
+    parsed, fast, row = schema.parse(data), vars(layout.parse(data)), np.frombuffer(data, layout.dtype)[0]
+    for field, value in fast.items():
+        assert np.array_equal(parsed[field], value)
+        assert np.array_equal(row[field], value)
+    assert layout.build(**fast) == schema.build(parsed)
+
+
+@pytest.mark.parametrize("ring", [256, 251, 184])
+def test_a_wrap_at_every_byte(ring):
+    records = [simt("%s=%d\n", b"first", 1), simt("%s=%d\n", b"second one", 2)]
+    for start in range(5 * 2**32, 5 * 2**32 + ring):
+        found = read(image(*records, ring=ring, read=start))
+        assert [record.text for record in found] == ["first=1\n", "second one=2\n"]
+        assert found[0].offset == 80 + start % ring
+
+
+@pytest.mark.parametrize("flag", [dumps.AIC, dumps.AIV, dumps.SIMT])
+def test_records_outrank_the_flag(flag):
+    assert [record.core_type for record in read(image(*numbered(2), flag=flag, cores=0))] == ["simt", "simt"]
+
+
+def test_an_assert_gives_its_place():
+    (record,) = read(image(dumps.simt_assert(b"a: b' failed.", file=b"C:/k.asc")))
+    assert isinstance(record, Assert)
+    assert (record.file, record.line, record.function, record.condition) == ("C:/k.asc", 7, "void k()", "a: b' failed.")
+
+
+def test_a_printf_that_looks_like_an_assert_is_none():
+    assert read(image(simt(dumps.ASSERT_FORMAT, b"f", 1, b"g", b"c")))[0].kind == "printf"
+
+
+@pytest.mark.parametrize("container", [image, stream])
+def test_a_wait_record_names_its_thread_and_hides_nothing(container):
+    first, stuck, last = read(container(numbered(1)[0], waiting(simt("x", block=3, thread=17)), *numbered(1, 1)))
+    assert (stuck.code, stuck.block, stuck.thread) == ("unfinished", (3, 0, 0), (17, 0, 0))
+    assert [first.text, last.text] == lines(2)
+
+
+@pytest.mark.parametrize(
+    ("data", "codes"),
+    [
+        (image(*numbered(2), bytes(80), *numbered(2, 2)), ["unwritten"]),
+        (stream(*numbered(4), bytes(80)), ["unwritten"]),
+        (image(*numbered(4), ring=330, write=900), ["stalled"]),
+        (stream(*numbered(5))[:-9], ["truncated"]),
+        (stream(*numbered(4)) + b"\x0f\x0f", ["truncated"]),
+        (image(*numbered(4), ring=4096)[:1000], ["truncated"]),
+        (image(*numbered(4), ring=400, read=320)[:-3], ["truncated"]),
+        (stream(*numbered(2), b"garbage", *numbered(2, 2)), ["corrupt"]),
+        (image(*numbered(4), ring=400, read=320, write=5), ["corrupt"]),
+        (b"\xff" * 20 + stream(*numbered(4))[20:], ["corrupt"]),
+        (stream(*numbered(2)) + stream(*numbered(2, 2)), []),
+        (b"".join(numbered(4)), []),
+        (image(*numbered(2)) + stream(*numbered(2, 2)), []),
+    ],
+    ids=range(13),
+)
+def test_every_finished_record_survives(data, codes):
+    found = read(data)
+    assert (texts(found), problems(found)) == (lines(4), codes)
+
+
+@pytest.mark.parametrize("count", [5, 500])
+@pytest.mark.parametrize("length", [0, 8, 73, 80, 96, 152, 232, 2**20, 2**32 - 8])
+def test_a_damaged_length_costs_at_most_its_own_record(count, length):
+    records = numbered(count)
+    records[1] = records[1][:4] + struct.pack("<I", length) + records[1][8:]
+    found = read(stream(*records))
+    assert [text for text in texts(found) if text != "line 1\n"] == ["line 0\n", *lines(count - 2, 2)]
+    assert "corrupt" in problems(found)
+
+
+def poll_by_poll(rng, records, ring, *, every_poll):
+    """The file of a host that saves the whole reserved window, and consumes it up to its first gap."""
+    starts = [0]
+    for message in records:
+        starts.append(starts[-1] + len(message))
+    stages, reserved, read, chunks = [0] * len(records), 0, 0, []
+    while read < len(records):
+        reserved = min(len(records), reserved + rng.randrange(1, 6))
+        for number in range(read, reserved):
+            if starts[number + 1] <= starts[read] + ring:
+                stages[number] = max(stages[number], rng.choice([0, 1, 2, 2, 2]))
+        forms = [(bytes(len(r)), waiting(r), r)[stage] for r, stage in zip(records[read:reserved], stages[read:])]
+        if stages[read] == 2 or (every_poll and stages[read]):
+            chunks.append(b"".join(forms)[:ring])
+        while read < reserved and stages[read] == 2:
+            read += 1
+    return stream(*chunks, ring=ring)
+
+
+@given(st.integers(0, 2**32), st.sampled_from([256, 1000, 2**16]))
+def test_resent_records_are_shown_once(seed, ring):
+    rng = random.Random(seed)
+    records = [simt("line %d\n", n, thread=n, pad=8 * rng.randrange(3)) for n in range(rng.choice([10, 150]))]
+    found = read(poll_by_poll(rng, records, ring, every_poll=False))
+    assert texts(found) == lines(len(records))
+    assert set(problems(found)) <= {"resent"}
+    # A host that also saves windows which start unfinished can leave doubt, but no record is lost to it.
+    assert set(texts(read(poll_by_poll(rng, records, ring, every_poll=True)))) == set(lines(len(records)))
+
+
+def test_a_window_saved_at_every_poll_until_it_is_finished():
+    a, b, c = numbered(3)
+    found = read(stream(bytes(len(a)), b, *[waiting(a), b] * 30, waiting(a), b, c, a, b, c))
+    assert (texts(found), problems(found)) == (lines(3), ["resent"])
+
+
+def test_resent_bytes_are_counted_and_can_be_kept():
+    a, b, c = numbered(3)
+    data = stream(a, waiting(b), c, b, c)
+    assert "160 bytes" in read(data)[1].message
+    assert texts(read(data, keep_resent=True)) == ["line 0\n", "line 2\n", "line 1\n", "line 2\n"]
+
+
+@pytest.mark.parametrize("cut", range(8, 80, 8))
+def test_a_record_cut_by_the_end_of_a_poll(cut):
+    a, b, c = numbered(3)
+    found = read(stream(a, b[:cut], b, c))
+    assert (texts(found), problems(found)) == (lines(3), ["resent"])
+
+
+def test_a_resent_stretch_of_several_windows():
+    first, *rest = numbered(40_000)
+    found = read(stream(waiting(first), *rest, first, *rest, ring=2**23))
+    assert (texts(found), problems(found)) == (lines(40_000), ["resent"])
+
+
+def test_messages_really_printed_twice_stay():
+    assert texts(read(stream(*[simt("same\n")] * 6))) == ["same\n"] * 6
+    a, b, c = numbered(3)
+    assert texts(read(stream(waiting(a), b, a, b, c, *[a, b, c] * 2))) == lines(3) * 3
