@@ -78,6 +78,5 @@ def report(pairs):
             for _ in range(pairs)
         ]
         numba, checked, unchecked = map(statistics.median, zip(*rounds))
-        print(
-            f"{ours.__name__:<24}{numba:8,.0f}{checked:10,.0f}{checked / numba:7.0f}{unchecked:11,.0f}{unchecked / numba:7.0f}"
-        )
+        checks_on, checks_off = f"{checked:10,.0f}{checked / numba:7.0f}", f"{unchecked:11,.0f}{unchecked / numba:7.0f}"
+        print(f"{ours.__name__:<24}{numba:8,.0f}{checks_on}{checks_off}")

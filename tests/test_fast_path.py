@@ -86,7 +86,7 @@ def random_messages(rng, make):
 
 
 def simt_record(rng, form, args):
-    origin = {"block": rng.randrange(3), "thread": (rng.randrange(2000), rng.random() < 0.1, 0)}
+    origin = {"block": rng.randrange(3), "thread": (rng.randrange(2200), rng.random() < 0.1, 0)}
     if rng.random() < 0.02:
         return dumps.simt_assert(**origin)
     message = dumps.simt(form, *args, pad=8 * rng.randrange(3), **origin)

@@ -53,7 +53,7 @@ def containers(data):
 
 
 def logs(data):
-    containers(b"log\n" * 1024 * (b"\0" in data) + data)
+    containers(data.replace(b"\0", b"\n"))
 
 
 def formats(data):

@@ -43,7 +43,9 @@ def gather(pools: Sequence[Bytes], starts: Ints, lengths: Ints) -> tuple[Bytes, 
     targets = offsets[:-1]
     if longest > size:
         counts = (lengths + (size - 1)) // size
-        starts, targets = ramps(starts, counts, size), ramps(targets, counts, size)
+        shifts = (starts - targets).repeat(counts)
+        targets = ramps(targets, counts, size)
+        starts = targets + shifts
     joined = np.empty(offsets[-1] + size, np.uint8)
     chunks(joined, size)[targets] = chunks(pool, size)[starts]
     return joined[: offsets[-1]], offsets

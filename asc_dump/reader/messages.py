@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.printf import asserts
-from asc_dump.printf.cells import Cells, Ints
+from asc_dump.printf.cells import Cells, Ints, chunks
 from asc_dump.printf.format import Rendered, argument_reader, complaint_about, render
-from asc_dump.reader import scan
 from asc_dump.reader.events import Block, Frame, Window
 from asc_dump.records import Argument, Assert, Index, Message, Printf, Problem, as_text
 from asc_dump.wire import codes, dialects
@@ -128,5 +127,7 @@ class Batch:
         layout = self.block.dialect.message
         if name not in layout.fields:
             return None
-        values = scan.field(self._window.table.window, layout.dtype, name)[self._window.starts[self._rows] // WORD]
-        return values if values.ndim == 2 else np.outer(values, np.array([1, 0, 0], np.uint32))
+        field = layout.fields[name]
+        raw = chunks(self._window.table.window, field.size)[self._window.starts[self._rows] + field.offset]
+        values = raw.view("<u4").reshape(len(self), field.elements or 1)
+        return values if field.elements else values * np.array([1, 0, 0], np.uint32)

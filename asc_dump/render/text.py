@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ from asc_dump.reader.messages import Batch
 from asc_dump.records import Assert, Message, Record, Tensor, Timestamp
 from asc_dump.render import escape, tensors
 
+_COMMON = 2048  # indices below this take their label from a table
 _UNSIGNED = parse_conversion(b"%u")
 
 
@@ -56,27 +58,36 @@ class TextRenderer(NamedTuple):
 
 def _with_origin(batch: Batch) -> Cells:
     """The column form of `wording.origin`, before each message."""
-    lead = wording.core(batch.block.core_type, batch.block.core).encode()
-    columns: list[Cells | bytes] = []
-    text = b"[" + lead
-    for noun, indices in ((b"block ", batch.blocks), (b"thread ", batch.threads)):
-        if indices is not None:
-            columns += [text + (b"" if text == b"[" else b" ") + noun, _indices(indices)]
-            text = b""
+    core = wording.core(batch.block.core_type, batch.block.core).encode()
+    named = [
+        (noun, rows) for noun, rows in ((b"block ", batch.blocks), (b"thread ", batch.threads)) if rows is not None
+    ]
+    lead = b"[" + core + b" " * bool(core and named)
+    columns: list[Cells | bytes] = [] if named else [lead + b"] "]
+    for number, (noun, indices) in enumerate(named, 1):
+        columns.append(_labels(lead * (number == 1) + noun, indices, b"] " if number == len(named) else b" "))
     texts = batch.texts
-    columns += [text + b"] ", texts]
     unended = texts.lengths == 0
     if len(texts.pool):
         unended |= texts.pool[texts.starts + texts.lengths - 1] != ord("\n")
-    if unended.any():
-        columns.append(Cells.repeated(b"\n", len(texts)).where(unended))
-    return concat(*columns)
+    return concat(*columns, texts, *([Cells.repeated(b"\n", len(texts)).where(unended)] if unended.any() else []))
 
 
-def _indices(indices: NDArray[np.uint32]) -> Cells:
-    x = numerals.column(_UNSIGNED, indices[:, 0].astype(np.uint64))
-    rows = np.flatnonzero(indices[:, 1] | indices[:, 2])
-    if not len(rows):
-        return x
-    y, z = (numerals.column(_UNSIGNED, indices[rows, axis].astype(np.uint64)) for axis in (1, 2))
-    return x.replaced(rows, concat(b"(", x[rows], b",", y, b",", z, b")"))
+def _labels(before: bytes, indices: NDArray[np.uint32], after: bytes) -> Cells:
+    x = indices[:, 0].astype(np.intp)
+    labels = _common_labels(before, after)[np.minimum(x, _COMMON - 1)]
+    if len(rows := np.flatnonzero(x >= _COMMON)):
+        labels = labels.replaced(rows, concat(before, _decimal(x[rows]), after))
+    if len(rows := np.flatnonzero(indices[:, 1] | indices[:, 2])):
+        xs, ys, zs = map(_decimal, indices[rows].T)
+        labels = labels.replaced(rows, concat(before + b"(", xs, b",", ys, b",", zs, b")" + after))
+    return labels
+
+
+@lru_cache(maxsize=4)
+def _common_labels(before: bytes, after: bytes) -> Cells:
+    return concat(before, _decimal(np.arange(_COMMON)), after)
+
+
+def _decimal(numbers: NDArray[np.integer[Any]]) -> Cells:
+    return numerals.column(_UNSIGNED, numbers.astype(np.uint64))
