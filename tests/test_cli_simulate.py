@@ -104,6 +104,7 @@ def test_an_assert_fails_the_run_even_if_the_script_catches_it():
     ("source", "code", "cause"),
     [
         ("assert 1 == 2, 'wrong result'", 1, "k.py:4: exception: AssertionError: wrong result"),
+        ("with Device(): asc_vf_call(lambda: 1 / 0, 1)", 1, "ZeroDivisionError"),
         ("sys.exit(4)", 1, "exited with 4"),
         ("sys.exit(0)", 0, "wrote k.dump.bin"),
         ("kernel(lambda: 0)[1, 2000]()", 1, "launch bound of 1024"),
@@ -132,13 +133,17 @@ def test_a_kernel_file_as_people_save_it():
         assert run("simulate", save(saved, "k.py")) == clean
 
 
-def test_ctrl_c_keeps_what_was_printed():
+@pytest.mark.parametrize("earlier", [False, True])
+def test_ctrl_c_keeps_what_was_printed_and_an_earlier_dump(earlier):
+    if earlier:
+        save("earlier", "k.dump.bin")
     script('printf("so far\\n"); print("go")\n    while True: x[0]')
     with subprocess.Popen([*COMMAND, "simulate", "k.py"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout.readline() == b"so far\n"
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate(timeout=60)[1]
-    assert (process.returncode, run("decode", "k.dump.bin").text) == (130, "so far\n")
+    assert process.returncode == 130
+    assert [run("decode", name).text for name in sorted(Path().glob("*.bin"))] == ["earlier"] * earlier + ["so far\n"]
 
 
 def test_a_progress_bar_is_wiped_before_results():

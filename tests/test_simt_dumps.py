@@ -175,7 +175,14 @@ def test_a_resent_stretch_of_several_windows():
     assert (texts(found), problems(found)) == (lines(40_000), ["resent"])
 
 
+def test_zeros_count_as_resent_only_if_as_many_bytes_follow():
+    a, b = numbered(2)
+    assert problems(read(stream(a, bytes(len(b)), b))) == ["resent"]
+    assert problems(read(stream(a, bytes(len(b) + 8), b))) == ["unwritten"]
+
+
 def test_messages_really_printed_twice_stay():
+    assert texts(read(stream(*[waiting(simt("same\n")), simt("same\n")] * 5))) == ["same\n"] * 5
     assert texts(read(stream(*[simt("same\n")] * 6))) == ["same\n"] * 6
     a, b, c = numbered(3)
     assert texts(read(stream(waiting(a), b, a, b, c, *[a, b, c] * 2))) == lines(3) * 3

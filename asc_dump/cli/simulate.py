@@ -74,14 +74,15 @@ def simulate(kernel: str, arguments: tuple[str, ...], output: str | None, contai
     remarks = []
     interrupted = False
     try:
-        with device, _script_prints(printer, device):
-            if fault := script.run(arguments, options["timeout"]):
+        with _script_prints(printer, device):
+            if fault := script.run(device, arguments, options["timeout"]):
                 printer.print(fault)
     except StreamFailed:
         raise
     except KeyboardInterrupt:
         interrupted = True
         remarks.append("interrupted; the dump holds what was printed so far")
+        output = _beside_earlier_dump(Path(output))
     device.save(output, container)
     remarks.append(f"wrote {output}")
     if container == "image" and device.host.has_drained:
@@ -101,6 +102,12 @@ def _check_output(output: str, kernel: str, container: str) -> None:
     if os.path.isdir(output) != (container == "files"):
         wanted = "a folder" if container == "files" else "a file"
         raise click.UsageError(f"--container {container} writes {wanted}, which {output} is not")
+
+
+def _beside_earlier_dump(output: Path) -> str:
+    """A run that was cut short must not replace a whole one."""
+    taken = any(output.iterdir()) if output.is_dir() else output.is_file() and output.stat().st_size
+    return str(output.resolve().with_suffix(f".interrupted{output.suffix}") if taken else output)
 
 
 class _ScriptOutput(io.RawIOBase):

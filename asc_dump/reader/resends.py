@@ -94,7 +94,8 @@ class Resends:
     def _distances(self, gap: int, progress: int) -> tuple[int, int]:
         """Where the bytes from a gap on recur: the furthest finished record, and the nearest WAIT."""
         zeros = framing.zero_run(self._span, gap)
-        bare = zeros if zeros <= self._ring_size and framing.measure(self._span, gap + zeros, SIMT) else 0
+        room_for_copy = zeros <= self._ring_size and self._span.reaches(gap + 2 * zeros)
+        bare = zeros if room_for_copy and framing.measure(self._span, gap + zeros, SIMT) else 0
         finished = bare if bare and self._is_finished(gap + bare) else 0
         unfinished = misses = 0
         for distance in self._candidates(gap):
@@ -108,7 +109,7 @@ class Resends:
             misses += finished > bare or unfinished > 0
             if misses > _TRIES_AFTER_MATCH or self._spent > _START_CREDIT + _CREDIT_PER_BYTE * progress:
                 break
-        return finished, unfinished or bare
+        return finished, 0 if finished > bare else unfinished or bare
 
     def _candidates(self, gap: int) -> Iterator[int]:
         """In rising order: the distance to the next finished record, and those at which it or a WAIT here recurs."""

@@ -15,6 +15,7 @@ from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire import codes, dialects
 from asc_dump.wire.dialects import HEAD, WORD
 
+_FIRST_WINDOW = 64 * KIB  # a file may hold many short streams
 _SCAN_FROM = 8 * KIB  # shorter windows are quicker record by record
 _TENSOR_PADDING = 1024  # L0C data is padded this far, with old bytes that may look like records
 _PATIENCE = 2.0  # seconds that a growing file gets to resolve a gap: ten of the host's polls
@@ -53,9 +54,10 @@ class Walk:
         self._settled = 0
 
     def __iter__(self) -> Iterator[Event]:
-        span = self._span
+        span, size = self._span, _FIRST_WINDOW
         while not self._at_header:
-            if data := span.read(self.position, CHUNK):
+            if data := span.read(self.position, min(size, CHUNK)):
+                size = CHUNK
                 yield from self._window(data)
                 if span.end is None:
                     span.source.release(self.position)

@@ -19,6 +19,7 @@ Speller = Callable[[NDArray[Any]], Cells]
 
 _CHUNK = 1 << 15
 _PER_LINE = 30
+_COLUMNS_FROM = 400  # smaller tensors are quicker through one Python format
 _TABLE_FROM = 2048  # float16 tensors this large look their text up, in a table of all 65,536 values
 _FLOAT, _SIGNED, _UNSIGNED = map(parse_conversion, (b"%f", b"%d", b"%u"))
 _SIGNED_FLOAT = parse_conversion(b"%+f")
@@ -49,17 +50,18 @@ def flat(values: NDArray[Any]) -> Iterator[bytes]:
     yield b"[" if len(values) else b"[]\n"
     for start in range(0, len(values), _CHUNK):
         part = values[start : start + _CHUNK]
-        yield _flat_separators(start, len(part), len(values)).after(console_values(part))
+        yield _flat_separators(start, len(part), len(values)).after_values(part)
 
 
-def nested(values: NDArray[Any], shape: tuple[int, ...], spell: Speller = console_values) -> Iterator[bytes]:
+def nested(values: NDArray[Any], shape: tuple[int, ...], spell: Speller | None = None) -> Iterator[bytes]:
     """Elements that the shape promises and `values` lacks are dashes; those beyond the shape are left out."""
     yield b"[" * len(shape)
     total = math.prod(shape)
     present = min(total, len(values))
     for start in range(0, present, _CHUNK):
         part = values[start : min(start + _CHUNK, present)]
-        yield _nested_separators(start, len(part), shape).after(spell(part))
+        separators = _nested_separators(start, len(part), shape)
+        yield separators.after(spell(part)) if spell else separators.after_values(part)
     if total > present:
         yield _nested_separators(present, total - present, shape).after(Cells.repeated(b"-", total - present))
 
@@ -69,10 +71,19 @@ class _Separators:
 
     def __init__(self, texts: list[bytes], kinds: Ints) -> None:
         cells = Cells.of(texts)[kinds]
+        self._small = [b"", *cells.tolist()] if len(cells) < _COLUMNS_FROM else None
         self._lengths = cells.lengths
         self._bytes = np.frombuffer(cells.tobytes(), np.uint8)
         self._next_element = np.arange(1, len(kinds) + 1).repeat(cells.lengths)
         self._distance = ramps(-cells.lengths, cells.lengths)
+
+    def after_values(self, values: NDArray[Any]) -> bytes:
+        if self._small and values.dtype.kind != "c":
+            form = b"%f" if values.dtype.kind == "f" else b"%d"
+            text = form.join(self._small) % tuple(values.tolist())
+            if b"nan" not in text:  # Python drops a NaN's sign
+                return text
+        return self.after(console_values(values))
 
     def after(self, cells: Cells) -> bytes:
         """Join the cells with a hole after each, and fill the holes."""
@@ -81,14 +92,14 @@ class _Separators:
         return text.tobytes()
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=24)
 def _flat_separators(start: int, count: int, total: int) -> _Separators:
     places = np.arange(start, start + count)
     kinds = np.where(places == total - 1, 2, (places % _PER_LINE == 0) & (places > 0))
     return _Separators([b", ", b", \n", b"]\n"], kinds)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=24)
 def _nested_separators(start: int, count: int, shape: tuple[int, ...]) -> _Separators:
     """After each element: a bracket for every list that it ends, and as many to open the next ones."""
     counted = np.arange(start + 1, start + count + 1)

@@ -14,7 +14,7 @@ from types import ModuleType
 from asc_dump.errors import InputError
 from asc_dump.records import Problem
 from asc_dump.simt import sources
-from asc_dump.simt.device import KernelFailure
+from asc_dump.simt.device import Device, KernelFailure
 from asc_dump.simt.interrupts import TimedOut, deadline, stop_signals
 
 
@@ -35,18 +35,18 @@ class Script:
         # With no modification time the entry outlives a change of folder, so asserts still find their source.
         linecache.cache[path] = (len(source), None, [line + "\n" for line in source.split("\n")], path)
 
-    def run(self, arguments: Sequence[str], timeout: float | None) -> Problem | None:
+    def run(self, device: Device, arguments: Sequence[str], timeout: float | None) -> Problem | None:
         """Returns the fault of the script's own code, if it had one. Ctrl-C is raised."""
         try:
-            with self._as_main(arguments) as module, stop_signals(), deadline(timeout):
+            with device, self._as_main(arguments) as module, stop_signals(), deadline(timeout):
                 exec(self._code, vars(module))
-        except KernelFailure:
-            return None  # its asserts and findings were passed on when the launch ended
         except SystemExit as error:
             return self._problem("exception", f"the script exited with {error.code!r}", error) if error.code else None
         except TimedOut as error:
             return self._problem("timeout", str(error), error)
         except Exception as error:
+            if isinstance(error, KernelFailure) and error.result in device.launches:
+                return None  # its asserts and findings were passed on when the launch ended
             return self._problem("exception", sources.exception_text(error), error, sources.users_traceback(error))
         return None
 
