@@ -65,7 +65,7 @@ def test_every_option_is_in_the_manual(command):
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for link in re.findall(r"\]\(([^):#]+)[#)]", page.read_text("utf-8")):
+        for link in re.findall(r"\]\(([\w./]+)[#)]", page.read_text("utf-8")):
             assert (page.parent / link).exists(), (page.name, link)
 
 

@@ -71,26 +71,26 @@ def simulate(kernel: str, arguments: tuple[str, ...], output: str | None, contai
         _progress=partial(printer.session.progress.update, "blocks"),
         _destination=Destination(output, container == "files"),
     )
-    remarks = []
-    interrupted = False
     try:
         with _script_prints(printer, device):
             if fault := script.run(device, arguments, options["timeout"]):
                 printer.print(fault)
-    except StreamFailed:
-        raise
-    except KeyboardInterrupt:
-        interrupted = True
-        remarks.append("interrupted; the dump holds what was printed so far")
-        output = _beside_earlier_dump(Path(output))
+    except KeyboardInterrupt as interrupt:
+        remarks = _save(device, _beside_earlier_dump(Path(output)), container)
+        if isinstance(interrupt, StreamFailed):
+            raise
+        printer.finish("interrupted; the dump holds what was printed so far", *remarks)
+        sys.exit(Exit.INTERRUPTED)
+    sys.exit(printer.finish(*_save(device, output, container)))
+
+
+def _save(device: Device, output: str, container: str) -> list[str]:
+    """Returns what the user should be told."""
     device.save(output, container)
-    remarks.append(f"wrote {output}")
+    remarks = [f"wrote {output}"]
     if container == "image" and device.host.has_drained:
-        remarks.append(
-            "the ring was drained, so earlier records are no longer in the image; --container files keeps all"
-        )
-    code = printer.finish(*remarks)
-    sys.exit(Exit.INTERRUPTED if interrupted else code)
+        remarks.append("a ring was drained, so earlier records are no longer in the image; --container files keeps all")
+    return remarks
 
 
 def _check_output(output: str, kernel: str, container: str) -> None:

@@ -99,6 +99,8 @@ class Resends:
         finished = bare if bare and self._is_finished(gap + bare) else 0
         unfinished = misses = 0
         for distance in self._candidates(gap):
+            if not self._span.reaches(gap + 2 * distance):
+                break
             self._spent += _COST_PER_TRY
             extent = framing.measure(self._span, gap + distance, SIMT)
             if extent and extent.type != codes.WAIT:
