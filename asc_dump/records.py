@@ -108,6 +108,7 @@ class Problem(Record):
     kind = "problem"
     code: str
     message: str
+    size: int | None = None  # the bytes that were passed over
     file: str | None = None
     line: int | None = None
     traceback: str | None = None

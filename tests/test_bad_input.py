@@ -3,6 +3,7 @@ import gzip
 import lzma
 import os
 import random
+import re
 import resource
 import struct
 import subprocess
@@ -122,7 +123,11 @@ def test_thousands_of_gaps_lose_nothing_and_fill_no_screen():
     gaps = [dumps.waiting(simt("x", block=9, thread=n)) if n % 2 else b"\xee" * (n % 50 + 1) for n in range(3000)]
     data = stream(*(part for pair in zip(gaps, numbered(3000)) for part in pair))
     assert texts(read(data)) == dumps.lines(3000)
-    assert run("decode", "dump.bin").err.count("\n") < 15
+    err = run("decode", "dump.bin").err
+    assert err.count("\n") < 15
+    assert sum(int(size.replace(",", "")) for size in re.findall(r"([\d,]+) bytes in all", err)) == sum(
+        map(len, gaps[::2])
+    )
 
 
 def test_any_bytes_any_path_and_the_c_locale():

@@ -108,7 +108,7 @@ def test_an_assert_fails_the_run_even_if_the_script_catches_it():
         ("sys.exit(4)", 1, "exited with 4"),
         ("sys.exit(0)", 0, "wrote k.dump.bin"),
         ("kernel(lambda: 0)[1, 2000]()", 1, "launch bound of 1024"),
-        ("def broken(:", 2, "k.py: not a Python script in UTF-8: line 4"),
+        ("def broken(:", 2, "SyntaxError: invalid syntax (k.py, line 4)"),
     ],
 )
 def test_faults_of_the_script_itself(source, code, cause):

@@ -27,12 +27,13 @@ def test_the_runtimes_lines_become_records():
         LOG.replace("\n", "\r\n"),
         LOG.replace("\n", "\r"),
         "\ufeff" + LOG,
+        LOG.replace(" ", "\xa0"),
         "".join(f"2026-03-02T08:15:00.1234567Z \x1b[36m{line}\x1b[0m\r\n" for line in LOG.splitlines()),
         "".join(f"[2026-03-02T08:15:00.123Z] {line}" for line in LOG.splitlines(True)),
         "".join(f"[08:15:00] {line}" for line in LOG.splitlines(True)),
         "".join(f"2026-03-02T08:15:00.123456Z 01O {line}" for line in LOG.splitlines(True)),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_log_as_people_save_it(saved):
     assert run("decode", "--format", "jsonl", save(saved)) == run("decode", "--format", "jsonl", save(LOG))
@@ -100,6 +101,10 @@ def test_older_logs_take_the_core_from_the_last_head():
         [(4, "aic", 0x10400, "int32", 1), (5, None, 0x40, "float32", 2)],
         ["overflow"],
     )
+
+
+def test_a_nul_in_a_log_does_not_hide_it():
+    assert run("decode", save("a\0\n" + LOG))[:2] == (1, b"a\0\n" + LOG.encode())
 
 
 def test_plain_text_passes_through_with_a_note():

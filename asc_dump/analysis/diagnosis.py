@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from asc_dump import wording
-from asc_dump.analysis.folding import Fold
+from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.verdict import Verdict
-from asc_dump.records import Problem
 
 _STREAM_FILES = (
     "Have the runtime save every record as stream files: set ASCEND_DUMP_PATH=DIR before the run, or put "
@@ -87,5 +86,5 @@ def diagnose(verdict: Verdict) -> Iterator[Diagnosis]:
         yield Diagnosis("Nothing is wrong with this dump.", "Read it with asc-dump decode.")
 
 
-def _who(folds: list[Fold[Problem]]) -> str:
+def _who(folds: list[ProblemFold]) -> str:
     return "; ".join(filter(None, (fold.origin() for fold in folds[:4]))).capitalize() or "A thread"

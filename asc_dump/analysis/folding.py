@@ -21,7 +21,7 @@ class Fold(Generic[R]):
         self.count = 1
         self._writers: tuple[set[Index], set[Index], set[Index]] | None = None  # most messages never repeat
 
-    def add(self, record: Record) -> None:
+    def add(self, record: R) -> None:
         self.count += 1
         self._note(record)
 
@@ -40,6 +40,18 @@ class Fold(Generic[R]):
         for seen, index in zip(self._writers, (core, record.block, record.thread)):
             if index:
                 seen.add(index)
+
+
+class ProblemFold(Fold[Problem]):
+    def __init__(self, first: Problem) -> None:
+        super().__init__(first)
+        self.size = first.size or 0
+        self.is_mixed = False  # its members are worded differently
+
+    def add(self, record: Problem) -> None:
+        super().add(record)
+        self.size += record.size or 0
+        self.is_mixed |= record.message != self.first.message
 
 
 def fold_into(folds: dict[Hashable, Fold[R]], key: Hashable, record: R) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.printf import strings
 from asc_dump.reader.decode import Item, decode
-from asc_dump.reader.events import Block, Event, Frame, Gap, Run
+from asc_dump.reader.events import Block, Event, Frame, Run
 from asc_dump.reader.messages import Batch, format_of, writer_of
 from asc_dump.records import Index, Problem, Record
 from asc_dump.wire import codes
@@ -86,8 +86,8 @@ class Survey:
             facts = self._reading
             if isinstance(event, Block):
                 self._reading = BlockFacts(event)
-            elif facts and isinstance(event, Gap) and facts.block.container == "image":
-                facts.gaps.append((event.problem.offset or 0, event.size, event.problem.code))
+            elif facts and isinstance(event, Problem) and event.size and facts.block.container == "image":
+                facts.gaps.append((event.offset or 0, event.size, event.code))
             elif facts and isinstance(event, Frame):
                 self._count_frame(facts, event)
             elif facts and isinstance(event, Run):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Hashable
 
-from asc_dump.analysis.folding import Fold, fold_into
+from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
 from asc_dump.errors import InputError
 from asc_dump.exits import Exit
 from asc_dump.reader.decode import Item
@@ -24,8 +24,7 @@ class Verdict:
         self.kinds: Counter[str] = Counter()
         self.severities: Counter[str] = Counter()
         self.asserts: dict[Hashable, Fold[Assert]] = {}
-        self.problems: dict[Hashable, Fold[Problem]] = {}
-        self.mixed: set[Fold[Problem]] = set()  # folds whose members are worded differently
+        self.problems: dict[Hashable, ProblemFold] = {}
         self.errors: list[InputError] = []
         self.drained: Block | None = None
         self.last_block: Block | None = None
@@ -63,6 +62,7 @@ class Verdict:
         if key not in self.problems and problem.severity != "finding":
             self._wordings[family] += 1
             key = family if self._wordings[family] > _WORDINGS_PER_CODE else key
-        fold_into(self.problems, key, problem)
-        if key == family and self.problems[key].first.message != problem.message:
-            self.mixed.add(self.problems[key])
+        if fold := self.problems.get(key):
+            fold.add(problem)
+        else:
+            self.problems[key] = ProblemFold(problem)

@@ -59,7 +59,7 @@ class Session:
             if key not in self._told or (final and self._told[key] != fold.count):
                 self._told[key] = fold.count
                 colour = escape.YELLOW if fold.first.severity == "warning" else escape.RED
-                self.terminal.say(problems.describe(fold, mixed=fold in self.verdict.mixed), colour)
+                self.terminal.say(problems.describe(fold), colour)
                 for line in (fold.first.traceback or "").splitlines():
                     self.terminal.say(line, lead="  ")
         if final and self._selection and not self._matched and self.verdict.kinds:

@@ -58,9 +58,10 @@ class _Console:
 
     def read(self, line: str) -> list[Record]:
         self._number += 1
-        if self._tensor and self._tensor.take(line, last=not line.endswith("\n")):
+        plain = line.replace("\xa0", " ")  # a log copied from a web page
+        if self._tensor and self._tensor.take(plain, last=not line.endswith("\n")):
             return self._close_tensor() if self._tensor.closed else []
-        records = self._runtime_line(line) if _KEYWORDS.search(line.lower()) else None
+        records = self._runtime_line(plain) if _KEYWORDS.search(plain.lower()) else None
         if records is not None:
             self.saw_runtime = True
             return records

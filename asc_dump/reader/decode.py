@@ -12,7 +12,7 @@ from asc_dump.errors import InputError
 from asc_dump.printf import asserts, columns
 from asc_dump.printf.catalog import Catalog
 from asc_dump.printf.cells import Cells, Ints
-from asc_dump.reader.events import Block, Event, Frame, Gap, Idle, Note, Run, Window
+from asc_dump.reader.events import Block, Event, Frame, Idle, Note, Run, Window
 from asc_dump.reader.messages import Batch, decode_message, writer_of
 from asc_dump.reader.tensors import TensorAssembler
 from asc_dump.records import Assert, Record, Timestamp
@@ -36,7 +36,7 @@ def decode(events: Iterable[Event]) -> Iterator[Item]:
             yield from decoder.finish()
         if isinstance(event, Block):
             decoder = BlockDecoder(event, renderer)
-        yield event.problem if isinstance(event, Gap) else event
+        yield event
     if decoder:
         yield from decoder.finish()
 

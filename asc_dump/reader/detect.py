@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterator
 from itertools import chain
@@ -57,6 +58,8 @@ def read_source(source: Source, *, keep_resent: bool = False, in_folder: bool = 
     for offset in (RING_HEADER.size, RING_START):
         if not _is_early_ring(start) and (block := rings.headerless_block(source, offset)):
             return rings.read_headerless(source, block, offset, keep_resent=keep_resent)
+    if _is_log_with_nul(start):
+        return _read_text(source, in_folder=False)
     raise NotADump(source.name, _describe(start))
 
 
@@ -72,6 +75,14 @@ def _is_early_ring(start: bytes) -> bool:
 
 def _is_text(start: bytes) -> bool:
     return b"\0" not in start and len(_BINARY_BYTES.findall(start)) <= 2 + len(start) // 25
+
+
+def _is_log_with_nul(start: bytes) -> bool:
+    """A kernel can print one with %c."""
+    from asc_dump.reader import console
+
+    mostly_text = _is_text(start.replace(b"\0", b"\1"))
+    return mostly_text and console.has_runtime_line(Source("", io.BytesIO(start)))
 
 
 def _read_legacy(whole: Span, start: bytes) -> Iterator[Event] | None:

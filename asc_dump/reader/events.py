@@ -35,9 +35,9 @@ class Block(NamedTuple):
         core = record.core if record else self.core
         return None if core is None else (core - self.first_core, 0, 0)
 
-    def problem(self, code: str, message: str, offset: int | None = None, **origin: Any) -> Problem:
-        origin = {"core": self.core, "core_type": self.core_type, "thread": self.thread} | origin
-        return Problem(source=self.source, offset=offset, code=code, message=message, **origin)
+    def problem(self, code: str, message: str, offset: int | None = None, **fields: Any) -> Problem:
+        fields = {"core": self.core, "core_type": self.core_type, "thread": self.thread} | fields
+        return Problem(source=self.source, offset=offset, code=code, message=message, **fields)
 
 
 class Frame(NamedTuple):
@@ -70,13 +70,6 @@ class Run(NamedTuple):
     stop: int
 
 
-class Gap(NamedTuple):
-    """Bytes that hold no finished record."""
-
-    problem: Problem
-    size: int
-
-
 class Note(NamedTuple):
     """Something for the user to know that is no fault of the dump."""
 
@@ -89,4 +82,4 @@ class Idle:
 
 IDLE = Idle()
 
-Event = Block | Frame | Run | Gap | Record | Note | Idle | InputError
+Event = Block | Frame | Run | Record | Note | Idle | InputError

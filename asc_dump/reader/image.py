@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from asc_dump import wording
 from asc_dump.reader import framing
-from asc_dump.reader.events import Block, Event, Gap
+from asc_dump.reader.events import Block, Event
 from asc_dump.reader.source import RingSpan, Source, Span
 from asc_dump.reader.walk import Walk
+from asc_dump.records import Problem
 from asc_dump.wire.dialects import READ_INFO, SIMD, WORD, WRITE_INFO
 
 
@@ -50,7 +51,9 @@ def _until_wrap(span: Span, block: Block) -> Iterator[Event]:
     """A writer marks no wrap when a word or less is left, so a gap that small at the ring's end is none."""
     assert span.end is not None
     for event in Walk(span, block):
-        if not (isinstance(event, Gap) and event.size <= WORD and event.problem.offset == span.end - event.size):
+        if not (
+            isinstance(event, Problem) and event.size and event.size <= WORD and event.offset == span.end - event.size
+        ):
             yield event
 
 

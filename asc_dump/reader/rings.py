@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from asc_dump import wording
 from asc_dump.limits import MAX_RING
 from asc_dump.reader import framing
-from asc_dump.reader.events import IDLE, Block, Event, Gap
+from asc_dump.reader.events import IDLE, Block, Event
 from asc_dump.reader.image import read_image
 from asc_dump.reader.laps import Laps
 from asc_dump.reader.resends import Resends
@@ -42,7 +42,7 @@ def headerless_block(source: Source, start: int) -> Block | None:
 def read_headerless(source: Source, block: Block, start: int, *, keep_resent: bool) -> Iterator[Event]:
     yield block
     if start:
-        yield Gap(block.problem("corrupt", "the header is damaged", 0), start)
+        yield block.problem("corrupt", "the header is damaged", 0, size=start)
     end = yield from _stream(Span(source, start), block, keep_resent=keep_resent)
     yield from read_rings(source, end, keep_resent=keep_resent)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from asc_dump import wording
 from asc_dump.limits import KIB
 from asc_dump.reader import framing, scan
-from asc_dump.reader.events import IDLE, Block, Event, Frame, Gap, Run
+from asc_dump.reader.events import IDLE, Block, Event, Frame, Run
 from asc_dump.reader.resends import Resends
 from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire import codes, dialects
@@ -26,7 +26,7 @@ def resent(span: Span, block: Block, *, keep: bool) -> Iterator[Event]:
     assert span.end is not None
     size = span.end - span.start
     message = f"{'kept' if keep else 'skipped'} {wording.count(size, 'byte')} that the runtime saved twice"
-    yield Gap(block.problem("resent", message, span.start), size)
+    yield block.problem("resent", message, span.start, size=size)
     if keep:
         for event in Walk(span, block):
             if isinstance(event, Run) or (isinstance(event, Frame) and event.type != codes.WAIT):
@@ -169,7 +169,7 @@ class Walk:
             code, message = "unfinished", "a thread stopped while it wrote the head of a message"
         else:
             code, message = "corrupt", f"skipped {amount} that hold no valid record"
-        yield Gap(self._block.problem(code, message, span.locate(position)), size)
+        yield self._block.problem(code, message, span.locate(position), size=size)
 
     def _end(self) -> int:
         position = self.position

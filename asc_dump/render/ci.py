@@ -28,7 +28,7 @@ def _items(verdict: Verdict) -> Iterator[_Item]:
         yield _Item("assert", title, f"{first.text.strip()}\n{tally}", first.file, first.line)
     for fold in verdict.problems.values():
         problem = fold.first
-        text = "\n".join(filter(None, [problems.describe(fold, mixed=fold in verdict.mixed), problem.traceback]))
+        text = "\n".join(filter(None, [problems.describe(fold), problem.traceback]))
         yield _Item(problem.severity, problem.code, text, problem.file, problem.line)
     for error in verdict.errors:
         yield _Item("input", "unusable input", str(error))

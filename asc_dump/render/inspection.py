@@ -66,7 +66,7 @@ def report(survey: Survey, width: int) -> Iterator[RenderableType]:
     if survey.format_counts:
         yield from _section("Busiest formats", _formats_table(survey, width))
     if folds := survey.verdict.problems.values():
-        lines = (problems.describe(fold, mixed=fold in survey.verdict.mixed) for fold in folds)
+        lines = (problems.describe(fold) for fold in folds)
         yield from _section("Problems", *(Text(one_line(line)) for line in lines))
     advice = []
     for diagnosis in diagnose(survey.verdict):

@@ -26,7 +26,7 @@ _FIELDS: dict[str, tuple[str, ...]] = {
     Assert.kind: (*_MESSAGE, "file", "line", "function", "condition"),
     Tensor.kind: (*_ORIGIN, "desc", "dtype", "position", "address", "size"),
     Timestamp.kind: (*_ORIGIN, "desc", "name", "cycle", "pc", "entry"),
-    Problem.kind: (*_ORIGIN, "code", "message", "file", "line", "traceback"),
+    Problem.kind: (*_ORIGIN, "code", "message", "size", "file", "line", "traceback"),
 }
 
 

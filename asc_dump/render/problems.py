@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from asc_dump import wording
-from asc_dump.analysis.folding import Fold
+from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.records import Problem
 
@@ -19,9 +19,11 @@ def place(problem: Problem) -> str:
     return problem.source if problem.offset is None else f"{problem.source}, offset {problem.offset}"
 
 
-def describe(fold: Fold[Problem], *, mixed: bool = False) -> str:
-    problem = fold.first
-    times = f"{fold.count:,} {'like this' if mixed else 'times'}, from here on" if fold.count > 1 else ""
+def describe(fold: ProblemFold) -> str:
+    problem, times = fold.first, ""
+    if fold.count > 1:
+        times = f"{fold.count:,} {'like this' if fold.is_mixed else 'times'} from here on"
+        times += f", {wording.count(fold.size, 'byte')} in all" if fold.size else ""
     origin = "" if problem.message.startswith(fold.origin()) else fold.origin()
     details = "; ".join(filter(None, [origin, times]))
     return f"{place(problem)}: {problem.code}: {problem.message}" + f" [{details}]" * bool(details)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from asc_dump import files, wording
-from asc_dump.analysis.folding import Fold, fold_into
+from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
 from asc_dump.errors import AscDumpError, LaunchError
 from asc_dump.limits import KIB, MAX_RING, MIB
 from asc_dump.reader.decode import Item, records_of
@@ -69,7 +69,7 @@ class KernelFailure(AscDumpError, AssertionError):
                 fold_into(asserts, record.data, record)
         lines = [f"{fold.first.text.strip()} [{fold.origin()}]" for fold in asserts.values()]
         for finding in self.findings:
-            lines += filter(None, [problems.describe(Fold(finding)), finding.traceback])
+            lines += filter(None, [problems.describe(ProblemFold(finding)), finding.traceback])
         return escape.visible("\n".join([f"kernel {self._name} failed", *lines]))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from asc_dump.analysis.folding import Fold
+from asc_dump.analysis.folding import ProblemFold
 from asc_dump.reader.decode import Item
 from asc_dump.reader.messages import Batch
 from asc_dump.records import Problem, Record, as_text
@@ -15,6 +15,6 @@ from asc_dump.render.text import TextRenderer
 def echo(item: Item) -> None:
     if isinstance(item, Problem):
         if item.severity == "warning":  # the others end the launch, and its exception tells of them
-            print(escape.visible(problems.describe(Fold(item))), file=sys.stderr)
+            print(escape.visible(problems.describe(ProblemFold(item))), file=sys.stderr)
     elif isinstance(item, Record | Batch):
         sys.stdout.write(as_text(b"".join(TextRenderer(terminal=sys.stdout.isatty()).render(item))))

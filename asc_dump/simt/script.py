@@ -24,14 +24,14 @@ class Script:
         self._path = path
         try:
             source = importlib.util.decode_source(Path(path).read_bytes())
-            self._code = compile(source, path, "exec", dont_inherit=True)
         except OSError as error:
             raise InputError(path, error.strerror or str(error)) from error
-        except SyntaxError as error:
-            where = f"line {error.lineno}: " if error.lineno else ""
-            raise InputError(path, f"not a Python script in UTF-8: {where}{error.msg}") from error
-        except ValueError as error:
-            raise InputError(path, f"not a Python script in UTF-8: {error}") from error
+        except (SyntaxError, ValueError) as error:
+            raise InputError(path, f"not text in UTF-8, or in an encoding that it declares: {error}") from error
+        try:
+            self._code = compile(source, path, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError) as error:
+            raise InputError(path, sources.exception_text(error)) from error
         # With no modification time the entry outlives a change of folder, so asserts still find their source.
         linecache.cache[path] = (len(source), None, [line + "\n" for line in source.split("\n")], path)
 

@@ -8,7 +8,7 @@ import os
 import sysconfig
 import traceback
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from types import CodeType, FrameType
 from typing import NamedTuple
 
@@ -48,9 +48,13 @@ def line_at(code: CodeType, offset: int) -> int:
 
 
 def column_at(code: CodeType, offset: int) -> int:
-    """Where the expression at a bytecode offset ends; 0 before Python 3.11, which does not record it."""
-    positions = getattr(code, "co_positions", None)
-    return (next(islice(positions(), offset // 2, None))[3] or 0) if positions else 0
+    """Where on its line the expression at a bytecode offset ends."""
+    if positions := getattr(code, "co_positions", None):
+        return next(islice(positions(), offset // 2, None))[3] or 0
+    # Python 3.10 records no columns, so the distance into the line's bytecode stands in.
+    earlier = [(start, line) for start, _, line in code.co_lines() if start <= offset]
+    *_, (start, _) = takewhile(lambda entry: entry[1] == earlier[-1][1], reversed(earlier))
+    return offset - start
 
 
 def _users_frames(error: BaseException) -> list[tuple[FrameType, int]]:
