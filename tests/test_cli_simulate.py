@@ -88,6 +88,12 @@ def test_a_finding_fails_the_run_and_the_dump_is_written(body, code):
     assert run("decode", "k.dump.bin").text.startswith("a")
 
 
+def test_a_timeout_ends_a_script_that_catches_failures():
+    loop = "def f():\n  while 1: pass\nwhile 1:\n  try: asc_vf_call(f, 1)\n  except KernelFailure: pass\n"
+    result = spawn("simulate", save(HEAD + loop, "k.py"), "--timeout", "0.2")
+    assert (result.code, result.err.count("k.py:5: timeout")) == (1, 1)
+
+
 def test_no_checks():
     assert run("simulate", script("x[0] = threadIdx.x"), "--no-checks").code == 0
 
@@ -104,7 +110,7 @@ def test_an_assert_fails_the_run_even_if_the_script_catches_it():
     ("source", "code", "cause"),
     [
         ("assert 1 == 2, 'wrong result'", 1, "k.py:4: exception: AssertionError: wrong result"),
-        ("with Device(): asc_vf_call(lambda: 1 / 0, 1)", 1, "ZeroDivisionError"),
+        ("with Device(): pass", 1, "simulate provides the device"),
         ("sys.exit(4)", 1, "exited with 4"),
         ("sys.exit(0)", 0, "wrote k.dump.bin"),
         ("kernel(lambda: 0)[1, 2000]()", 1, "launch bound of 1024"),

@@ -83,7 +83,7 @@ def last_block_adds_up(x, out, fixed):
     if threadIdx.x == 0:
         asc_threadfence() if fixed else asc_threadfence_block()
         if asc_atomic_add(out, 1, 1) == gridDim.x - 1:
-            out[0] = out[2:66].sum()
+            out[0], out[1] = out[2:66].sum(), 0
 
 
 def locked_counter(x, out, fixed):
@@ -99,6 +99,38 @@ def locked_counter(x, out, fixed):
 
 def flag(x, out, fixed):
     out[0] = 1 if fixed else threadIdx.x
+
+
+def overwritten_flag(x, out, fixed):
+    if threadIdx.x == 0:
+        out[0] = 1 if fixed else 7
+    out[0] = 1
+
+
+def cleared_then_set(x, out, fixed):
+    out[blockIdx.x] = 0
+    value = asc_shfl_down(5, 1)
+    if fixed:
+        asc_syncthreads()
+    if threadIdx.x == 0:
+        out[blockIdx.x] = value
+
+
+def chunk_sum(x, out, fixed):
+    start = 3 * threadIdx.x
+    out[blockIdx.x * N + threadIdx.x] = x[start : min(start + 3, len(x)) if fixed else start + 3].sum()
+
+
+def retyped(x, out, fixed):
+    raw = shared(4 * N, np.uint8)
+    if fixed:
+        raw[4 * threadIdx.x : 4 * threadIdx.x + 4] = 0
+    out[blockIdx.x * N + threadIdx.x] = raw.view(np.int32)[threadIdx.x]
+
+
+def structures(x, out, fixed):
+    pairs = out.view([("key", "i2"), ("count", "i2")])
+    pairs[blockIdx.x * N + threadIdx.x if fixed else 0]["key"] += 1
 
 
 def atomic_then_read(x, out, fixed):
@@ -166,6 +198,11 @@ CASES = [
     (last_block_adds_up, "race", [64]),
     (locked_counter, "race", [128]),
     (flag, "race", [1]),
+    (overwritten_flag, "race", [1]),
+    (cleared_then_set, "race", [5]),
+    (structures, "race", [1, 1]),
+    (chunk_sum, "out-of-bounds", [3, 12]),
+    (retyped, "uninitialized", [0]),
     (atomic_then_read, "race", [N, N]),
     (barrier_between_blocks, "race", [5]),
     (half_filled, "uninitialized", [1]),
@@ -262,15 +299,12 @@ def test_every_failing_thread_of_the_block_writes_its_assert():
     def body(x):
         assert x[threadIdx.x] < 62, "the device drops this"
         asc_syncthreads()
-        assert threadIdx.x != 3
+        while True:
+            pass
 
-    failure = fail(body, X)
+    failure = fail(body, X, timeout=20)
     found = [(r.block[0], r.thread[0], r.function, r.condition) for r in failure.records]
-    assert found == [
-        (0, 62, "body", "x[threadIdx.x] < 62"),
-        (0, 63, "body", "x[threadIdx.x] < 62"),
-        (0, 3, "body", "threadIdx.x != 3"),
-    ]
+    assert found == [(0, thread, "body", "x[threadIdx.x] < 62") for thread in (62, 63)]
     assert (failure.findings, failure.records[0].line) == ([], line_of(body, "< 62"))
     assert "threads 62-63" in str(failure)
 
@@ -294,14 +328,29 @@ def test_a_thread_that_polls_lets_the_others_run():
             asc_threadfence_block()
             asc_atomic_exch(out, 0, 1)
         elif threadIdx.x == 0:
-            while not asc_atomic_add(out, 0, 0):
+            while not (asc_atomic_add(out, 0, 0) or asc_atomic_add(out, 3, 0)):
                 pass
             out[2] = out[1]
 
-    out = np.zeros(3, np.int32)
+    out = np.zeros(4, np.int32)
     with Device(timeout=20):
         asc_vf_call(body, N, out)
-    assert out.tolist() == [1, 7, 7]
+    assert out.tolist() == [1, 7, 7, 0]
+
+
+def test_a_handover_passes_down_a_chain_of_blocks():
+    def body(flags, totals):
+        block = blockIdx.x
+        while block and not asc_atomic_add(flags, block - 1, 0):
+            pass
+        totals[block] = 1 + totals[:block].sum()
+        asc_threadfence()
+        asc_threadfence_block()
+        asc_atomic_exch(flags, block, 1)
+
+    totals = np.zeros(4, np.int32)
+    asc_vf_call(body, 1, np.zeros(4, np.int32), totals, blocks=4)
+    assert totals.tolist() == [1, 2, 4, 8]
 
 
 def test_checks_can_be_turned_off():

@@ -116,7 +116,7 @@ def test_shuffles(shuffle, argument, width, expected):
 
 
 def test_an_inactive_source_gives_garbage():
-    assert each_thread(lambda t: simt.asc_shfl_down(t, 1), 2) == [1, 0xCDCDCDCD]
+    assert each_thread(lambda t: simt.asc_shfl_down(t, 1), 2) == [1, 0x4D4D4D4D]
     assert np.isnan(each_thread(lambda t: simt.asc_shfl(np.float32(t), 9), 2)).all()
 
 
@@ -124,6 +124,11 @@ def test_reductions_add_in_tree_order():
     values = np.float32([1e8, 1, -1e8, 1])
     assert each_thread(lambda t: simt.asc_reduce_add(values[t]), 4) == [0] * 4  # in sequence it would be 1
     assert each_thread(lambda t: (simt.asc_reduce_min(t), simt.asc_reduce_max(t)), 34)[31:33] == [(0, 31), (32, 33)]
+
+
+def test_reductions_count_booleans_and_pass_over_nan():
+    assert each_thread(lambda t: simt.asc_reduce_add(np.int32(t) < 16)) == [16] * 32
+    assert each_thread(lambda t: simt.asc_reduce_max(t or float("nan")), 3) == [2] * 3
 
 
 def count_active():
@@ -139,7 +144,25 @@ def test_diverged_lanes_meet_again():
         return inside, count_active()
 
     def one_sided(t):
-        return count_active() if t < 5 else None, count_active()
+        inside = count_active() if t < 5 else None
+        return inside, count_active()
+
+    def skipped_iterations(t):
+        counts = []
+        for turn in range(3):
+            if t % 3 != turn:
+                continue
+            counts.append(count_active())
+        return counts
+
+    def inner_loop_last(t):
+        counts, turn = [], 0
+        while True:
+            counts.append(count_active())
+            for _ in range(t % 2):
+                counts.append(count_active())
+            if (turn := turn + 1) == 2:
+                return counts
 
     def uneven_loop(t):
         counts = []
@@ -156,6 +179,8 @@ def test_diverged_lanes_meet_again():
         return counts
 
     assert each_thread(branches)[7:9] == [(8, 32), (2400, 32)]
+    assert each_thread(skipped_iterations)[:3] == [[11], [11], [10]]
+    assert each_thread(inner_loop_last)[:2] == [[32, 32], [32, 16, 32, 16]]
     assert each_thread(one_sided)[4:6] == [(5, 32), (None, 32)]
     assert each_thread(uneven_loop, 6)[:3] == [([], 6), ([4], 6), ([4, 2], 6)]
     assert each_thread(branch_late_in_a_loop)[:2] == [[32] * 3, [32, 16] * 3]
@@ -221,6 +246,12 @@ def test_checked_arrays_behave_like_numpy():
         x.reshape(-1)[np.int64(5)] *= 2
         x[[0, 2], [3, 3]] = pair[0][:2]
         x.flat[1] = x[x > 10].size
+        x.T.flat[2] = x.item(5) + x.item((1, 1)) + np.zeros_like(x).size
+        np.ravel(x)[2] += 1
+        np.split(x, 3)[1][0, 0] += 1
+        np.copyto(pair[0][:1], 5)
+        np.cumsum(pair[0], out=x[2, 1:])
+        x[0].sort()
         pair[1][...] = [
             len(x),
             x.shape[1],

@@ -11,7 +11,7 @@ from asc_dump.simt.arithmetic import wrapped
 from asc_dump.simt.arrays import CheckedArray
 from asc_dump.simt.launch import current
 
-_POLLS_BEFORE_GIVING_WAY = 16
+_POLLS_BEFORE_GIVING_WAY = 64
 
 
 def _atomic(array: Any, index: Any, value: Any, combine: Callable[[Any, Any], Any], *, uses_old: bool = True) -> Any:
@@ -23,11 +23,11 @@ def _atomic(array: Any, index: Any, value: Any, combine: Callable[[Any, Any], An
         array[index] = combine(old, operand)
 
     # A thread that keeps finding a cell unchanged is waiting for another, which needs a turn.
-    if combine not in (max, min) and combine(old, operand) == old:
-        target = launch.scheduler.turns, id(array), index
-        launch.polls = target, launch.polls[1] + 1 if launch.polls[0] == target else 1
-        if launch.polls[1] >= _POLLS_BEFORE_GIVING_WAY:
-            launch.scheduler.give_way()
+    turn, polls = launch.polls
+    polls = polls * (turn == launch.scheduler.turns) + 1 if combine(old, operand) == old else 0
+    launch.polls = launch.scheduler.turns, polls
+    if polls >= _POLLS_BEFORE_GIVING_WAY:
+        launch.scheduler.give_way()
     return old
 
 

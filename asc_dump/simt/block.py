@@ -14,11 +14,12 @@ import numpy as np
 
 from asc_dump.errors import LaunchError
 from asc_dump.limits import KIB
-from asc_dump.simt.arrays import Allocation, CheckedArray
+from asc_dump.simt.arrays import CheckedArray
 from asc_dump.simt.launch import current
+from asc_dump.simt.memory import Allocation
 
 SHARED_MEMORY = 216 * KIB
-_ASSIGNMENT = re.compile(r"(\w+) = (?:[^=]*, )?shared\(")
+_ASSIGNMENT = re.compile(r"(\w+) *= *(?:[^=]*, *)?shared\(")
 
 
 def asc_syncthreads() -> None:
@@ -52,7 +53,7 @@ def shared(shape: SupportsIndex | Iterable[SupportsIndex], dtype: Any = np.float
         array = np.zeros(lengths, dtype)
         if launch.checker:
             name = _name(linecache.getline(frame.f_code.co_filename, frame.f_lineno))
-            array = CheckedArray(array, Allocation(launch.checker, array, starts_unwritten=True), name)
+            array = CheckedArray(array, Allocation(array, starts_unwritten=True), launch.checker, name)
         launch.shared[key] = array
     return array
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
@@ -28,17 +29,32 @@ def _axes(part: Any) -> int:
     return part.ndim if isinstance(part, np.ndarray) and part.dtype == bool else 1
 
 
-def is_outside(parts: tuple[Any, ...], shape: tuple[int, ...], *, storing: bool) -> bool:
-    """Taking a slice is like taking a pointer, so it may overhang the end until something is stored through it."""
-    axis = 0
+class Reach(Enum):
+    INSIDE = auto()
+    OVERHANGING = auto()  # a slice runs past the end. Like a pointer, it is harmless until it is used there
+    OUTSIDE = auto()
+
+
+def reach(parts: tuple[Any, ...], shape: tuple[int, ...]) -> Reach:
+    axis, result = 0, Reach.INSIDE
     for part in parts:
         if part is ...:
             axis += len(shape) - sum(map(_axes, parts))
+        elif isinstance(part, slice) and 0 <= axis < len(shape):
+            if (part.start or 0) < 0:
+                return Reach.OUTSIDE
+            if _passes_end(part, shape[axis]):
+                result = Reach.OVERHANGING
         elif part is not None and 0 <= axis < len(shape):
-            if isinstance(part, slice):
-                if (part.start is not None and part.start < 0) or (storing and (part.stop or 0) > shape[axis]):
-                    return True
-            elif (indices := np.asarray(part)).dtype.kind in "iuO" and ((indices < 0) | (indices >= shape[axis])).any():
-                return True
+            indices = np.asarray(part)
+            if indices.dtype.kind in "iuO" and ((indices < 0) | (indices >= shape[axis])).any():
+                return Reach.OUTSIDE
         axis += _axes(part)
-    return False
+    return result
+
+
+def _passes_end(part: slice, length: int) -> bool:
+    if part.stop is None or part.stop < 0:
+        return False
+    wanted = range(part.start or 0, part.stop, part.step or 1)
+    return bool(wanted) and max(wanted[0], wanted[-1]) >= length

@@ -7,13 +7,12 @@ from collections.abc import Hashable
 from types import CodeType, FrameType
 from typing import Any, NamedTuple, Protocol
 
-import numpy as np
-
 from asc_dump import wording
 from asc_dump.records import Index
 from asc_dump.simt import sources
 from asc_dump.simt.findings import Findings
-from asc_dump.simt.ordering import ONE_EPOCH, ONE_FENCE, ONE_THREAD, THREAD_BITS, THREAD_SHIFT, Handovers
+from asc_dump.simt.memory import Shadow
+from asc_dump.simt.ordering import ONE_EPOCH, ONE_FENCE, ONE_THREAD, Handovers, thread_of
 from asc_dump.simt.sources import Place
 
 _READS, _WRITES, _UPDATES = "reads", "writes", "atomically updates"
@@ -22,16 +21,6 @@ _PAST = {_READS: "read", _WRITES: "wrote", _UPDATES: "atomically updated"}
 
 class Named(Protocol):
     def element_name(self, cell: int) -> str: ...
-
-
-class Shadow:
-    """For each element, its last write, and two earlier reads and atomics: enough to find any that conflict."""
-
-    def __init__(self, cells: int, *, starts_unwritten: bool) -> None:
-        self.starts_unwritten = starts_unwritten
-        # Separate arrays, since pages that are never touched take no memory.
-        slots: list[Any] = [np.zeros(cells, np.int64).data for _ in range(5)]
-        self.write, self.read, self.other_read, self.atomic, self.other_atomic = slots
 
 
 class _Accessor(NamedTuple):
@@ -99,7 +88,7 @@ class Checker:
                 self._check(array, cell, access, _READS, written, _WRITES)
         elif shadow.starts_unwritten and not shadow.atomic[cell]:
             self._note_unwritten(array, shadow, cell, access)
-        if shadow.atomic[cell]:
+        if shadow.atomic[cell] and not self._handovers.has_caught_up(self._thread, (shadow, cell)):
             self._check_both(array, cell, access, _READS, shadow.atomic, shadow.other_atomic, _UPDATES)
         self._remember(shadow.read, shadow.other_read, cell, access)
 
@@ -111,13 +100,17 @@ class Checker:
         written, raced = shadow.write[cell], False
         if shadow.read[cell]:
             raced = self._check_both(array, cell, access, _WRITES, shadow.read, shadow.other_read, _READS)
-        if shadow.atomic[cell]:
+        if shadow.atomic[cell] and not self._handovers.has_caught_up(self._thread, (shadow, cell)):
             raced |= self._check_both(array, cell, access, _WRITES, shadow.atomic, shadow.other_atomic, _UPDATES)
-        if written:
-            if unchanged and self._is_concurrent(written):
-                return
-            self._check(array, cell, access, _WRITES, written, _WRITES)
-        elif raced:
+        if written and unchanged and self._is_concurrent(written):
+            shadow.same_write[cell] = access
+            if replaced := shadow.replaced_write[cell]:
+                self._check(array, cell, access, _WRITES, replaced, _WRITES)
+            return
+        if written and not unchanged:
+            self._check_both(array, cell, access, _WRITES, shadow.write, shadow.same_write, _WRITES)
+            shadow.replaced_write[cell] = written
+        elif raced and not written:
             self._unwritten_reads.pop((shadow, cell), None)
         shadow.write[cell] = access
 
@@ -170,7 +163,7 @@ class Checker:
         return True
 
     def _note_unwritten(self, array: Named, shadow: Shadow, cell: int, access: int) -> None:
-        if not self.muted:
+        if not self.muted and not shadow.is_written(cell):
             self._unwritten_reads.setdefault((shadow, cell), (access, array, cell))
 
     def _report_unwritten(self, access: int, array: Named, cell: int) -> None:
@@ -199,5 +192,5 @@ class Checker:
         if site not in self._places:
             start, code = self._codes[bisect_right(self._codes, site, key=lambda entry: entry[0]) - 1]
             self._places[site] = Place(code.co_filename, sources.line_at(code, site - start))
-        thread = self._threads[(access >> THREAD_SHIFT) % (1 << THREAD_BITS)]
+        thread = self._threads[thread_of(access)]
         return _Accessor(block, self._blocks[block], thread, self._places[site])

@@ -109,6 +109,8 @@ class Device:
         self.host = Host(ring_size, core_ring_size, _destination or Destination(), _listener, drain=drain)
 
     def __enter__(self) -> Device:
+        if self._entered and self._entered[-1]._listener is not echo:
+            raise LaunchError("asc-dump simulate provides the device; use its options, such as --seed, not Device()")
         self._entered.append(self)
         return self
 
@@ -154,8 +156,11 @@ class Device:
         self._cycle = launch.cycle
         result = LaunchResult(partial(host.replay, first, len(host.shown)), found)
         self.launches.append(result)
-        if result.findings or launch.scheduler.asserted:
-            raise KernelFailure(getattr(function, "__name__", "?"), result, asserted=launch.scheduler.asserted)
+        if launch.timeout and launch.timeout.seconds != self._timeout:
+            launch.timeout.reported = True
+            raise launch.timeout  # the limit is the whole script's, which must not carry on with its next launch
+        if result.findings or launch.asserted:
+            raise KernelFailure(getattr(function, "__name__", "?"), result, asserted=launch.asserted)
         return result
 
     def save(self, path: str | os.PathLike[str], container: str = "image") -> None:

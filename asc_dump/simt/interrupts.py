@@ -13,6 +13,8 @@ class TimedOut(BaseException):
 
     def __init__(self, seconds: float) -> None:
         super().__init__(f"still running after the limit of {seconds:g} s")
+        self.seconds = seconds
+        self.reported = False
 
 
 class _Shield:
@@ -63,8 +65,8 @@ def deadline(seconds: float | None) -> Iterator[None]:
         yield
         return
     with _handling(signal.SIGALRM, TimedOut(seconds)):
-        signal.setitimer(signal.ITIMER_REAL, seconds, 1.0)
+        outer = signal.setitimer(signal.ITIMER_REAL, seconds, 1.0)  # such as a test runner's
         try:
             yield
         finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.setitimer(signal.ITIMER_REAL, *outer)

@@ -67,7 +67,7 @@ class Kernel:
     def _launch(self, grid: Dim3, block: Dim3, /, *args: Any, **options: Any) -> LaunchResult:
         __tracebackhide__ = True
         if Launch.running:
-            raise LaunchError("a kernel cannot launch another")
+            raise LaunchError("a launch is already running: kernels do not nest, and host threads must take turns")
         return Device.current().launch(self.function, grid, block, self._signature.bind(*args, **options))
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 import os
 import random
-import traceback
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
@@ -16,7 +15,7 @@ from asc_dump import wording
 from asc_dump.errors import LaunchError
 from asc_dump.printf.asserts import SIMT_FORMAT
 from asc_dump.records import Index
-from asc_dump.simt import sources
+from asc_dump.simt import iterations, sources
 from asc_dump.simt.arrays import checked_arguments
 from asc_dump.simt.bounds import OutOfBounds
 from asc_dump.simt.checker import Checker
@@ -63,10 +62,12 @@ class Launch:
         self.block_number = 0
         self.shared: dict[Hashable, Any] = {}  # this block's arrays, by call site
         self.stamped_cores: set[int] = set()
-        self.polls: tuple[Hashable, int] = None, 0  # what an atomic last left unchanged, and how often in a row
-        self.stalled = False
+        self.polls = 0, 0  # a turn, and how many atomics in a row have changed nothing in it
+        self.asserted = self.stalled = False
+        self.timeout: TimedOut | None = None
         self.dropped = 0
         self._code = getattr(inspect.unwrap(function), "__code__", None)
+        self._roots = function, *arguments.args, *arguments.kwargs.values()
         self._dimensions = grid, block
         self._blocks = list(enumerate(positions(grid)))
         if shuffler:
@@ -81,7 +82,7 @@ class Launch:
         """Like a fault on the device, a failed thread ends the launch with its block."""
         (gridDim.x, gridDim.y, gridDim.z), (blockDim.x, blockDim.y, blockDim.z) = self._dimensions
         Launch.running = self
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), iterations.counting(self._roots) as self.scheduler.counts_iterations:
             try:
                 for done, numbered_block in enumerate(self._blocks):
                     self.block_number, self.block = numbered_block
@@ -90,6 +91,7 @@ class Launch:
                     if not self._run_block():
                         break
             except TimedOut as timeout:
+                self.timeout = timeout
                 self.report("timeout", self._running_place(timeout), partial(str, timeout))
             finally:
                 self._close()
@@ -103,7 +105,7 @@ class Launch:
         record = encode.simt_message(code, self.block, self.scheduler.current.index, form, slots)
         with shield:
             if not self.host.simt.write(record):
-                self.stalled = self.scheduler.halted = True
+                self.stalled = True
         if self.stalled:
             raise _Stalled
         self.bytes_written += len(record)
@@ -116,7 +118,7 @@ class Launch:
             self.checker.start_block(self.block)
         if stuck := self.scheduler.run_block():
             self._report_barrier(stuck)
-        return not (stuck or self.scheduler.halted or self.scheduler.asserted)
+        return not (stuck or self.scheduler.halted)
 
     def _close(self) -> None:
         try:
@@ -127,6 +129,7 @@ class Launch:
             Launch.running = None
 
     def _thread_failed(self, error: BaseException) -> None:
+        self.scheduler.halted = True
         if self.checker:
             self.checker.muted = True
         try:
@@ -134,7 +137,6 @@ class Launch:
                 return
         except (_Stalled, LaunchError) as cause:
             error = cause.with_traceback(error.__traceback__)
-        self.scheduler.halted = True
         place = sources.raised_at(error) or self._kernel_place()
         if isinstance(error, OutOfBounds):
             self.report("out-of-bounds", place, partial(str, error))
@@ -144,13 +146,16 @@ class Launch:
             )
 
     def _write_assert(self, error: AssertionError) -> bool:
-        *_, (frame, line) = traceback.walk_tb(error.__traceback__)
-        code = frame.f_code
-        if (condition := sources.asserted_condition(code, line)) is None:
+        trace = error.__traceback__
+        while trace and trace.tb_next:
+            trace = trace.tb_next
+        assert trace
+        code, line = trace.tb_frame.f_code, trace.tb_lineno
+        if (condition := sources.asserted_condition(code, Place(code.co_filename, line), trace.tb_lasti)) is None:
             return False
         texts = os.fsencode(code.co_filename), code.co_name.encode(), condition.encode()
         self.write_message(codes.SIMT_ASSERT, SIMT_FORMAT, [texts[0], line, *texts[1:]])
-        self.scheduler.asserted = True
+        self.asserted = True
         return True
 
     def _report_barrier(self, stuck: list[Thread]) -> None:

@@ -15,18 +15,17 @@ from asc_dump.records import Index
 from asc_dump.simt.checker import Checker
 from asc_dump.simt.indices import threadIdx, warpSize
 from asc_dump.simt.interrupts import TimedOut
-from asc_dump.simt.sites import Site, Sites, first_to_go
+from asc_dump.simt.sites import Site, Sites
 
 
 class Thread:
-    __slots__ = ("index", "number", "previous_site", "site", "value", "worker")
+    __slots__ = ("index", "number", "site", "value", "worker")
 
     def __init__(self, number: int, index: Index) -> None:
         self.number = number
         self.index = index
         self.worker: greenlet | None = None
         self.site: Site
-        self.previous_site: Site | None = None  # of its last warp operation
         self.value: Any = None  # what it brings to a warp operation, and then the group that it met
 
 
@@ -50,8 +49,8 @@ class Scheduler:
         self.threads = [Thread(number, index) for number, index in enumerate(indices)]
         self.current = self.threads[0]
         self.turns = 0  # the simulated clock
-        self.halted = False  # a thread has failed in a way that leaves the others nothing sound to go on with
-        self.asserted = False
+        self.halted = False  # a thread has failed, so those that wait for it have nothing sound to go on with
+        self.counts_iterations = False
         self._body = body
         self._on_failure = on_failure
         self._checker = checker
@@ -71,8 +70,6 @@ class Scheduler:
         while (self._idle.pop() if self._idle else self._new_worker()).switch() is not True:
             pass
         while not self.halted and (self._at_warp or self._polling or self._at_barrier):
-            if self._polling and self.asserted:  # the failed thread may be the one they wait for
-                break
             if self._at_warp or self._polling:
                 ready = self._release_warps()
             elif not self._barrier_is_complete():
@@ -89,12 +86,15 @@ class Scheduler:
 
     def close(self) -> None:
         self.halted = True
+        owners = {thread.worker: thread for thread in (*self._at_barrier, *self._at_warp, *self._polling)}
         for worker in self._workers:
+            if worker in owners:
+                self._enter(owners[worker])  # its `finally` blocks still run
             worker.throw()
 
     def wait_at_barrier(self, frame: FrameType) -> None:
         thread = self.current
-        thread.site, thread.previous_site = self._sites.at(frame, "asc_syncthreads"), None
+        thread.site = self._sites.at(frame, "asc_syncthreads")
         self._at_barrier.append(thread)
         thread.worker = getcurrent()
         self._hub.switch()
@@ -102,6 +102,8 @@ class Scheduler:
     def meet_warp(self, frame: FrameType, operation: str, value: Any) -> WarpGroup:
         thread = self.current
         thread.site, thread.value = self._sites.at(frame, operation), value
+        if self.counts_iterations:
+            thread.site = self._sites.in_this_iteration(thread.site, frame)
         self._at_warp.append(thread)
         thread.worker = getcurrent()
         self._hub.switch()
@@ -132,7 +134,6 @@ class Scheduler:
         while True:
             for thread in self._unstarted:
                 self._enter(thread)
-                thread.previous_site = None
                 try:
                     body()
                 except (GreenletExit, KeyboardInterrupt, TimedOut):
@@ -146,28 +147,21 @@ class Scheduler:
         return self._shuffler.sample(threads, len(threads)) if self._shuffler else sorted(threads, key=_number)
 
     def _barrier_is_complete(self) -> bool:
-        """A thread that has failed an assert waits at a barrier of its own on the device, and so frees the rest."""
-        if self.asserted:
-            return True
         site = self._at_barrier[0].site
         return len(self._at_barrier) == len(self.threads) and all(thread.site == site for thread in self._at_barrier)
 
     def _release_warps(self) -> list[Thread]:
-        """In each warp whose lanes have all stopped, the lanes at one call site go on."""
+        """In each warp whose lanes have all stopped, the lanes at the earliest call site go on."""
         ready, self._polling = self._polling, []
         busy = {_warp(thread) for thread in ready}
         waiting, self._at_warp = sorted(self._at_warp, key=_number), []
         for warp, members in groupby(waiting, _warp):
             lanes = list(members)
-            site: Site | None = lanes[0].site
-            if warp in busy:
-                site = None
-            elif any(lane.site is not site for lane in lanes):
-                site = first_to_go((lane.previous_site, lane.site) for lane in lanes)
+            site = None if warp in busy else min(lane.site for lane in lanes)
             group = WarpGroup({lane.number % warpSize: lane.value for lane in lanes if lane.site == site})
             for lane in lanes:
                 if lane.site == site:
-                    lane.value, lane.previous_site = group, site
+                    lane.value = group
                     ready.append(lane)
                 else:
                     self._at_warp.append(lane)

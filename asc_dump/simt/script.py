@@ -40,13 +40,13 @@ class Script:
         try:
             with device, self._as_main(arguments) as module, stop_signals(), deadline(timeout):
                 exec(self._code, vars(module))
+        except KernelFailure:
+            return None  # its asserts and findings were passed on when the launch ended
         except SystemExit as error:
             return self._problem("exception", f"the script exited with {error.code!r}", error) if error.code else None
         except TimedOut as error:
-            return self._problem("timeout", str(error), error)
+            return None if error.reported else self._problem("timeout", str(error), error)
         except Exception as error:
-            if isinstance(error, KernelFailure) and error.result in device.launches:
-                return None  # its asserts and findings were passed on when the launch ended
             return self._problem("exception", sources.exception_text(error), error, sources.users_traceback(error))
         return None
 

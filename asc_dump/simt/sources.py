@@ -47,14 +47,15 @@ def line_at(code: CodeType, offset: int) -> int:
     return next((line for start, end, line in code.co_lines() if start <= offset < end and line), code.co_firstlineno)
 
 
-def column_at(code: CodeType, offset: int) -> int:
-    """Where on its line the expression at a bytecode offset ends."""
+def end_of(code: CodeType, offset: int) -> tuple[int, int]:
+    """The line and column where the expression at a bytecode offset ends."""
     if positions := getattr(code, "co_positions", None):
-        return next(islice(positions(), offset // 2, None))[3] or 0
+        _, line, _, column = next(islice(positions(), offset // 2, None))
+        return line or 0, column or 0
     # Python 3.10 records no columns, so the distance into the line's bytecode stands in.
     earlier = [(start, line) for start, _, line in code.co_lines() if start <= offset]
-    *_, (start, _) = takewhile(lambda entry: entry[1] == earlier[-1][1], reversed(earlier))
-    return offset - start
+    *_, (start, line) = takewhile(lambda entry: entry[1] == earlier[-1][1], reversed(earlier))
+    return line or 0, offset - start
 
 
 def _users_frames(error: BaseException) -> list[tuple[FrameType, int]]:
@@ -78,31 +79,39 @@ def users_traceback(error: BaseException) -> str:
 
 
 @lru_cache(maxsize=16)
-def _statements(source: str) -> list[ast.stmt]:
+def _parse(source: str) -> list[ast.stmt]:
     try:
         return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
     except SyntaxError:  # the file was edited after it was loaded
         return []
 
 
-def _around(place: Place) -> tuple[str, list[ast.stmt]]:
-    """The file's source, and the statements that span the line, outermost first."""
-    linecache.checkcache(place.file)
-    source = "".join(linecache.getlines(place.file))
-    return source, [node for node in _statements(source) if node.lineno <= place.line <= (node.end_lineno or 0)]
+def _source(file: str) -> str:
+    linecache.checkcache(file)
+    return "".join(linecache.getlines(file))
+
+
+def statements(file: str) -> list[ast.stmt]:
+    """Outermost first; none if the source cannot be had."""
+    return _parse(_source(file))
+
+
+def _around(place: Place) -> list[ast.stmt]:
+    return [node for node in statements(place.file) if node.lineno <= place.line <= (node.end_lineno or 0)]
 
 
 @lru_cache(maxsize=1024)
-def asserted_condition(code: CodeType, line: int) -> str | None:
-    """The source text of the condition asserted on a line: `?` without the source, None if no assert is there."""
-    source, statements = _around(Place(code.co_filename, line))
-    for node in statements:
-        if isinstance(node, ast.Assert):
-            text = ast.get_source_segment(source, node.test) or "?"
-            return ast.unparse(node.test) if "\n" in text else text
-    return None if source else "?"
+def asserted_condition(code: CodeType, place: Place, offset: int) -> str | None:
+    """The source text of the condition that failed there: `?` without the source, None if no assert is there."""
+    source, end = _source(place.file), end_of(code, offset)
+    asserts = [node for node in _around(place) if isinstance(node, ast.Assert)]
+    if not asserts:
+        return None if source else "?"
+    node = next((node for node in asserts if (node.end_lineno or 0, node.end_col_offset or 0) >= end), asserts[-1])
+    text = ast.get_source_segment(source, node.test) or "?"
+    return ast.unparse(node.test) if "\n" in text else text
 
 
 def enclosing_loops(place: Place) -> list[int]:
     """The first line of each loop around a place, outermost first."""
-    return [node.lineno for node in _around(place)[1] if isinstance(node, ast.For | ast.While)]
+    return [node.lineno for node in _around(place) if isinstance(node, ast.For | ast.While)]

@@ -14,7 +14,7 @@ from asc_dump.simt.indices import warpSize
 from asc_dump.simt.launch import current
 from asc_dump.simt.scheduler import WarpGroup
 
-_GARBAGE = 0xCDCDCDCD
+_GARBAGE = 0x4D4D4D4D
 
 
 def laneid() -> int:
@@ -105,12 +105,12 @@ def _reduce(group: WarpGroup, combine: Callable[[Any, Any], Any]) -> Any:
 
 
 def asc_reduce_add(value: Any) -> Any:
-    return _reduce(_meet("asc_reduce_add", value), operator.add)
+    return _reduce(_meet("asc_reduce_add", int(value) if isinstance(value, np.bool_) else value), operator.add)
 
 
 def asc_reduce_max(value: Any) -> Any:
-    return _reduce(_meet("asc_reduce_max", value), max)
+    return _reduce(_meet("asc_reduce_max", value), lambda a, b: b if b > a or a != a else a)
 
 
 def asc_reduce_min(value: Any) -> Any:
-    return _reduce(_meet("asc_reduce_min", value), min)
+    return _reduce(_meet("asc_reduce_min", value), lambda a, b: b if b < a or a != a else a)

@@ -1,0 +1,149 @@
+"""Indexing a kernel's array when checks are on: each access is bounds-checked, and told to the checker."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump.simt.bounds import OutOfBounds, Reach, reach
+from asc_dump.simt.checker import Checker
+from asc_dump.simt.memory import Allocation, address
+
+_INTEGERS = frozenset({int, *(np.dtype(letter).type for letter in np.typecodes["AllInteger"])})
+
+
+class CheckedElements:
+    def __init__(self, data: NDArray[Any], allocation: Allocation, checker: Checker, name: str) -> None:
+        self._data = data
+        self._allocation = allocation
+        self._checker = checker
+        self._name = name
+        self._itemsize = data.itemsize or 1
+        self._shadow = allocation.shadow(self._itemsize)
+        self._offset = address(data) - allocation.start
+        self._overhang: OutOfBounds | None = None  # the slice that made this view asked for more than there is
+        # An element of a structure array is itself a view, of its fields.
+        self._dimensions = -1 if data.dtype.names else data.ndim
+        # A plain index into one dimension is nearly every access, and takes the short way.
+        self._length, self._step = (len(data), data.strides[0]) if self._dimensions == 1 else (0, 0)
+
+    def __getitem__(self, index: Any) -> Any:
+        if type(index) is int and 0 <= index < self._length:
+            cell: int | None = (self._offset + index * self._step) // self._itemsize
+        else:
+            cell = self._cell(index)
+        if cell is None:
+            return self._load_many(index, sys._getframe(1))
+        self._checker.load(self, self._shadow, cell, sys._getframe(1))
+        return self._data[index]
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if type(index) is int and 0 <= index < self._length:
+            cell: int | None = (self._offset + index * self._step) // self._itemsize
+        else:
+            cell = self._cell(index)
+        if cell is None:
+            self._store_many(index, value, sys._getframe(1))
+            return
+        data = self._data
+        old = data.item(index)
+        data[index] = value
+        new = data.item(index)
+        self._checker.store(self, self._shadow, cell, sys._getframe(1), old == new or (old != old and new != new))
+
+    def __len__(self) -> int:
+        return len(self._data)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.__getitem__, range(len(self)))
+
+    def update(self, index: Any, change: Callable[[Any], Any], frame: FrameType, *, uses_old: bool) -> Any:
+        """An atomic operation. Returns the old value."""
+        if (cell := self._cell(index)) is None:
+            raise TypeError(f"an atomic needs the index of one element of {self._name}, of shape {self._data.shape}")
+        self._checker.atomic(self, self._shadow, cell, frame, uses_old=uses_old)
+        old = self._data[index]
+        self._data[index] = change(old)
+        return old
+
+    def element_name(self, cell: int) -> str:
+        index = np.argwhere(np.atleast_1d(self._cells((...,))) == cell)[0]
+        return f"{self._name}[{', '.join(map(str, index))}]"
+
+    def _cell(self, index: Any) -> int | None:
+        """The shadow cell, if the index names exactly one element."""
+        parts, data, offset = index if type(index) is tuple else (index,), self._data, self._offset
+        if len(parts) != self._dimensions:
+            return None
+        for part, length, stride in zip(parts, data.shape, data.strides):
+            if type(part) not in _INTEGERS:
+                return None
+            if not 0 <= part < length:
+                raise OutOfBounds(self._name, parts, data.shape)
+            offset += int(part) * stride
+        return offset // self._itemsize
+
+    def _cells(self, parts: tuple[Any, ...]) -> NDArray[np.intp]:
+        data = self._data
+        if len(parts) == data.ndim and all(isinstance(part, np.ndarray) and part.dtype.kind in "iu" for part in parts):
+            steps = [part.astype(np.intp) * stride for part, stride in zip(parts, data.strides)]
+        else:
+            axes = np.ix_(*(np.arange(length) * stride for length, stride in zip(data.shape, data.strides)))
+            steps = [np.broadcast_to(axis, data.shape)[parts] for axis in axes]
+        return np.asarray(sum(steps, np.array(self._offset)) // self._itemsize)
+
+    def _is_view(self, result: Any) -> bool:
+        return isinstance(result, np.ndarray) and (not result.size or np.may_share_memory(result, self._data))
+
+    def _view(self, data: NDArray[Any]) -> Any:
+        return type(self)(data, self._allocation, self._checker, self._name.removesuffix("[...]") + "[...]")
+
+    def _select(self, index: Any) -> Any:
+        """A checked view for a basic index, or else the index as a tuple that numpy takes."""
+        if isinstance(index, str):
+            return self._view(self._data[index])
+        parts = index if type(index) is tuple else (index,)
+        parts = tuple(np.asarray(part) if isinstance(part, CheckedElements | list) else part for part in parts)
+        extent = reach(parts, self._data.shape)
+        if extent is Reach.OUTSIDE:
+            raise OutOfBounds(self._name, parts, self._data.shape)
+        selected = self._data[parts]
+        if not self._is_view(selected := self._data[(*parts, ...)] if isinstance(selected, np.void) else selected):
+            return parts
+        view = self._view(selected)
+        if extent is Reach.OVERHANGING:
+            view._overhang = OutOfBounds(self._name, parts, self._data.shape)
+        elif all(part is ... or part == slice(None) for part in parts):
+            view._overhang = self._overhang
+        return view
+
+    def _load_many(self, index: Any, frame: FrameType) -> Any:
+        selected = self._select(index)
+        if isinstance(selected, tuple):
+            self._note_loads(selected, frame)
+            return self._data[selected]
+        if isinstance(index, str) and selected._dimensions == 0:  # one field of one structure
+            selected._note_loads((...,), frame)
+            return selected._data[()]
+        return selected
+
+    def _store_many(self, index: Any, value: Any, frame: FrameType) -> None:
+        selected = self._select(index)
+        array, parts = (self, selected) if isinstance(selected, tuple) else (selected, (...,))
+        if array._overhang and array is not self:
+            raise array._overhang
+        old = np.array(array._data[parts])
+        array._data[parts] = np.asarray(value) if isinstance(value, CheckedElements) else value
+        new = array._data[parts]
+        unchanged = (old == new) | ((old != old) & (new != new))
+        for cell, same in zip(array._cells(parts).ravel().tolist(), np.ravel(unchanged).tolist()):
+            self._checker.store(array, array._shadow, cell, frame, same)
+
+    def _note_loads(self, parts: tuple[Any, ...], frame: FrameType) -> None:
+        for cell in self._cells(parts).ravel().tolist():
+            self._checker.load(self, self._shadow, cell, frame)

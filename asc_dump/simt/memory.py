@@ -1,0 +1,60 @@
+"""Which memory an argument lies in, so that views of one array share its shadow."""
+
+from __future__ import annotations
+
+import weakref
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def address(data: NDArray[Any]) -> int:
+    first: int = data.__array_interface__["data"][0]
+    return first
+
+
+def root_of(data: NDArray[Any]) -> NDArray[Any]:
+    while isinstance(data.base, np.ndarray):
+        data = data.base
+    return data
+
+
+class Allocation:
+    """The memory under an array and all its views, with a shadow for each element size that it is seen in."""
+
+    def __init__(self, root: NDArray[Any], *, starts_unwritten: bool = False) -> None:
+        reaches = [stride * (length - 1) for stride, length in zip(root.strides, root.shape)]
+        self.start = address(root) + sum(min(reach, 0) for reach in reaches)
+        self.size = sum(map(abs, reaches)) + root.itemsize
+        self.starts_unwritten = starts_unwritten
+        self._shadows: dict[int, Shadow] = {}
+
+    def shadow(self, itemsize: int) -> Shadow:
+        if itemsize not in self._shadows:
+            self._shadows[itemsize] = Shadow(self, itemsize)
+        return self._shadows[itemsize]
+
+    def is_written(self, start: int, stop: int) -> bool:
+        """Whether any of these bytes was written, as an element of any size."""
+        return any(
+            any(slot[start // size : (stop - 1) // size + 1])
+            for size, shadow in self._shadows.items()
+            for slot in (shadow.write, shadow.atomic)
+        )
+
+
+class Shadow:
+    """A few earlier accesses to each element: enough to find any that conflicts with a new one."""
+
+    def __init__(self, allocation: Allocation, itemsize: int) -> None:
+        self.starts_unwritten = allocation.starts_unwritten
+        self._allocation = weakref.proxy(allocation)
+        self._itemsize = itemsize
+        # Separate arrays, since pages that are never touched take no memory.
+        slots: list[Any] = [np.zeros(allocation.size // itemsize + 1, np.int64).data for _ in range(7)]
+        self.write, self.same_write, self.replaced_write = slots[:3]  # the last; one of its value; one of another
+        self.read, self.other_read, self.atomic, self.other_atomic = slots[3:]
+
+    def is_written(self, cell: int) -> bool:
+        return bool(self._allocation.is_written(cell * self._itemsize, (cell + 1) * self._itemsize))
