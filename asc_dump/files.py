@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from asc_dump.errors import OutputError
+from asc_dump.reader.inputs import SCRATCH_PREFIX
 
 
 @contextmanager
@@ -18,7 +19,7 @@ def staging(target: Path, beside: Path) -> Iterator[Path]:
     """A scratch folder on the target's file system. An `OSError` becomes an error that names the target."""
     try:
         beside.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=".asc-dump-", dir=beside))
+        scratch = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=beside))
         try:
             yield scratch
         finally:

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import asc_dump
 from tests import dumps
 from tests.dumps import image, numbered, scalar, simt, stream, tensor, vector_stream
-from tests.running import COMMAND, ROOT, read, run, save, spawn, texts
+from tests.running import COMMAND, ROOT, problems, read, run, save, spawn, texts
 from tests.test_console import LOG
 from tests.test_core_dumps import WORKSPACE, polled
 
@@ -48,10 +48,9 @@ EARLY_RING = struct.pack("<4I2HIQ", 1024, 0, 1, 944, 0xAE86, 0, 0, 0) + struct.p
         (bz2.compress(SPECIMENS[0]), "bzip2 -dc"),
         (LOG.encode("utf-16"), "iconv"),
         (EARLY_RING, "early ring"),
-        (SPECIMENS[0][:40], "ends inside a ring header"),
         (dumps.operator_dump(bytes(64)), "operator dump"),
     ],
-    ids=range(11),
+    ids=range(10),
 )
 def test_what_is_no_dump_is_refused_by_name(data, cause):
     for command in (["decode"], ["inspect"], ["export", "-o", "out"], ["diff", "--golden", "0=x"]):
@@ -72,6 +71,39 @@ def test_any_truncation_gives_a_prefix(data):
         found = [record for record in read(data[:size]) if record.kind != "problem"]
         assert found == whole[: len(found)]
         assert len(found) >= sum(record.offset + 104 <= size for record in whole)
+
+
+def test_the_data_of_a_cut_tensor_is_not_taken_for_records():
+    data = vector_stream(scalar("a"), tensor(dumps.stamp(6, 7) * 20, dtype=4))
+    assert [record.kind for record in read(data[:-100])] == ["printf", "problem"]
+    assert problems(read(data[:-100])) == ["truncated"]
+
+
+@pytest.mark.parametrize(
+    ("container", "record"),
+    [(vector_stream, tensor(bytes(256), dtype=4)), (stream, simt("x" * 250))],
+    ids=["vector", "simt"],
+)
+def test_a_cut_record_does_not_swallow_the_next_stream(container, record):
+    found = read(container(record, record)[:-160] + container(record, record))
+    assert [item.kind == "problem" for item in found] == [False, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("data", "count"),
+    [
+        (b"\xff" * 100 + stream(*numbered(9))[100:], 8),
+        (b"\xff" * 100 + vector_stream(*[scalar("x")] * 9)[100:], 7),
+        (b"\1" + image(flag=1, cores=2)[1:] + image(scalar("x"), flag=1, core=1), 1),
+        (dumps.waiting(simt("x", thread=9)) + b"".join(numbered(2)), 2),
+        (stream()[:40], 0),
+        (dumps.legacy_block(0)[:24], 0),
+    ],
+    ids=range(6),
+)
+def test_damage_at_the_very_start(data, count):
+    assert len(texts(read(data))) == count
+    assert run("inspect", "dump.bin").code == spawn("decode", "-", input=data).code == 3
 
 
 mutations = st.tuples(st.integers(0, 2**16), st.integers(0, 8), st.binary(max_size=8) | st.just(b"\xff" * 4))

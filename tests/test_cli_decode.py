@@ -116,6 +116,19 @@ def test_fold():
     assert (folded["count"], folded["threads"]) == (1024, "0-1023")
 
 
+def test_one_assert_on_several_vector_cores_folds():
+    form = b"[AIV Block %u/%u] " + dumps.ASSERT_FORMAT
+    cores = [vector_stream(scalar(form, n, 4, b"k", 7, b"f", b"c", kind=4, block=n), core=n) for n in range(4)]
+    (line,) = run("decode", "--fold", save(b"".join(cores))).text.splitlines()
+    assert line.startswith("[4x cores 0-3 blocks 0-3] ")
+
+
+def test_a_report_is_neither_read_as_a_log_nor_written_over_the_dump():
+    assert run("decode", save(stream(simt_assert()), "out/k.bin"), "--junit", "out/report.xml").code == 1
+    assert run("decode", save(stream(*numbered(1)), "out/k.bin"), "--junit", "out/k.bin").code == 2
+    assert run("decode", "out")[:2] == (0, b"line 0\n")
+
+
 def test_problems_on_standard_error_are_folded():
     err = run("decode", save(image(*[waiting(simt("x", thread=t)) for t in range(500)]))).err
     assert err.count("\n") == 2
@@ -210,6 +223,8 @@ def test_follow_waits_for_half_written_records_and_new_files():
             assert process.stdout.readline() == b"v\n"
             append("out/asc_kernel_data_aiv_0.bin", vector[-40:])
             assert [process.stdout.readline() for _ in range(2)][1] == b"[[5]]\n"
+            os.replace(save(vector_stream(scalar("new run\n"))), "out/asc_kernel_data_aiv_0.bin")
+            assert process.stdout.readline() == b"new run\n"
             append(first, a[:16])
         finally:
             process.send_signal(signal.SIGINT)

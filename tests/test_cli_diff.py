@@ -105,6 +105,11 @@ def test_a_log_against_a_binary_dump():
     ]
 
 
+def test_lines_of_two_logs_that_no_core_claims_are_noted():
+    result = run("diff", *(save(f"[AIV Block 0/1] a\nsum={n}\n", f"log{n}") for n in range(2)))
+    assert (result.code, "'sum=0'" in result.err) == (0, True)
+
+
 def test_messages_are_compared_per_thread():
     a0, a1, b0 = simt("a\n"), simt("a\n", thread=1), simt("b\n")
     expected = save(stream(a0, a1, b0), "expected")

@@ -27,9 +27,10 @@ def report(data, *options):
         (image(ring=1024, read=560), 0, ["already drained", "ASCEND_DUMP_PATH"]),
         (image(dumps.simt_assert()), 1, ["`x > 0` at k.asc:7 failed 1 time"]),
         (dumps.legacy_block(0, rsv=7), 3, ["legacy workspace", "records were dropped"]),
+        (b"DumpHead: AIV-0, x\nDumpHead: AIC-1, x\nhi\n", 0, ["console log aiv 0: 1 message aic 1: 2 messages"]),
         (b"[AIV Block 0/1] hi\n", 0, ["console log", "1 message", "Nothing is wrong"]),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_diagnosis(data, code, phrases):
     status, text = report(data)

@@ -1,4 +1,5 @@
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -46,7 +47,7 @@ def test_a_log_as_people_save_it(saved):
         LOG.upper(),
         LOG.lower(),
         LOG.rstrip(),
-        "".join(f"7: {line}" for line in LOG.splitlines(True)),
+        "".join(f"job\t08:15:{n},123 {line}" for n, line in enumerate(LOG.splitlines(True), 8)),
     ],
     ids=range(5),
 )
@@ -68,10 +69,15 @@ def test_forms_that_start_in_the_middle_of_a_line():
     assert texts(found) == ["no newline", "x", open_assert, open_assert]
 
 
+@pytest.mark.parametrize("printed", ["3", "3, "])
+def test_text_before_a_tensor_is_not_cut_from_its_values(printed):
+    assert read(printed + HEAD + "[1, 2, \n3, 34]\n")[1].values.tolist() == [1, 2, 3, 34]
+
+
 def test_other_programs_lines_between_values_are_not_values():
-    found = read(HEAD + "[INFO] 1, 2]\n[1.0, 2.0, \n42\n[WARN] x\n3.0, 4.0]\n[5]\n")
+    found = read(HEAD + "[INFO] 1, 2]\n[1.0, 2.0, \n42\n[7, 8]\n3.0, 4.0]\n[5]\n")
     assert [record.values.tolist() for record in found if record.kind == "tensor"] == [[1, 2, 3, 4]]
-    assert texts(found) == ["[INFO] 1, 2]\n", "42\n", "[WARN] x\n", "[5]\n"]
+    assert texts(found) == ["[INFO] 1, 2]\n", "42\n", "[7, 8]\n", "[5]\n"]
 
 
 @pytest.mark.parametrize(
@@ -118,6 +124,8 @@ def test_a_pipe_is_printed_as_its_lines_arrive():
         [*COMMAND, "decode", "-"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
     ) as process:
         for line in ("first\n", ASSERT):
-            process.stdin.write(line.encode())
+            process.stdin.write(line[:2].encode())
+            time.sleep(0.5)
+            process.stdin.write(line[2:].encode())
             assert process.stdout.readline() == line.encode()
     assert process.returncode == 1

@@ -84,6 +84,12 @@ def test_a_loop_that_repeats_itself_lap_after_lap_stays(ring):
     assert texts(read(polled(random.Random(0), map(scalar, expected), ring, stale=False))) == expected
 
 
+def test_a_second_launch_with_the_same_input_stays():
+    same = tensor(np.arange(110, dtype=np.int32))
+    records = [same, tensor(np.zeros(70, np.int32)), same, tensor(np.ones(70, np.int32))]
+    assert [record.kind for record in read(polled(random.Random(0), records, 920, stale=False))] == ["tensor"] * 4
+
+
 def test_a_filtered_file_has_no_laps():
     expected = [f"{n % 3}{'x' * (n % 50)}\n" for n in range(300)]
     found = read(vector_stream(*map(scalar, expected), ring=920))
@@ -145,6 +151,10 @@ def test_every_form_of_assert_in_a_dump_and_in_its_log(records, function):
     assert len(list(asc_dump.read(path))) == 1
     for record in (*asc_dump.read(path), read(log, "log")[-1]):
         assert (record.file, record.line, record.function, record.condition) == ("k.asc", 41, function, "n < 4")
+
+
+def test_an_old_assert_in_a_log_keeps_its_quotes():
+    assert read(b"[ASSERT] k.cpp:1: Assertion `c == 'x' && d != ' '' it's bad\n")[0].condition == "c == 'x' && d != ' '"
 
 
 def test_an_assert_record_of_unknown_form_still_fails_the_run():

@@ -47,6 +47,10 @@ def _lines(texts: Iterable[bytes]) -> Counter[bytes]:
     return Counter(filter(None, (line.strip() for line in joined.splitlines())))
 
 
+def _unattributed(side: Capture) -> Counter[bytes]:
+    return _lines(side.all_text) - _lines(side.kernel_text)
+
+
 def _diff_lines(result: Comparison, actual: Capture, expected: Capture) -> None:
     """A log names no thread and has other programs' lines, so each side's kernel lines are sought in the other."""
     for side, other, verdict in ((actual, expected, "extra"), (expected, actual, "missing")):
@@ -55,3 +59,6 @@ def _diff_lines(result: Comparison, actual: Capture, expected: Capture) -> None:
         result.messages = max(result.messages, own.total() - unmatched.total())
         for line, count in unmatched.items():
             result.differences.append(Difference(f"a line is {verdict}: {_quoted(line)}", count))
+    ours, theirs = _unattributed(actual), _unattributed(expected)
+    if all(side.has_log for side in (actual, expected)):
+        result.doubtful_lines = list((ours - theirs) + (theirs - ours))

@@ -104,11 +104,11 @@ def diff_golden(
 ) -> None:
     """The tensors of one desc, joined by block and then by occurrence, against one array."""
     tiles = [tile for tile in tiles if tile.tensor.desc == desc]
+    element = elements.BY_NAME[tiles[0].tensor.dtype] if tiles else elements.UNKNOWN
+    data = golden.load(path, element, shape if tiles else None)
     if not tiles:
         result.differences.append(Difference("the dump has no tensor with this desc", 0, desc))
         return
-    element = elements.BY_NAME[tiles[0].tensor.dtype]
-    data = golden.load(path, element, shape)
     if nz and data.ndim < 2:
         raise InputError(path, "--layout nz needs the golden data's rows and columns: give a shaped .npy, or --shape")
     sources = golden.nz_sources(data.shape, element) if nz else np.arange(data.size)

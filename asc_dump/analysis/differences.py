@@ -47,6 +47,7 @@ class Comparison:
     elements: int = 0
     excused: int = 0  # bad elements that --max-bad lets pass
     messages: int = 0
+    doubtful_lines: list[bytes] = field(default_factory=list)  # in only one of two logs, and maybe no kernel's
 
     def note(self, desc: int, block: Index, difference: Difference | None) -> None:
         self.blocks[desc][block] = self.blocks[desc].get(block, True) and difference is None

@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Generic, TypeVar
 
 from asc_dump import wording
-from asc_dump.records import Index, Message, Problem, Record
+from asc_dump.printf import asserts
+from asc_dump.records import Assert, Index, Message, Problem, Record
 
 R = TypeVar("R", bound=Record)
 
@@ -88,7 +89,14 @@ class Arrangement:
 
     def _fold_in(self, records: Iterable[Record]) -> None:
         for record in records:
-            fold_into(self._folds, (record.kind, record.data) if isinstance(record, Message) else id(record), record)
+            fold_into(self._folds, _identity(record), record)
+
+
+def _identity(record: Record) -> Hashable:
+    """One assert reads differently on each vector core, because of its prefix."""
+    if isinstance(record, Assert):
+        return record.kind, asserts.CORE_PREFIX.sub(b"", record.data)
+    return record.data if isinstance(record, Message) else id(record)
 
 
 def _thread_order(entry: tuple[Index | None, Record]) -> tuple[bool, tuple[int, ...], tuple[int, ...], str]:

@@ -72,6 +72,8 @@ class Survey:
         """Decode the events and note their facts. The items are passed on."""
         for item in decode(self._tap(events)):
             if isinstance(item, Block) and self._reading:
+                if self.blocks and self.blocks[-1].block == Block(item.source, "log") and not self.blocks[-1].records:
+                    self.blocks.pop()  # the log opens with a core's head
                 self.blocks.append(self._reading)
             elif isinstance(item, Problem):
                 self.blocks[-1].problems[item.code] += 1

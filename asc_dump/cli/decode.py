@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
 from collections.abc import Iterable
@@ -34,6 +35,8 @@ def decode(paths: tuple[str, ...], keep_resent: bool, follow: bool, **options: A
     """
     if follow and (options["fold"] or options["sort"] == "thread"):
         raise click.UsageError("--follow prints records as they come, so it cannot --fold or --sort them")
+    if options["junit"] and os.path.realpath(options["junit"]) in map(os.path.realpath, paths):
+        raise click.UsageError("--junit names an input, which the report would replace")
     printer = Printer(options, announce_runs=not follow)
     if follow and "-" not in paths:  # standard input is always read as it comes
         items = _following(paths, keep_resent)

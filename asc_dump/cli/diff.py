@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from asc_dump import wording
 from asc_dump.analysis.capture import Capture
 from asc_dump.analysis.compare import Criteria
 from asc_dump.analysis.diff_messages import diff_messages
@@ -17,7 +18,7 @@ from asc_dump.cli.session import Session
 from asc_dump.exits import Exit
 from asc_dump.reader.events import Block
 from asc_dump.reader.inputs import run_of
-from asc_dump.records import Problem
+from asc_dump.records import Problem, as_text
 from asc_dump.render import comparison, jsonl
 
 
@@ -109,6 +110,11 @@ def _capture(session: Session, path: str, problems: list[Problem], keep_resent: 
 def _conclude(session: Session, result: Comparison) -> Exit:
     for fold in session.verdict.asserts.values():
         session.terminal.say(f"{fold.first.source}: {fold.first.text.strip()}")
+    if doubtful := result.doubtful_lines:
+        session.terminal.say(
+            f"the logs also differ in {wording.count(len(doubtful), 'line')} that may be another program's, such as "
+            f"{as_text(doubtful[0])[:80]!r}; these do not count, so compare stream files to be sure"
+        )
     if result.differences or result.elements or result.messages:
         session.terminal.say(comparison.summary(result))
         return Exit.FAILED if result.differences else session.verdict.exit_code()

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from asc_dump.printf.format import parse
 from asc_dump.records import Argument
 
 SIMT_FORMAT = b"[ASSERT] %s:%u: %s: Assertion `%s' failed.\n"
+CORE_PREFIX = re.compile(rb"\[AI[CV] Block \d+/\d+\] ")
 
 _MARK = b"[ASSERT] "
 _FORMAT = re.compile(
@@ -21,7 +23,7 @@ _TEXT = re.compile(
     re.IGNORECASE,
 )
 _OPENING = re.compile(r"(?:^|: )Assertion [`']", re.IGNORECASE)
-_CLOSINGS = (re.compile(r"' failed\.", re.IGNORECASE), re.compile(r"'(?:\s|$)"))
+_FAILED = re.compile(r"' failed\.", re.IGNORECASE)
 
 
 def is_assert_format(form: bytes) -> bool:
@@ -44,10 +46,22 @@ def from_text(line: str) -> dict[str, Any] | None:
     rest = line[place.end() :]
     if not (opening := _OPENING.search(rest)):
         return None
-    closing = next(filter(None, (pattern.search(rest, opening.end()) for pattern in _CLOSINGS)), None)
+    closing = _closing(rest, opening.end())
     return {
         "file": place["file"],
         "line": int(place["line"]),
         "function": rest[: opening.start()] if opening[0].startswith(":") else None,
-        "condition": rest[opening.end() : closing.start() if closing else None].rstrip("\n"),
+        "condition": rest[opening.end() : closing].rstrip("\n"),
     }
+
+
+def _closing(text: str, start: int) -> int | None:
+    """Where the condition ends. Older forms have only a quote there, and a condition's own quotes come in pairs."""
+    if failed := _FAILED.search(text, start):
+        return failed.start()
+    unpaired = islice(re.compile("'").finditer(text, start), 0, None, 2)
+    return next((quote.start() for quote in unpaired if _ends_word(text, quote.end())), None)
+
+
+def _ends_word(text: str, position: int) -> bool:
+    return not text[position : position + 1].strip() and not text.startswith(" '", position)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -24,10 +24,13 @@ _DUMP_HEAD = re.compile(r"DumpHead: (?:(AI[CV]|MIX)-|block_id=)(\d{1,10}),", re.
 _OVERFLOW = re.compile(r"\brsv=7\b", re.IGNORECASE)
 _CORE_PREFIX = re.compile(r"\[(AI[CV]) Block (\d{1,10})/\d+\] ", re.IGNORECASE)
 _ASSERT_START = re.compile(r"(?:\[AI[CV] Block \d+/\d+\] )?\[ASSERT\] ", re.IGNORECASE)
+_REPORTS = (b"<?xml", b'{"kind"', b'{\n  "blocks"')  # ours quote the runtime's lines
 _KEYWORDS = re.compile(r"dumptensor: |descid is |dumphead: |\[assert\] ")
 
 
 def has_runtime_line(source: Source) -> bool:
+    if source.read(0, 16).startswith(_REPORTS):
+        return False
     console = _Console(Block(source.name, "log"))
     for line in read_lines(source, live=False):
         if isinstance(line, str):
@@ -45,7 +48,7 @@ def read_console(source: Source) -> Iterator[Event]:
         yield from [line] if isinstance(line, Idle) else console.read(line)
     yield from console.finish()
     if not console.saw_runtime:
-        yield Note(f"{source.name}: no line of the CANN runtime's was found, so the text passed through as it is")
+        yield Note(f"{source.name}: no line of the CANN runtime's was found, so it passed through as plain text")
 
 
 class _Console:
@@ -56,7 +59,7 @@ class _Console:
         self._core: dict[str, Any] = {}  # from the last DumpHead line
         self._tensor: ConsoleTensor | None = None
 
-    def read(self, line: str) -> list[Record]:
+    def read(self, line: str) -> Sequence[Record | Block]:
         self._number += 1
         plain = line.replace("\xa0", " ")  # a log copied from a web page
         if self._tensor and self._tensor.take(plain, last=not line.endswith("\n")):
@@ -78,9 +81,9 @@ class _Console:
         cut = self._block.problem("truncated", "the log ends inside a tensor", source_line=self._number)
         return [*self._close_tensor(), cut]
 
-    def _runtime_line(self, line: str) -> list[Record] | None:
+    def _runtime_line(self, line: str) -> list[Record | Block] | None:
         """After a printf with no newline, the runtime's next form starts in the middle of a line."""
-        records: list[Record]
+        records: list[Record | Block]
         if header := HEADER.search(line):
             records = [*self._close_tensor(), *self._before(header)]
             self._tensor = ConsoleTensor(header, self._origin(header["core_type"], header["block"]))
@@ -93,7 +96,7 @@ class _Console:
         elif head := _DUMP_HEAD.search(line):
             core_type = (head[1] or "").lower()
             self._core = {"core": int(head[2]), "core_type": core_type if core_type in codes.CORE_TYPES else None}
-            records = [*self._close_tensor(), self._text(line)]
+            records = [*self._close_tensor(), self._block._replace(**self._core), self._text(line)]
             if _OVERFLOW.search(line, head.end()):
                 message = "the buffer filled up, and the core dropped at least one record"
                 records.append(self._block.problem("overflow", message, source_line=self._number, **self._core))

@@ -21,8 +21,13 @@ HEADER = re.compile(
 )
 _MISMATCH = re.compile(r"\s*shape is \[(\d{1,10}(?:, ?\d{1,10}){0,7})\], dumpSize is \d+", re.IGNORECASE)
 _VALUE_CHARACTERS = re.compile(r"[-+.,\[\]\s\dinfaej]+", re.ASCII | re.IGNORECASE)
+_LEAD = re.compile(r".{1,200}\s")
 _TOKENS = re.compile(r"[^,\[\]\s]+")
 _OLD_NAMES = {"float": "float32", "double": "float64", "bf16": "bfloat16", "half": "float16"}
+
+
+def _openings(text: str) -> int:
+    return len(text) - len(text.lstrip("["))
 
 
 class ConsoleTensor:
@@ -32,7 +37,9 @@ class ConsoleTensor:
         self._origin = origin
         name = header["dtype"].lower().removeprefix("dt_")
         self._element = elements.BY_NAME.get(_OLD_NAMES.get(name, name), elements.UNKNOWN)
-        self._lead = header.string[: header.start()]  # a launcher may put its own prefix on every line
+        # A launcher may put a prefix on every line, the same each time but for its numbers.
+        lead = header.string[: header.start()]
+        self._lead = re.compile(re.sub(r"\d+", r"\\d+", re.escape(lead))) if _LEAD.fullmatch(lead) else None
         self._text = [header[0] + "\n"]
         self._value_lines: list[str] = []
         self._values: list[NDArray[Any]] = []
@@ -41,7 +48,8 @@ class ConsoleTensor:
 
     def take(self, line: str, *, last: bool) -> bool:
         """Add a line if it belongs to this tensor. The `last` line of a file may have lost its end."""
-        line = line.removeprefix(self._lead)
+        lead = self._lead.match(line) if self._lead else None
+        line = line[lead.end() :] if lead else line
         if not self._value_lines and (mismatch := _MISMATCH.match(line)):
             self._stated_shape = tuple(map(int, mismatch[1].split(",")))
             self._text.append(line)
@@ -52,12 +60,13 @@ class ConsoleTensor:
             body = body[: body.rfind(",") + 1]
         opens = bool(self._value_lines) or body.startswith("[") or cut_by_console or body.count(",") > 1
         listed = opens and body.endswith((",", "]")) and _VALUE_CHARACTERS.fullmatch(body)
-        if not listed and line.strip() != "...":
+        if not (listed and self._continues(body)) and line.strip() != "...":
             return False
         try:
             self._values.append(self._parse([token for token in _TOKENS.findall(body) if token != "-"]))
         except ValueError:
             return False
+        self._lead = self._lead if lead else None  # or it was only a printf with no newline
         self._value_lines.append(body)
         self._text.append(line)
         self._depth += body.count("[") - body.count("]")
@@ -81,6 +90,10 @@ class ConsoleTensor:
             **self._origin,
         )
 
+    def _continues(self, body: str) -> bool:
+        """A later line reopens exactly the lists that the one before it closed. Any other list is another program's."""
+        return not self._value_lines or self._depth + _openings(body) == _openings(self._value_lines[0])
+
     def _parse(self, tokens: list[str]) -> NDArray[Any]:
         dtype = np.dtype(self._element.dtype)
         if dtype.kind in "fc" or self._element is elements.UNKNOWN:
@@ -98,7 +111,7 @@ class ConsoleTensor:
     def _nested_shape(self, count: int) -> tuple[int, ...] | None:
         """The shape that the brackets show. A flat list has a space after each comma, and a shaped one has none."""
         text = "".join(self._value_lines)
-        dims = len(text) - len(text.lstrip("["))
+        dims = _openings(text)
         if not self.closed or not 0 < dims <= MAX_DIMS or (dims == 1 and (", " in text or count < 2)):
             return None
         shape, inner = [], 1

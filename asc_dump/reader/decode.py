@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -21,7 +20,6 @@ from asc_dump.wire import codes, dialects
 Item = Record | Batch | Block | Note | Idle | InputError
 
 _MOST_FORMATS = 50_000  # the catalog then starts afresh, which keeps memory flat
-_CORE_PREFIX = re.compile(rb"\[AI[CV] Block \d+/\d+\] ")
 
 
 def decode(events: Iterable[Event]) -> Iterator[Item]:
@@ -127,7 +125,7 @@ class BlockDecoder:
             if len(parts) == 2:
                 yield parts.pop(0)
             parts.append(message)
-        elif parts and _CORE_PREFIX.fullmatch(parts[-1].data):
+        elif parts and asserts.CORE_PREFIX.fullmatch(parts[-1].data):
             whole, self._assert_parts = [*parts, message], []
             yield replace(
                 message,

@@ -12,7 +12,7 @@ from asc_dump.limits import KIB
 from asc_dump.reader import framing, rings
 from asc_dump.reader.events import Block, Event
 from asc_dump.reader.source import Source, Span
-from asc_dump.wire.dialects import LEGACY_HEADER, READ_INFO, RING_HEADER, RING_START
+from asc_dump.wire.dialects import LEGACY_HEADER, READ_INFO, RING_HEADER
 from asc_dump.wire.schemas import LEGACY_MAGIC, RING_MAGIC
 
 _SNIFF = 4 * KIB
@@ -34,11 +34,9 @@ _TAR_MAGIC, _TAR_MAGIC_OFFSET = b"ustar", 257
 
 def read_source(source: Source, *, keep_resent: bool = False, in_folder: bool = False) -> Iterator[Event]:
     """The events of one input. Raises `NotADump` before the first of them."""
-    start = source.read_available(0)[:_SNIFF]
-    if not start:
+    if not source.read_available(0):
         raise NotADump(source.name, "the file is empty")
-    # A live log must not wait for the bytes that the other tests would read.
-    if source.is_pipe and b"\n" in start and _is_text(start):
+    if source.is_pipe and _opens_with_a_line(source):
         return _read_text(source, in_folder=False)
 
     whole = Span(source, 0)
@@ -54,13 +52,29 @@ def read_source(source: Source, *, keep_resent: bool = False, in_folder: bool = 
     if _is_text(start):
         return _read_text(source, in_folder=in_folder)
     if _has_magic(start, RING_MAGIC) and len(start) < RING_HEADER.size:
-        raise NotADump(source.name, f"the file ends inside a ring header, after {len(start)} bytes")
-    for offset in (RING_HEADER.size, RING_START):
-        if not _is_early_ring(start) and (block := rings.headerless_block(source, offset)):
-            return rings.read_headerless(source, block, offset, keep_resent=keep_resent)
+        return rings.read_rings(source, keep_resent=keep_resent)  # which reports the cut header
+    for signature, cause in _FOREIGN.items():
+        if start.startswith(signature) and not rings.headerless_block(source, RING_HEADER.size):
+            raise NotADump(source.name, cause)
     if _is_log_with_nul(start):
         return _read_text(source, in_folder=False)
-    raise NotADump(source.name, _describe(start))
+    if not _is_early_ring(start) and (rest := rings.read_damaged_start(source, keep_resent=keep_resent)):
+        return rest
+    if _has_magic(start, RING_MAGIC):
+        raise NotADump(source.name, "an early ring of November 2025, with a 32-byte header, which is not supported")
+    raise NotADump(source.name, "not a dump: it has no ring header, record or legacy block, and is not text")
+
+
+def _opens_with_a_line(source: Source) -> bool:
+    """A live log must not wait for the bytes that the other tests would read."""
+    start = b""
+    while len(start) < _SNIFF and _is_text(start):
+        if b"\n" in start and len(start) > RING_HEADER.fields["length"].size:
+            return True
+        if not (more := source.read_available(len(start))):
+            break
+        start = (start + more)[:_SNIFF]
+    return _is_text(start) and b"\n" in start
 
 
 def _has_magic(start: bytes, magic: int) -> bool:
@@ -111,10 +125,3 @@ def _read_text(source: Source, *, in_folder: bool) -> Iterator[Event]:
     if in_folder and not console.has_runtime_line(source):
         raise NotADump(source.name, "text with no line of the CANN runtime's")
     return console.read_console(source)
-
-
-def _describe(start: bytes) -> str:
-    if _has_magic(start, RING_MAGIC):
-        return "an early ring of November 2025, with a 32-byte header, which is not supported (or a damaged header)"
-    known = (cause for signature, cause in _FOREIGN.items() if start.startswith(signature))
-    return next(known, "not a dump: it has no ring header, record or legacy block, and is not text")

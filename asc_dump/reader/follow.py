@@ -25,7 +25,7 @@ class Follower:
         self._keep_resent = keep_resent
         self._stopping = False
         self._sources: list[Source] = []
-        self._started: set[str] = set()
+        self._started: dict[str, int] = {}  # with the inode, since a new run may replace a file
         self._not_yet_dumps: dict[str, int] = {}  # with the size that each had
 
     def stop(self) -> None:
@@ -61,9 +61,12 @@ class Follower:
             in_folder = os.path.isdir(path)
             for file in files_under(path) if in_folder else [path]:
                 name = file.path if isinstance(file, InputError) else file
-                size = os.path.getsize(name) if os.path.isfile(name) else 0
-                if name not in self._started and (self._stopping or self._not_yet_dumps.get(name) != size):
-                    self._started.add(name)
+                try:
+                    size, inode = (status := os.stat(name)).st_size, status.st_ino
+                except OSError:  # reading it will say why
+                    size, inode = 0, self._started.get(name, 0)
+                if self._started.get(name) != inode and (self._stopping or self._not_yet_dumps.get(name) != size):
+                    self._started[name] = inode
                     yield iter([file]) if isinstance(file, InputError) else self._read(file, size, in_folder=in_folder)
 
     def _read(self, path: str, size: int, *, in_folder: bool) -> Iterator[Event]:
@@ -72,7 +75,7 @@ class Follower:
         events = read_file(path, self._open, keep_resent=self._keep_resent, in_folder=in_folder)
         for number, event in enumerate(events):
             if may_grow and not number and isinstance(event, Note | NotADump):
-                self._started.remove(path)
+                del self._started[path]
                 self._not_yet_dumps[path] = size
             else:
                 yield event

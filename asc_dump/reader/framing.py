@@ -14,6 +14,7 @@ from asc_dump.wire import codes, dialects, elements
 from asc_dump.wire.dialects import HEAD, RING_HEADER, RING_OVERHEAD, WORD, Dialect, read_head
 from asc_dump.wire.schemas import MAX_DIMS, RING_MAGIC
 
+TENSOR_PADDING = 1024  # L0C data is padded this far, with old bytes that may look like records
 _PEEK = 256  # covers every fixed part, and most formats
 _MAGIC = RING_MAGIC.to_bytes(RING_HEADER.fields["magic"].size, "little")
 _MAGIC_OFFSET = RING_HEADER.offset("magic")
@@ -160,9 +161,25 @@ def find(span: Span, marker: bytes, start: int, stop: int | None = None) -> Iter
     return _search(span, re.compile(re.escape(marker)), start, stop)
 
 
-def next_ring_header(span: Span, start: int) -> int | None:
-    magics = find(span, _MAGIC, start + _MAGIC_OFFSET)
+def next_ring_header(span: Span, start: int, stop: int | None = None) -> int | None:
+    magics = find(span, _MAGIC, start + _MAGIC_OFFSET, None if stop is None else stop + _MAGIC_OFFSET)
     return next((at - _MAGIC_OFFSET for at in magics if ring_header(span, at - _MAGIC_OFFSET)), None)
+
+
+def resumption(span: Span, gap: int, dialect: Dialect) -> int | None:
+    """Where reading goes on after a gap. The data of a tensor that the end cuts short is not searched for records."""
+    head = span.read(gap, _PEEK)
+    code, size = claimed(head, dialect) or (0, 0)
+    whole_head = len(head) >= min(size, dialects.FIRST_PIECE.size)
+    if holds_data(code, dialect) and whole_head and not span.reaches(gap + size):
+        used = _content_end(code, head, size, dialect)
+        if used is not None and 0 <= size - used < TENSOR_PADDING:  # two fields agree, so the length is right
+            return next_ring_header(span, gap + 1) if span.end is None else None
+    return next_start(span, gap + 1, dialect)
+
+
+def holds_data(code: int, dialect: Dialect) -> bool:
+    return code == codes.TENSOR or (dialect is dialects.SIMD and code in codes.PIECES)
 
 
 def zero_run(span: Span, start: int) -> int:

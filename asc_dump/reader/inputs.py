@@ -13,6 +13,7 @@ from asc_dump.reader.events import Block, Event, Note
 from asc_dump.reader.rings import named_core
 from asc_dump.reader.source import Source, open_source
 
+SCRATCH_PREFIX = ".asc-dump-"  # of the folders in which results are staged
 _CORE_ORDER = ("simt", "aicpu", "aic", "aiv")
 
 
@@ -33,7 +34,7 @@ def _file_order(name: str) -> tuple[int, int, list[int | str]]:
 def files_under(folder: str) -> Iterator[str | InputError]:
     errors: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=errors.append):
-        folders.sort(key=_natural)
+        folders[:] = sorted((name for name in folders if not name.startswith(SCRATCH_PREFIX)), key=_natural)
         paths = (os.path.join(parent, name) for name in sorted(names, key=_file_order))
         yield from filter(os.path.isfile, paths)
     yield from (InputError(error.filename, error.strerror or str(error)) for error in errors)

@@ -65,6 +65,7 @@ class Laps:
         self._ring_size = ring_size
         self._keep_resent = keep_resent
         self._stale_possible = stale_possible
+        self._host_leaves_stale: bool | None = None  # a host that does, does so at every wrap
 
     def frames(self) -> Generator[Event, None, int]:
         """Yields the frames, and returns the position of the next header or of the end."""
@@ -83,6 +84,8 @@ class Laps:
             elif lap.ending in (_Ending.OPEN, _Ending.HEADER):
                 break
             else:
+                if previous and previous.ending is lap.ending is _Ending.SKIP:
+                    self._host_leaves_stale = self._host_leaves_stale or lap.stale.size > 0
                 whole = lap.ending in (_Ending.SKIP, _Ending.FULL)
                 previous = lap if whole and self._stale_possible else None
                 start = done = lap.position(self._ring_size) if whole else lap.stop
@@ -112,7 +115,7 @@ class Laps:
             or not _holds(previous.boundaries, found.offset)
             or (lap.ending is _Ending.OVERRUN and previous.ending is _Ending.SKIP)
         )
-        return without if proven or self._is_distinctive(found, previous) else lap
+        return without if proven or self._is_likely_stale(found, lap, previous) else lap
 
     def _trace(self, start: int, stale: _Stale) -> _Lap:
         """Follow the records of one lap, on the assumption that its stale run is `stale`."""
@@ -130,7 +133,12 @@ class Laps:
                 return lap._replace(ending=_Ending.SKIP if extent.size == left else _Ending.EARLY_SKIP)
             if framing.ring_header(span, position):
                 return lap._replace(ending=_Ending.HEADER)
-            following = position + extent.size if extent else framing.next_start(span, position + 1, SIMD)
+            if not extent and len(lap.boundaries) > 1:
+                record = lap.position(lap.boundaries[-2])
+                if (header := framing.next_ring_header(span, record + 1, position)) is not None:
+                    lap.boundaries[-1] = lap.boundaries[-2] + header - record  # that record was cut short
+                    return lap._replace(ending=_Ending.HEADER)
+            following = position + extent.size if extent else framing.resumption(span, position, SIMD)
             if following is None:
                 return lap
             if following - position > left and (extent and offset):
@@ -183,15 +191,21 @@ class Laps:
             at, step = at + size, min(2 * step, CHUNK)
         return at - offset
 
-    def _is_distinctive(self, run: _Stale, previous: _Lap) -> bool:
-        """Whether a run holds a record that the previous lap has only once, so that a loop does not explain it."""
-        edges = previous.boundaries
-        first, stop = bisect_left(edges, run.offset), bisect_left(edges, run.offset + run.size)
-        if first == 0 and stop >= len(edges) - 1 - (previous.ending is _Ending.SKIP):
-            return False  # a stale run is never the whole ring
-        hashes = [hash(self._span.read(previous.position(a), b - a)) for a, b in pairwise(edges)]
-        counts = Counter(hashes)
-        return any(counts[value] == 1 for value in hashes[first:stop])
+    def _is_likely_stale(self, run: _Stale, lap: _Lap, previous: _Lap) -> bool:
+        """For a lap whose length settles nothing. A kernel that is launched again also repeats its records."""
+        if self._host_leaves_stale is False:
+            return False
+        first, stop = bisect_left(lap.boundaries, run.offset), bisect_left(lap.boundaries, run.offset + run.size)
+        if run.offset == 0:  # the host polled while the writer waited for room, so the next record must be a large one
+            following = framing.measure(self._span, lap.start + run.size, SIMD)
+            if not following or following.size < run.size:
+                return False
+        old, new = self._fingerprints(previous), self._fingerprints(lap)
+        counts = Counter(old + new)
+        return any(counts[fingerprint] == 2 for fingerprint in new[first:stop])
+
+    def _fingerprints(self, lap: _Lap) -> list[int]:
+        return [hash(self._span.read(lap.position(start), stop - start)) for start, stop in pairwise(lap.boundaries)]
 
 
 def _holds(boundaries: array[int], offset: int) -> bool:

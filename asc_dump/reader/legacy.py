@@ -46,7 +46,8 @@ def read_legacy(span: Span) -> Iterator[Event]:
             return
     end = span.source.size() if span.end is None else span.end
     if not size:
-        yield Block(span.source.name, "legacy").problem("corrupt", "the block header is cut or damaged", position)
+        yield (block := Block(span.source.name, "legacy"))
+        yield block.problem("corrupt", "the block header is cut or damaged", position)
         return
     yield from _unmarked_blocks(span, position, end, size)
     if span.read(end - (end - position) % size + LEGACY_HEADER.offset("magic"), len(_MAGIC)) == _MAGIC:

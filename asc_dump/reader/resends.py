@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.limits import KIB, MIB
+from asc_dump.limits import KIB, MAX_RING, MIB
 from asc_dump.printf import strings
 from asc_dump.printf.cells import Ints
 from asc_dump.reader import framing, scan
@@ -54,10 +54,10 @@ def _index(data: bytes, base: int) -> _Segment:
 
 
 class Resends:
-    def __init__(self, span: Span, ring_size: int, *, keep: bool) -> None:
+    def __init__(self, span: Span, *, keep: bool) -> None:
         self.keep = keep  # the user wants to see the records in re-sent bytes too
         self._span = span
-        self._ring_size = ring_size
+        self.ring_size = MAX_RING
         self._segments: dict[int, _Segment] = {}
         self._floor = span.start
         self._spent = 0
@@ -94,7 +94,7 @@ class Resends:
     def _distances(self, gap: int, progress: int) -> tuple[int, int]:
         """Where the bytes from a gap on recur: the furthest finished record, and the nearest WAIT."""
         zeros = framing.zero_run(self._span, gap)
-        room_for_copy = zeros <= self._ring_size and self._span.reaches(gap + 2 * zeros)
+        room_for_copy = zeros <= self.ring_size and self._span.reaches(gap + 2 * zeros)
         bare = zeros if room_for_copy and framing.measure(self._span, gap + zeros, SIMT) else 0
         finished = bare if bare and self._is_finished(gap + bare) else 0
         unfinished = misses = 0
@@ -115,12 +115,12 @@ class Resends:
 
     def _candidates(self, gap: int) -> Iterator[int]:
         """In rising order: the distance to the next finished record, and those at which it or a WAIT here recurs."""
-        streams = [self._copies(gap, gap + self._ring_size)]
-        for segment in self._segments_over(gap, gap + self._ring_size):
+        streams = [self._copies(gap, gap + self.ring_size)]
+        for segment in self._segments_over(gap, gap + self.ring_size):
             if (row := int(segment.finished.searchsorted(gap, "right"))) < len(segment.finished):
                 anchor = segment.finished.item(row)
-                if anchor - gap <= self._ring_size:
-                    streams += [iter([anchor - gap]), self._copies(anchor, anchor + self._ring_size)]
+                if anchor - gap <= self.ring_size:
+                    streams += [iter([anchor - gap]), self._copies(anchor, anchor + self.ring_size)]
                 break
         return merge(*streams)
 

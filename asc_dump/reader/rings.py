@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator
 from types import SimpleNamespace
 
 from asc_dump import wording
-from asc_dump.limits import MAX_RING
+from asc_dump.limits import KIB, MAX_RING
 from asc_dump.reader import framing
 from asc_dump.reader.events import IDLE, Block, Event
 from asc_dump.reader.image import read_image
@@ -17,8 +17,9 @@ from asc_dump.reader.resends import Resends
 from asc_dump.reader.source import Source, Span
 from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes, dialects
-from asc_dump.wire.dialects import BY_CORE_TYPE, HEAD, READ_INFO, RING_HEADER, RING_START
+from asc_dump.wire.dialects import BY_CORE_TYPE, HEAD, READ_INFO, RING_HEADER, RING_START, Dialect
 
+_DAMAGED_START = 64 * KIB
 _STREAM_NAME = re.compile(rf"asc_kernel_data_({'|'.join(codes.CORE_TYPES)})_(\d{{1,9}})", re.IGNORECASE)
 
 
@@ -28,38 +29,66 @@ def named_core(path: str) -> tuple[str, int] | None:
     return (match[1].lower(), int(match[2])) if match else None
 
 
-def headerless_block(source: Source, start: int) -> Block | None:
-    """The block of a stream that has no header, if a record is at `start`. Only the file's name tells its core."""
+def headerless_block(source: Source, start: int, linked: int = 1) -> Block | None:
+    """The block of a stream that has no header, if `linked` records follow one another from `start`.
+
+    Only the file's name tells its core.
+    """
     named_type, core = named_core(source.name) or (None, None)
     for core_type in dict.fromkeys([named_type or "simt", "simt", "aicpu", "aiv"]):
         dialect = BY_CORE_TYPE[core_type]
-        if framing.is_convincing(Span(source, start), start, dialect):
+        if _is_chain(Span(source, start), dialect, 1 if dialect is dialects.SIMT else linked):
             known = core_type == named_type or dialect is not dialects.SIMD
             return Block(source.name, "stream", core, core_type if known else None, dialect)
     return None
 
 
+def _is_chain(span: Span, dialect: Dialect, count: int) -> bool:
+    position = span.start
+    for _ in range(count):
+        if not framing.is_convincing(span, position, dialect):
+            return False
+        position += HEAD.size + HEAD.parse(span.read(position, HEAD.size)).length
+    return True
+
+
 def read_headerless(source: Source, block: Block, start: int, *, keep_resent: bool) -> Iterator[Event]:
     yield block
     if start:
-        yield block.problem("corrupt", "the header is damaged", 0, size=start)
-    end = yield from _stream(Span(source, start), block, keep_resent=keep_resent)
+        yield block.problem("corrupt", f"skipped {wording.count(start, 'byte')} in place of a header", 0, size=start)
+    resends = Resends(Span(source, start), keep=keep_resent)
+    end = yield from _stream(Span(source, start), block, resends)
     yield from read_rings(source, end, keep_resent=keep_resent)
 
 
+def read_damaged_start(source: Source, *, keep_resent: bool) -> Iterator[Event] | None:
+    """The last resort for a file whose first bytes say nothing: a later header, or records that are beyond doubt."""
+    whole = Span(source, 0)
+    header = framing.next_ring_header(whole, 1, MAX_RING + 1)
+    starts = {RING_HEADER.size: 1, RING_START: 1}  # with the linked records that it takes to be sure
+    for dialect in (dialects.SIMT, dialects.SIMD):
+        position: int | None = 0
+        while position is not None:
+            starts.setdefault(position, 3)
+            position = framing.next_start(whole, position + 1, dialect, stop=_DAMAGED_START)
+    for start, linked in sorted(starts.items()):
+        if (header is None or start < header) and (block := headerless_block(source, start, linked)):
+            return read_headerless(source, block, start, keep_resent=keep_resent)
+    return None if header is None else read_rings(source, keep_resent=keep_resent)
+
+
 def read_rings(source: Source, position: int = 0, *, keep_resent: bool) -> Iterator[Event]:
-    span = Span(source, position)
-    block: Block | None = None
+    span, block = Span(source, position), Block(source.name, "stream")
+    resends = Resends(span, keep=keep_resent)  # one index for all the file's streams
     while span.reaches(position + 1):
         if not (header := framing.ring_header(span, position)):
-            assert block
             position = yield from _between_blocks(span, position, block)
             continue
         while source.growing and not span.reaches(position + RING_HEADER.size + HEAD.size):
             yield IDLE
         if _is_image(span, position, header):
-            read_offset = READ_INFO.parse(span.read(position + RING_HEADER.size, READ_INFO.size).ljust(READ_INFO.size))
-            first = position + RING_START + read_offset.bufOffset % header.ringBufLen
+            read_info = span.read(position + RING_HEADER.size, READ_INFO.size).ljust(READ_INFO.size, b"\0")
+            first = position + RING_START + READ_INFO.parse(read_info).bufOffset % header.ringBufLen
             block = _block(span, header, "image", first)._replace(ring_start=position + RING_START)
             while source.growing and not span.reaches(position + header.length):
                 yield IDLE
@@ -67,13 +96,13 @@ def read_rings(source: Source, position: int = 0, *, keep_resent: bool) -> Itera
             position += header.length
             if not span.reaches(position):
                 return
-            source.release(position)
+            source.release(position - 1)
         else:
             position += RING_HEADER.size
             yield (block := _block(span, header, "stream", position))
             simulated = header.ringBufAddr == codes.SIMULATED_ADDRESS
-            position = yield from _stream(Span(source, position), block, keep_resent=keep_resent, simulated=simulated)
-    if block and block.container == "image" and block.cores and block.core is not None and block.core + 1 < block.cores:
+            position = yield from _stream(Span(source, position), block, resends, simulated=simulated)
+    if block.container == "image" and block.cores and block.core is not None and block.core + 1 < block.cores:
         yield block.problem("truncated", f"the file ends after block {block.core + 1} of {block.cores}", position)
 
 
@@ -107,14 +136,12 @@ def _block(span: Span, header: SimpleNamespace, container: str, first_record: in
     )
 
 
-def _stream(span: Span, block: Block, *, keep_resent: bool, simulated: bool = False) -> Generator[Event, None, int]:
+def _stream(span: Span, block: Block, resends: Resends, *, simulated: bool = False) -> Generator[Event, None, int]:
     if block.dialect is dialects.SIMD and block.ring_size:
-        laps = Laps(span, block, block.ring_size, keep_resent=keep_resent, stale_possible=not simulated)
+        laps = Laps(span, block, block.ring_size, keep_resent=resends.keep, stale_possible=not simulated)
         return (yield from laps.frames())
-    resends = None
-    if block.dialect is dialects.SIMT:
-        resends = Resends(span, min(block.ring_size or MAX_RING, MAX_RING), keep=keep_resent)
-    walk = Walk(span, block, resends)
+    resends.ring_size = min(block.ring_size or MAX_RING, MAX_RING)
+    walk = Walk(span, block, resends if block.dialect is dialects.SIMT else None)
     yield from walk
     return walk.position
 

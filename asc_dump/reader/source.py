@@ -132,7 +132,7 @@ class Span:
         return self._read(position, size) if size > 0 else b""
 
     def reaches(self, end: int) -> bool:
-        return bool(self.read(end - 1, 1))
+        return end <= 0 or bool(self.read(end - 1, 1))
 
     def locate(self, position: Position) -> Position:
         """The file offset of a position."""

@@ -12,12 +12,11 @@ from asc_dump.reader import framing, scan
 from asc_dump.reader.events import IDLE, Block, Event, Frame, Run
 from asc_dump.reader.resends import Resends
 from asc_dump.reader.source import CHUNK, Span
-from asc_dump.wire import codes, dialects
+from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, WORD
 
 _FIRST_WINDOW = 64 * KIB  # a file may hold many short streams
 _SCAN_FROM = 8 * KIB  # shorter windows are quicker record by record
-_TENSOR_PADDING = 1024  # L0C data is padded this far, with old bytes that may look like records
 _PATIENCE = 2.0  # seconds that a growing file gets to resolve a gap: ten of the host's polls
 
 
@@ -110,7 +109,7 @@ class Walk:
         return resent(again, self._block, keep=self._resends.keep)
 
     def _has_successor(self) -> bool:
-        return framing.next_start(self._span, self.position + 1, self._dialect) is not None
+        return framing.resumption(self._span, self.position, self._dialect) is not None
 
     def _wait_for_host(self) -> Iterator[Event]:
         known, deadline = self._span.source.size(), time.monotonic() + _PATIENCE
@@ -126,12 +125,22 @@ class Walk:
         if self._resends and (size := self._resends.cut_size(position, data)):
             yield from self._resent(size)
             return
+        if self._runs_into_header(extent):
+            yield from self._gap()
+            return
         swallowed = self._swallowed(extent)
         self.position = swallowed or position + extent.size
         yield Frame(span.locate(position), extent.type, data[: self.position - position])
         if swallowed:
             message = f"a record's length of {extent.size - HEAD.size:,} runs over the next record"
             yield self._block.problem("corrupt", message, span.locate(position))
+
+    def _runs_into_header(self, extent: framing.Extent) -> bool:
+        """Whether the record was cut short, and another stream follows."""
+        span, end = self._span, self.position + extent.size
+        if span.end is not None or framing.claimed(span.read(end, HEAD.size), self._dialect):
+            return False
+        return framing.next_ring_header(span, self.position + 1, end) is not None
 
     def _swallowed(self, extent: framing.Extent) -> int | None:
         """Where a record starts inside this one's padding, which shows that this one's length is damaged."""
@@ -140,8 +149,8 @@ class Walk:
         if slack < HEAD.size:
             return None
         lands = not span.reaches(end + 1) or framing.claimed(span.read(end, HEAD.size), dialect)
-        is_tensor = extent.type == codes.TENSOR or (dialect is dialects.SIMD and extent.type in codes.PIECES)
-        if lands and slack < (_TENSOR_PADDING if is_tensor else dialect.message.size + WORD):
+        innocent = framing.TENSOR_PADDING if framing.holds_data(extent.type, dialect) else dialect.message.size + WORD
+        if lands and slack < innocent:
             return None
         inner = framing.next_start(span, self.position + extent.used, dialect, stop=end)
         if inner is None or not (found := framing.measure(span, inner, dialect)):
@@ -152,7 +161,7 @@ class Walk:
         span, position = self._span, self.position
         head = span.read(position, HEAD.size)
         zeros = framing.zero_run(span, position) if len(head) == HEAD.size else 0
-        successor = position + zeros if zeros else framing.next_start(span, position + 1, self._dialect)
+        successor = position + zeros if zeros else framing.resumption(span, position, self._dialect)
         self.position = self._end() if successor is None else successor
         size = self.position - position
         at_end = not span.reaches(self.position + 1)

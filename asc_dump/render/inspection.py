@@ -117,7 +117,7 @@ def _facts_lines(group: list[BlockFacts]) -> list[Text]:
         "packIdx": None if block.pack_index is None else f"{block.pack_index} ({facts.frames} found)",
     }
     line = ", ".join(f"{name} {value}" for name, value in jsonl.known(details).items())
-    return [Text.assemble((label or "all cores", "bold"), f": {kinds}"), *([Text(line)] if line else [])]
+    return [Text.assemble((label or "no core named", "bold"), f": {kinds}"), *([Text(line)] if line else [])]
 
 
 def _fill(facts: BlockFacts) -> float:
