@@ -48,6 +48,8 @@ def polled(rng, records, ring, *, stale):
     """The file of a host that polls now and then. With `stale`, it saves the whole ring after a wrap."""
     memory, offsets, chunks = bytearray(ring), {"read": 0, "write": 0}, []
 
+    eagerness = rng.choice([0, 0.05, 0.3])
+
     def poll():
         read, write = offsets.values()
         chunks.append(memory[read:write] if read <= write else memory[read:] + memory[: read if stale else write])
@@ -57,12 +59,17 @@ def polled(rng, records, ring, *, stale):
         read, write = offsets.values()
         left = ring - write
         needed = len(record) if len(record) <= left else left + len(record)
-        if rng.random() < 0.2 or needed >= ((read - write) % ring or ring) or (read, write) == (0, ring):
+        waits_at_start = len(record) > left and 0 < read <= min(write, len(record)) and rng.random() < 0.5
+        blocked = needed >= ((read - write) % ring or ring) or (read, write) == (0, ring)
+        if not waits_at_start and (blocked or rng.random() < eagerness):
             poll()
         if len(record) > left:
             if left > 8:
                 memory[write : write + 8] = struct.pack("<II", 10, left - 8)
             write = 0
+            if waits_at_start:
+                offsets["write"] = 0
+                poll()
         memory[write : write + len(record)] = record
         offsets["write"] = write + len(record)
     poll()
