@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import io
 import lzma
 import os
 import random
@@ -7,7 +8,9 @@ import re
 import resource
 import struct
 import subprocess
+from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -15,6 +18,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import asc_dump
+from asc_dump.reader import walk
+from asc_dump.reader.decode import decode, records_of
+from asc_dump.reader.detect import read_source
+from asc_dump.reader.source import PipeSource, Source
 from tests import dumps
 from tests.dumps import image, numbered, scalar, simt, stream, tensor, vector_stream
 from tests.running import COMMAND, ROOT, problems, read, run, save, spawn, texts
@@ -109,14 +116,41 @@ def test_damage_at_the_very_start(data, count):
 mutations = st.tuples(st.integers(0, 2**16), st.integers(0, 8), st.binary(max_size=8) | st.just(b"\xff" * 4))
 
 
-@settings(max_examples=2 * settings().max_examples)
-@given(st.sampled_from(SPECIMENS), st.lists(mutations, min_size=1, max_size=4))
-def test_any_mutation_is_survived(specimen, changes):
+def mutated(specimen, changes):
     data = bytearray(specimen)
     for position, size, replacement in changes:
         start = position % len(data)
         data[start : start + (size if size % 2 else len(replacement))] = replacement
-    save(bytes(data))
+    return bytes(data)
+
+
+@given(st.lists(st.sampled_from(SPECIMENS[:4]), min_size=1, max_size=3), st.lists(mutations, max_size=4))
+def test_a_pipe_that_forgets_early_gives_what_a_file_gives(specimens, changes):
+    def records(kind):
+        with closing(kind("input", io.BytesIO(mutated(b"".join(specimens), changes)))) as opened:
+            try:
+                return [record for item in decode(read_source(opened)) for record in records_of(item)]
+            except asc_dump.NotADump as error:
+                return str(error)
+
+    class Forgetful(PipeSource):
+        floor = 0
+
+        def release(self, offset):
+            self.floor = max(offset, self.floor)
+
+        def read(self, offset, size):
+            assert offset >= self.floor
+            return super().read(offset, size)
+
+    with mock.patch.object(walk, "CHUNK", 200):
+        assert repr(records(Forgetful)) == repr(records(Source))
+
+
+@settings(max_examples=2 * settings().max_examples)
+@given(st.sampled_from(SPECIMENS), st.lists(mutations, min_size=1, max_size=4))
+def test_any_mutation_is_survived(specimen, changes):
+    save(mutated(specimen, changes))
     for command in (
         ["decode", "--tensors", "summary"],
         ["decode"],

@@ -96,7 +96,7 @@ def read_rings(source: Source, position: int = 0, *, keep_resent: bool) -> Itera
             position += header.length
             if not span.reaches(position):
                 return
-            source.release(position - 1)
+            source.release(position)
         else:
             position += RING_HEADER.size
             yield (block := _block(span, header, "stream", position))

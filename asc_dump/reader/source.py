@@ -26,6 +26,7 @@ class Source:
         self.name = name
         self.growing = growing  # more bytes may be appended, so the end is not final
         self._file = file
+        self._known_size = 0
         self._recent: deque[tuple[int, bytes]] = deque(maxlen=4)
 
     def read(self, offset: int, size: int) -> bytes:
@@ -43,7 +44,9 @@ class Source:
         return self._fetch(offset, CHUNK)
 
     def reaches(self, end: int) -> bool:
-        return end <= 0 or bool(self.read(end - 1, 1))
+        if end > self._known_size:
+            self._known_size = self.size()
+        return end <= self._known_size
 
     def release(self, offset: int) -> None:
         """Promise to read nothing before `offset` again."""
@@ -73,6 +76,10 @@ class PipeSource(Source):
     def read_available(self, offset: int) -> bytes:
         self._pull(offset + 1)
         return super()._fetch(offset - self._start, CHUNK)
+
+    def reaches(self, end: int) -> bool:
+        self._pull(end)
+        return end <= self._end
 
     def release(self, offset: int) -> None:
         # Moving the rest only once it is the smaller part keeps the copying linear.
@@ -132,7 +139,7 @@ class Span:
         return self._read(position, size) if size > 0 else b""
 
     def reaches(self, end: int) -> bool:
-        return end <= 0 or bool(self.read(end - 1, 1))
+        return (self.end is None or end <= self.end) and self.source.reaches(end)
 
     def locate(self, position: Position) -> Position:
         """The file offset of a position."""
@@ -152,6 +159,9 @@ class RingSpan(Span):
 
     def locate(self, position: Position) -> Position:
         return self._base + position % self._ring_size
+
+    def reaches(self, end: int) -> bool:
+        return bool(self.read(end - 1, 1))
 
     def _read(self, position: int, size: int) -> bytes:
         before_wrap = min(size, self._ring_size - position % self._ring_size)

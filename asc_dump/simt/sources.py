@@ -103,6 +103,8 @@ def _around(place: Place) -> list[ast.stmt]:
 @lru_cache(maxsize=1024)
 def asserted_condition(code: CodeType, place: Place, offset: int) -> str | None:
     """The source text of the condition that failed there: `?` without the source, None if no assert is there."""
+    if place.file.startswith(_PACKAGE):
+        return None
     source, end = _source(place.file), end_of(code, offset)
     asserts = [node for node in _around(place) if isinstance(node, ast.Assert)]
     if not asserts:
