@@ -27,7 +27,7 @@ class Catalog:
         self.conversions: dict[int, Conversion] = {}
         self.text: Bytes = np.empty(0, np.uint8)
         self.first_piece = self.piece_count = self.slot_count = np.empty(0, np.intp)
-        self.piece_kind = np.empty(0, np.int32)
+        self.piece_kind = np.empty(0, np.int8)
         self.piece_start = np.empty(0, np.intp)  # in `text` for a literal; a conversion's slot number
         self.piece_length = np.empty(0, np.intp)
 
@@ -68,7 +68,7 @@ class Catalog:
         self.first_piece = np.append(self.first_piece, len(self.piece_kind) + piece_count.cumsum() - piece_count)
         self.piece_count = np.append(self.piece_count, piece_count)
         self.slot_count = np.append(self.slot_count, slot_count)
-        self.piece_kind = np.append(self.piece_kind, kinds[kept])
+        self.piece_kind = np.append(self.piece_kind, kinds[kept]).astype(np.min_scalar_type(-1 - len(self.conversions)))
         self.piece_start = np.append(self.piece_start, starts[kept])
         self.piece_length = np.append(self.piece_length, lengths[kept])
         self.text = np.append(self.text, np.frombuffer(text, np.uint8))

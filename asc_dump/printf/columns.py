@@ -65,7 +65,7 @@ def render(table: MessageTable, catalog: Catalog) -> tuple[Cells, NDArray[np.boo
     return Cells(text, first, last - first), unusual
 
 
-def _kinds_in(kinds: NDArray[np.int32], catalog: Catalog) -> list[int]:
+def _kinds_in(kinds: NDArray[np.int8], catalog: Catalog) -> list[int]:
     """The conversions that these pieces may hold. Counting them pays only when the catalog has many."""
     if len(catalog.conversions) <= _FEW_CONVERSIONS:
         return list(catalog.conversions)
@@ -92,4 +92,5 @@ def _strings(
     missing = (starts <= format_ends) | (starts + lengths >= ends) | (lengths >= strings.LONGEST)
     if conversion.precision is not None:
         lengths = np.minimum(lengths, conversion.precision)
-    return numerals.padded(conversion, Cells(table.window, starts, lengths)), missing
+    text, offsets = gather([table.window], starts, lengths)  # so that the whole window need not be copied later
+    return numerals.padded(conversion, Cells(text, offsets[:-1], lengths)), missing

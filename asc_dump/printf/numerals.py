@@ -123,13 +123,14 @@ def _numerals(
         np.maximum(lengths, conversion.width, out=lengths)
         most = max(most, conversion.width)
 
-    groups = -(-most // _GROUP)
+    groups = max(1, -(-most // _GROUP))
     matrix = np.empty((len(numbers), _PREFIX_ROOM // _GROUP + groups), np.uint32)
     table, unit = _digit_groups(alphabet), np.uint64(base**_GROUP)
-    for group in range(1, groups + 1):
+    for group in range(1, groups):
         higher = numbers // unit
         matrix[:, -group] = table.take((numbers - higher * unit).view(np.int64))
         numbers = higher
+    matrix[:, -groups] = table.take(numbers.view(np.int64))
     text_matrix = matrix.view(np.uint8)
     if point:
         text_matrix[:, -1 - point] = ord(".")

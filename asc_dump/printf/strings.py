@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -31,12 +33,17 @@ def lengths(window: Bytes, starts: Ints, scanned: int = 0) -> Ints:
     return found
 
 
+@cache
+def _masks(width: int) -> NDArray[np.uint64]:
+    """Row n keeps the first n bytes."""
+    return (np.tri(width, width, -1, np.uint8) * np.uint8(0xFF)).view(np.uint64)
+
+
 def group(window: Bytes, starts: Ints, sizes: Ints) -> tuple[list[bytes], Ints]:
     """The distinct strings, and for each start the number of its string."""
     width = int(sizes.max()) // 8 * 8 + 8
-    masks = (np.tri(width, width, -1, np.uint8) * np.uint8(0xFF)).view(np.uint64)
     words = chunks(window, width)[starts].view(np.uint64).reshape(len(starts), -1)
-    words &= masks.take(sizes, axis=0)
+    words &= _masks(width).take(sizes, axis=0)
     leaders = _leaders(words, words @ _MULTIPLIERS[: width // 8])
     distinct = np.flatnonzero(leaders == np.arange(len(leaders)))
     numbers = np.empty(len(leaders), np.intp)

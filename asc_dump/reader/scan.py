@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import reduce
+from operator import ior
 from typing import Any
 
 import numpy as np
@@ -26,7 +28,7 @@ def message_heads(window: Bytes, size: int, dialect: Dialect, types: Iterable[in
     """The start, format start and end of each sound head in the first `size` bytes of a window with slack."""
     layout = dialect.message.dtype
     found = np.ascontiguousarray(field(window, layout, "type")[: size // WORD])
-    words = np.flatnonzero(np.logical_or.reduce([found == np.uint32(code) for code in types]))
+    words = np.flatnonzero(reduce(ior, (found == np.uint32(code) for code in types)))
     lengths = field(window, layout, "length")[words].astype(np.intp)
     offsets = np.minimum(field(window, layout, "fmtOffset")[words], 1 << 32).astype(np.intp)
     starts = words * WORD
