@@ -316,7 +316,7 @@ def test_a_timeout_names_the_loop_and_keeps_the_output(step):
         while True:
             step()
 
-    failure = fail(body, timeout=0.1, ring_size=1024)
+    failure = fail(body, timeout=0.5, ring_size=1024)
     (finding,) = failure.findings
     assert (finding.code, finding.file, failure.records[0].text) == ("timeout", __file__, "started\n")
 

@@ -82,14 +82,10 @@ class Launch:
         """Like a fault on the device, a failed thread ends the launch with its block."""
         (gridDim.x, gridDim.y, gridDim.z), (blockDim.x, blockDim.y, blockDim.z) = self._dimensions
         Launch.running = self
-        with np.errstate(all="ignore"), iterations.counting(self._roots) as self.scheduler.counts_iterations:
+        with np.errstate(all="ignore"):
             try:
-                for done, numbered_block in enumerate(self._blocks):
-                    self.block_number, self.block = numbered_block
-                    if progress:
-                        progress(done, len(self._blocks))
-                    if not self._run_block():
-                        break
+                with iterations.counting(self._roots) as self.scheduler.counts_iterations:
+                    self._run_blocks(progress)
             except TimedOut as timeout:
                 self.timeout = timeout
                 self.report("timeout", self._running_place(timeout), partial(str, timeout))
@@ -111,14 +107,19 @@ class Launch:
         self.bytes_written += len(record)
         return record
 
-    def _run_block(self) -> bool:
-        blockIdx.x, blockIdx.y, blockIdx.z = self.block
-        self.shared = {}
-        if self.checker:
-            self.checker.start_block(self.block)
-        if stuck := self.scheduler.run_block():
-            self._report_barrier(stuck)
-        return not (stuck or self.scheduler.halted)
+    def _run_blocks(self, progress: Callable[[int, int], None] | None) -> None:
+        for done, numbered_block in enumerate(self._blocks):
+            if progress:
+                progress(done, len(self._blocks))
+            self.block_number, self.block = numbered_block
+            blockIdx.x, blockIdx.y, blockIdx.z = self.block
+            self.shared = {}
+            if self.checker:
+                self.checker.start_block(self.block)
+            if stuck := self.scheduler.run_block():
+                self._report_barrier(stuck)
+            if stuck or self.scheduler.halted:
+                return
 
     def _close(self) -> None:
         try:
