@@ -154,3 +154,14 @@ def test_large_tensors_print_each_value_as_python_does(dtype, shape):
     ]
     assert body.translate(str.maketrans("", "", "[] \n")).split(",") == expected
     assert body.count("\n") == {0: 1334, 1: 1, 3: 400}[len(shape)]
+
+
+@given(st.integers(0, 2**32), st.sampled_from([9999.999, -9999.999, 10_000, float("inf")]))
+def test_tensors_of_small_floats_print_as_python_does(seed, largest):
+    rng = np.random.default_rng(seed)
+    ties = rng.integers(-(10**6), 10**6, 1000) / 2.0 ** rng.integers(7, 24, 1000)
+    spread = rng.uniform(-1, 1, 2000) * 10.0 ** rng.integers(-8, 5, 2000) * 0.999
+    values = np.array([*ties, largest, *spread, 0.0, -0.0, -1e-45, 0.9999995, -9.9999999, 999.99999], np.float32)
+    printed = run("decode", save(dumps.vector_stream(dumps.tensor(values, shape=(31, 97))))).text.partition("\n")[2]
+    rows = (",".join(f"{value:f}" for value in row) for row in values.reshape(31, 97).tolist())
+    assert printed == "[[" + "],\n[".join(rows) + "]]\n"

@@ -31,13 +31,11 @@ def ramps(starts: Ints, counts: Ints, step: int = 1) -> Ints:
 def gather(pools: Sequence[Bytes], starts: Ints, lengths: Ints) -> tuple[Bytes, Ints]:
     """Copy pieces of the pools, taken as one, end to end. Returns them with the offset of each piece and of the end.
 
-    Each piece moves as a fixed-size chunk. The excess lands where later pieces go, and they overwrite it, because
-    numpy assigns in index order.
+    Each piece moves as one or more chunks of a fixed size.
     """
     roomy = len(pools) == 1 and (starts + lengths).max(initial=0) + STRIDE <= len(pools[0])
     pool = pools[0] if roomy else np.concatenate([*pools, _SLACK])
-    offsets = np.zeros(len(lengths) + 1, np.intp)
-    lengths.cumsum(out=offsets[1:])
+    offsets = _end_to_end(lengths)
     longest = lengths.max(initial=0)
     size = 16 if longest <= 16 else 32 if longest <= 32 else STRIDE
     targets = offsets[:-1]
@@ -46,9 +44,20 @@ def gather(pools: Sequence[Bytes], starts: Ints, lengths: Ints) -> tuple[Bytes, 
         shifts = (starts - targets).repeat(counts)
         targets = ramps(targets, counts, size)
         starts = targets + shifts
-    joined = np.empty(offsets[-1] + size, np.uint8)
-    chunks(joined, size)[targets] = chunks(pool, size)[starts]
-    return joined[: offsets[-1]], offsets
+    return _scatter(chunks(pool, size)[starts], targets, offsets[-1]), offsets
+
+
+def _end_to_end(lengths: Ints) -> Ints:
+    offsets = np.zeros(len(lengths) + 1, np.intp)
+    lengths.cumsum(out=offsets[1:])
+    return offsets
+
+
+def _scatter(pieces: NDArray[np.void], targets: Ints, size: int) -> Bytes:
+    """A chunk's excess lands where later ones go, and they overwrite it, because numpy assigns in index order."""
+    joined = np.empty(size + pieces.itemsize, np.uint8)
+    chunks(joined, pieces.itemsize)[targets] = pieces
+    return joined[:size]
 
 
 class Cells:
@@ -83,6 +92,10 @@ class Cells:
         starts[rows], lengths[rows] = others.starts + len(self.pool), others.lengths
         return Cells(np.concatenate([self.pool, others.pool]), starts, lengths)
 
+    def with_holes(self, holes: Ints) -> tuple[Bytes, Ints]:
+        """The cells end to end, with room after each, and the offset of each and of the end."""
+        return gather([self.pool], self.starts, self.lengths + holes)
+
     def tolist(self) -> list[bytes]:
         data, ends = self.tobytes(), self.lengths.cumsum().tolist()
         return [data[start:end] for start, end in zip([0, *ends], ends)]
@@ -92,6 +105,27 @@ class Cells:
         if len(self) and np.array_equal(ends[:-1], self.starts[1:]):
             return self.pool[self.starts[0] : ends[-1]].tobytes()
         return gather([self.pool], self.starts, self.lengths)[0].tobytes()
+
+
+class Rows(Cells):
+    """Short cells that each start a row of a matrix. They are chunks already, which halves the work of a join."""
+
+    def __init__(self, matrix: NDArray[Any], lengths: Ints) -> None:
+        pitch = matrix.strides[0]
+        super().__init__(matrix.view(np.uint8).ravel(), np.arange(0, matrix.nbytes, pitch), lengths)
+        self._rows = self.pool.view(f"V{pitch}")
+
+    @classmethod
+    def holding(cls, cells: Cells) -> Rows:
+        pitch = int(cells.lengths.max()) // 16 * 16 + 16
+        return cls(chunks(np.pad(cells.pool, (0, pitch)), pitch)[cells.starts], cells.lengths)
+
+    def take(self, rows: Ints) -> Rows:
+        return Rows(self._rows.take(rows), self.lengths.take(rows))
+
+    def with_holes(self, holes: Ints) -> tuple[Bytes, Ints]:
+        offsets = _end_to_end(self.lengths + holes)
+        return _scatter(self._rows, offsets[:-1], offsets[-1]), offsets
 
 
 def concat(*columns: Cells | bytes) -> Cells:

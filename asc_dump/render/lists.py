@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.limits import MAX_MISSING_SHOWN
-from asc_dump.printf import numerals
-from asc_dump.printf.cells import Cells, Ints, concat, gather, ramps
+from asc_dump.printf import decimals, numerals
+from asc_dump.printf.cells import Cells, Ints, Rows, concat, ramps
 from asc_dump.printf.format import parse_conversion
 
 Speller = Callable[[NDArray[Any]], Cells]
@@ -20,7 +20,7 @@ Speller = Callable[[NDArray[Any]], Cells]
 _CHUNK = 1 << 15
 _PER_LINE = 30
 _COLUMNS_FROM = 400  # smaller tensors are quicker through one Python format
-_TABLE_FROM = 2048  # float16 tensors this large look their text up, in a table of all 65,536 values
+_TABLE_FROM = 2048  # float tensors this large repay the making of tables to look their text up in
 _FLOAT, _SIGNED, _UNSIGNED = map(parse_conversion, (b"%f", b"%d", b"%u"))
 _SIGNED_FLOAT = parse_conversion(b"%+f")
 
@@ -33,13 +33,15 @@ def console_values(values: NDArray[Any]) -> Cells:
     if kind != "f":
         return numerals.column(_SIGNED if kind == "i" else _UNSIGNED, values.astype(np.int64).view(np.uint64))
     if values.itemsize == 2 and len(values) >= _TABLE_FROM:
-        return _every_half()[values.view(np.uint16).astype(np.intp)]
+        return _every_half().take(values.view(np.uint16).astype(np.intp))
+    if len(values) >= _TABLE_FROM and decimals.serves(values):
+        return decimals.column(values)
     return numerals.floats(_FLOAT, values)
 
 
 @cache
-def _every_half() -> Cells:
-    return numerals.floats(_FLOAT, np.arange(1 << 16, dtype=np.uint16).view(np.float16))
+def _every_half() -> Rows:
+    return Rows.holding(numerals.floats(_FLOAT, np.arange(1 << 16, dtype=np.uint16).view(np.float16)))
 
 
 def can_nest(shape: tuple[int, ...] | None, count: int) -> bool:
@@ -87,7 +89,7 @@ class _Separators:
 
     def after(self, cells: Cells) -> bytes:
         """Join the cells with a hole after each, and fill the holes."""
-        text, offsets = gather([cells.pool], cells.starts, cells.lengths + self._lengths)
+        text, offsets = cells.with_holes(self._lengths)
         text[offsets.take(self._next_element) + self._distance] = self._bytes
         return text.tobytes()
 
