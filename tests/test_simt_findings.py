@@ -128,6 +128,32 @@ def retyped(x, out, fixed):
     out[blockIdx.x * N + threadIdx.x] = raw.view(np.int32)[threadIdx.x]
 
 
+def wide_copy(x, out, fixed):
+    t, tile = threadIdx.x, shared(N, np.int32)
+    if t < N // 2:
+        tile.view(np.int64)[t] = x.view(np.int64)[t]
+    if fixed:
+        asc_syncthreads()
+    out[blockIdx.x * N + t] = tile[t] if t < 2 else 0
+    asc_syncthreads()
+    tile[t] = -1
+
+
+def bytes_of_a_word(x, out, fixed):
+    i = blockIdx.x * N + threadIdx.x
+    out.view(np.uint8)[i] = 1
+    if fixed:
+        asc_syncthreads()
+    if i % 4 == 0:
+        asc_atomic_add(out, i // 4, 1)
+
+
+def taken(x, out, fixed):
+    i = blockIdx.x * N + threadIdx.x
+    out[i] = i
+    out[i] += np.take(out, [i, i]).sum() + x.reshape(2, N).take(threadIdx.x - (not fixed) * (i == 0), axis=1)[0]
+
+
 def structures(x, out, fixed):
     pairs = out.view([("key", "i2"), ("count", "i2")])
     pairs[blockIdx.x * N + threadIdx.x if fixed else 0]["key"] += 1
@@ -201,6 +227,9 @@ CASES = [
     (overwritten_flag, "race", [1]),
     (cleared_then_set, "race", [5]),
     (structures, "race", [1, 1]),
+    (wide_copy, "race", [0, 1, 0]),
+    (bytes_of_a_word, "race", [0x01010102]),
+    (taken, "out-of-bounds", [0, 4, 8]),
     (chunk_sum, "out-of-bounds", [3, 12]),
     (retyped, "uninitialized", [0]),
     (atomic_then_read, "race", [N, N]),
@@ -336,6 +365,26 @@ def test_a_thread_that_polls_lets_the_others_run():
     with Device(timeout=20):
         asc_vf_call(body, N, out)
     assert out.tolist() == [1, 7, 7, 0]
+
+
+def test_polling_a_plain_flag_is_a_race_and_no_hang():
+    def body(flag):
+        if threadIdx.x == 3:
+            flag[0] = 1
+        while not flag[0]:
+            pass
+
+    (race,) = fail(body, np.zeros(1, np.int32), threads=4, blocks=1, timeout=20).findings
+    assert "thread 3 writes flag[0], which block 0 thread 0 read" in race.message
+
+
+def test_fields_of_a_packed_structure_do_not_race_with_each_other():
+    def body(entries):
+        entries["tag" if threadIdx.x else "value"][blockIdx.x] = 7
+
+    entries = np.zeros(8, [("tag", "u1"), ("value", "i4")])
+    asc_vf_call(body, 2, entries, blocks=8)
+    assert entries.tolist() == [(7, 7)] * 8
 
 
 def test_a_handover_passes_down_a_chain_of_blocks():

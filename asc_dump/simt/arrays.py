@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
-from asc_dump.simt.bounds import OutOfBounds
+from asc_dump.simt.bounds import OutOfBounds, Reach, reach
 from asc_dump.simt.checker import Checker
 from asc_dump.simt.elementwise import CheckedElements
 from asc_dump.simt.memory import Allocation, root_of
@@ -55,6 +55,8 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
         if args and args[0] is self:
             if function is np.copyto:
                 return self._rewrite(lambda values: function(values, *_plain(args[1:]), **options))
+            if function is np.take:
+                return self.take(*args[1:], **options)
             if function.__name__ in _LAYOUT | _VIEWS:
                 return self._derived(function.__name__, function(self._data, *args[1:], **options))
         return _call(function, *args, **options)
@@ -103,6 +105,13 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
         parts = index[0] if type(index[0]) is tuple else index
         return (self._load_many(parts, _caller()) if len(parts) > 1 else _Flat(self)[parts[0]]).item()
 
+    def take(self, indices: Any, axis: int | None = None, *args: Any, **options: Any) -> Any:
+        if args or options:
+            return _call(np.take, np.asarray(self), indices, axis, *args, **options)
+        if axis is None:
+            return _Flat(self)[np.asarray(indices)]
+        return self._load_many((*[slice(None)] * range(self.ndim)[axis], np.asarray(indices)), _caller())
+
     def _rewrite(self, change: Callable[[NDArray[Any]], object], *, reads: bool = False) -> None:
         values = np.array(self) if reads else self._data.copy()
         change(values)
@@ -141,14 +150,14 @@ class _Flat:
     def __iter__(self) -> Iterator[Any]:
         return map(self.__getitem__, range(len(self)))
 
-    def __getitem__(self, index: int) -> Any:
+    def __getitem__(self, index: Any) -> Any:
         return self._array._load_many(self._coordinates(index), _caller())
 
-    def __setitem__(self, index: int, value: Any) -> None:
+    def __setitem__(self, index: Any, value: Any) -> None:
         self._array._store_many(self._coordinates(index), value, _caller())
 
-    def _coordinates(self, index: int) -> tuple[Any, ...]:
-        if not 0 <= index < len(self):
+    def _coordinates(self, index: Any) -> tuple[Any, ...]:
+        if reach((index,), (len(self),)) is Reach.OUTSIDE:
             raise OutOfBounds(f"{self._array._name}.flat", (index,), (len(self),))
         return tuple(np.unravel_index(index, self._array.shape))
 

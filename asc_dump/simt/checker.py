@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from types import CodeType, FrameType
 from typing import Any, NamedTuple, Protocol
 
@@ -17,6 +17,7 @@ from asc_dump.simt.sources import Place
 
 _READS, _WRITES, _UPDATES = "reads", "writes", "atomically updates"
 _PAST = {_READS: "read", _WRITES: "wrote", _UPDATES: "atomically updated"}
+_REREADS_BEFORE_GIVING_WAY = 4096
 
 
 class Named(Protocol):
@@ -36,6 +37,8 @@ class _Accessor(NamedTuple):
 class Checker:
     def __init__(self, findings: Findings, threads: list[Index]) -> None:
         self.muted = False  # after a thread has failed, the work that it left undone is no further fault
+        self.give_way: Callable[[], None] = lambda: None
+        self._reread, self._rereads = (0, 0), 0
         self._findings = findings
         self._threads = threads
         self._handovers = Handovers()
@@ -90,7 +93,12 @@ class Checker:
             self._note_unwritten(array, shadow, cell, access)
         if shadow.atomic[cell] and not self._handovers.has_caught_up(self._thread, (shadow, cell)):
             self._check_both(array, cell, access, _READS, shadow.atomic, shadow.other_atomic, _UPDATES)
-        self._remember(shadow.read, shadow.other_read, cell, access)
+        if shadow.is_retyped:
+            self._check_other_sizes(array, shadow, cell, access, _READS, (_WRITES, _UPDATES))
+        if access == shadow.read[cell] or access == shadow.other_read[cell]:
+            self._note_reread(cell, access)
+        else:
+            self._remember(shadow.read, shadow.other_read, cell, access)
 
     def store(self, array: Named, shadow: Shadow, cell: int, frame: FrameType, unchanged: bool) -> None:
         """Threads that all write the same value, such as a flag, leave one result in any order: that is no race."""
@@ -102,6 +110,9 @@ class Checker:
             raced = self._check_both(array, cell, access, _WRITES, shadow.read, shadow.other_read, _READS)
         if shadow.atomic[cell] and not self._handovers.has_caught_up(self._thread, (shadow, cell)):
             raced |= self._check_both(array, cell, access, _WRITES, shadow.atomic, shadow.other_atomic, _UPDATES)
+        if shadow.is_retyped:
+            rivals = (_READS, _UPDATES) if unchanged else (_READS, _UPDATES, _WRITES)
+            self._check_other_sizes(array, shadow, cell, access, _WRITES, rivals)
         if written and unchanged and self._is_concurrent(written):
             shadow.same_write[cell] = access
             if replaced := shadow.replaced_write[cell]:
@@ -125,7 +136,16 @@ class Checker:
             self._note_unwritten(array, shadow, cell, access)
         if shadow.read[cell]:
             self._check_both(array, cell, access, _UPDATES, shadow.read, shadow.other_read, _READS)
+        if shadow.is_retyped:
+            self._check_other_sizes(array, shadow, cell, access, _UPDATES, (_WRITES, _READS))
         self._remember(shadow.atomic, shadow.other_atomic, cell, access)
+
+    def _note_reread(self, cell: int, access: int) -> None:
+        """A thread that reads one cell over and over is waiting for another, whose write is then found to race."""
+        self._rereads = self._rereads + 1 if self._reread == (cell, access) else 0
+        self._reread = cell, access
+        if self._rereads >= _REREADS_BEFORE_GIVING_WAY:
+            self.give_way()
 
     def _remember(self, first: Any, other: Any, cell: int, access: int) -> None:
         """Keep an access of an earlier block for good, and else those of two different threads in this epoch."""
@@ -140,6 +160,18 @@ class Checker:
             return False
         handovers, block = self._handovers, len(self._blocks) - 1
         return not (handovers.in_use and handovers.orders(earlier, self._block_of(earlier), self._thread, block))
+
+    def _check_other_sizes(
+        self, array: Named, shadow: Shadow, cell: int, access: int, verb: str, rivals: tuple[str, ...]
+    ) -> None:
+        for other, at in shadow.overlapping(cell):
+            slots = {_READS: (other.read, other.other_read), _WRITES: (other.write, other.same_write)}
+            if not self._handovers.has_caught_up(self._thread, (other, at)):
+                slots[_UPDATES] = other.atomic, other.other_atomic
+            for past in rivals:
+                for slot in slots.get(past, ()):
+                    if slot[at] and self._check(array, cell, access, verb, slot[at], past):
+                        self._unwritten_reads.pop((other, at), None)
 
     def _check_both(self, array: Named, cell: int, access: int, verb: str, first: Any, other: Any, past: str) -> bool:
         if self._check(array, cell, access, verb, first[cell], past):

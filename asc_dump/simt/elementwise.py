@@ -24,8 +24,8 @@ class CheckedElements:
         self._checker = checker
         self._name = name
         self._itemsize = data.itemsize or 1
-        self._shadow = allocation.shadow(self._itemsize)
         self._offset = address(data) - allocation.start
+        self._shadow = allocation.shadow(data, self._offset)
         self._overhang: OutOfBounds | None = None  # the slice that made this view asked for more than there is
         # An element of a structure array is itself a view, of its fields.
         self._dimensions = -1 if data.dtype.names else data.ndim

@@ -58,6 +58,8 @@ class Launch:
             arguments.arguments.update(checked_arguments(self.checker, arguments.arguments))
         body = partial(function, *arguments.args, **arguments.kwargs)
         self.scheduler = Scheduler(body, positions(block), self._thread_failed, self.checker, shuffler)
+        if self.checker:
+            self.checker.give_way = self.scheduler.give_way
         self.block: Index = (0, 0, 0)
         self.block_number = 0
         self.shared: dict[Hashable, Any] = {}  # this block's arrays, by call site

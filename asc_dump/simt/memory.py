@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import weakref
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -30,10 +32,24 @@ class Allocation:
         self.starts_unwritten = starts_unwritten
         self._shadows: dict[int, Shadow] = {}
 
-    def shadow(self, itemsize: int) -> Shadow:
-        if itemsize not in self._shadows:
-            self._shadows[itemsize] = Shadow(self, itemsize)
-        return self._shadows[itemsize]
+    def shadow(self, data: NDArray[Any], offset: int) -> Shadow:
+        """The shadow for a view that starts `offset` bytes in."""
+        size = data.itemsize or 1
+        if size not in self._shadows:
+            self._shadows[size] = Shadow(self, size)
+            for shadow in self._shadows.values():
+                shadow.is_retyped = len(self._shadows) > 1
+        shadow = self._shadows[size]
+        if math.gcd(offset, *data.strides) % size:
+            shadow.is_aligned = False
+        return shadow
+
+    def overlapping(self, start: int, size: int) -> Iterator[tuple[Shadow, int]]:
+        """The cells of other sizes that share bytes with an element."""
+        for other, shadow in self._shadows.items():
+            if other != size and shadow.is_aligned:
+                for cell in range(start // other, min((start + size - 1) // other + 1, len(shadow.write))):
+                    yield shadow, cell
 
     def is_written(self, start: int, stop: int) -> bool:
         """Whether any of these bytes was written, as an element of any size."""
@@ -49,12 +65,17 @@ class Shadow:
 
     def __init__(self, allocation: Allocation, itemsize: int) -> None:
         self.starts_unwritten = allocation.starts_unwritten
+        self.is_retyped = False  # the memory is also seen in elements of another size
+        self.is_aligned = True  # if not, as in a packed structure, a cell does not say which bytes an element has
         self._allocation = weakref.proxy(allocation)
         self._itemsize = itemsize
         # Separate arrays, since pages that are never touched take no memory.
         slots: list[Any] = [np.zeros(allocation.size // itemsize + 1, np.int64).data for _ in range(7)]
         self.write, self.same_write, self.replaced_write = slots[:3]  # the last; one of its value; one of another
         self.read, self.other_read, self.atomic, self.other_atomic = slots[3:]
+
+    def overlapping(self, cell: int) -> Iterable[tuple[Shadow, int]]:
+        return self._allocation.overlapping(cell * self._itemsize, self._itemsize) if self.is_aligned else ()
 
     def is_written(self, cell: int) -> bool:
         return bool(self._allocation.is_written(cell * self._itemsize, (cell + 1) * self._itemsize))
