@@ -30,6 +30,14 @@ def test_a_wrap_in_an_image(left):
     assert [record.text for record in read(data)] == ["old\n", "new\n"]
 
 
+def test_a_record_that_became_a_skip_is_not_lost_in_silence():
+    records = scalar("before\n"), b"\x0a" + tensor(SIX)[1:], scalar("after\n")
+    for data, code in ((image(*records, flag=AIV), 3), (vector_stream(*records), 0)):
+        outcome = run("decode", save(data))
+        assert (outcome.code, outcome.text) == (code, "before\nafter\n")
+        assert f"skipped {len(records[1])} bytes marked as a wrap" in outcome.err
+
+
 def test_blocks_of_different_kinds_follow_one_another():
     cores = [image(scalar("cube\n"), flag=AIC, cores=3), image(flag=AIC, core=1, cores=3)]
     data = image(*dumps.numbered(1)) + b"".join(cores) + image(scalar("vector\n", block=5), flag=AIV, core=2)

@@ -71,7 +71,7 @@ class Run(NamedTuple):
 
 
 class Note(NamedTuple):
-    """Something for the user to know that is no fault of the dump."""
+    """Something for the user to know that is not known to be a fault of the dump."""
 
     text: str
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
 from asc_dump import wording
 from asc_dump.reader import framing
 from asc_dump.reader.events import Block, Event
 from asc_dump.reader.source import RingSpan, Source, Span
-from asc_dump.reader.walk import Walk
+from asc_dump.reader.walk import Walk, checking_skips
 from asc_dump.records import Problem
 from asc_dump.wire.dialects import READ_INFO, SIMD, WORD, WRITE_INFO
 
@@ -36,9 +37,9 @@ def read_image(source: Source, block: Block) -> Iterator[Event]:
         yield block.problem("corrupt", "the read or write offset is damaged, so the whole ring is searched", where)
         yield from _salvage(source, block, base, size, whole=True)
     elif block.dialect is SIMD:
-        if write < read:
-            yield from _until_wrap(Span(source, base + read, base + size), block)
-        yield from Walk(Span(source, base + (read if read <= write else 0), base + write), block)
+        older = _until_wrap(Span(source, base + read, base + size), block) if write < read else ()
+        newer = Walk(Span(source, base + (read if read <= write else 0), base + write), block)
+        yield from checking_skips(chain(older, newer), block, base + size)
     else:
         waiting = write - read - size
         yield from Walk(RingSpan(source, base, size, read, min(write - read, size)), block, loose_end=waiting > 0)

@@ -18,7 +18,7 @@ from asc_dump.limits import KIB
 from asc_dump.reader import framing
 from asc_dump.reader.events import IDLE, Block, Event
 from asc_dump.reader.source import CHUNK, Span
-from asc_dump.reader.walk import Walk, resent
+from asc_dump.reader.walk import Walk, checking_skips, resent
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, SIMD, WORD, read_head
 
@@ -72,9 +72,10 @@ class Laps:
         source = self._span.source
         previous: _Lap | None = None
         start = done = self._span.start
+        first_lap_end = start + self._ring_size  # later ends are inferred, so they prove nothing about a SKIP
         while source.growing or previous or source.reaches(start + self._ring_size - WORD):
             lap = self._lap(start, previous)
-            yield from self._frames(lap, done)
+            yield from checking_skips(self._frames(lap, done), self._block, first_lap_end)
             done = max(done, lap.stop)
             if lap.ending is _Ending.OPEN and source.growing:
                 size = source.size()
@@ -91,7 +92,7 @@ class Laps:
                 start = done = lap.position(self._ring_size) if whole else lap.stop
                 source.release(lap.start if previous else start)
         rest = Walk(Span(source, done), self._block)
-        yield from rest
+        yield from checking_skips(rest, self._block, first_lap_end)
         return rest.position
 
     def _frames(self, lap: _Lap, done: int) -> Iterator[Event]:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import time
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from asc_dump import wording
 from asc_dump.limits import KIB
 from asc_dump.reader import framing, scan
-from asc_dump.reader.events import IDLE, Block, Event, Frame, Run
+from asc_dump.reader.events import IDLE, Block, Event, Frame, Note, Run
 from asc_dump.reader.resends import Resends
 from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire import codes
@@ -30,6 +30,18 @@ def resent(span: Span, block: Block, *, keep: bool) -> Iterator[Event]:
         for event in Walk(span, block):
             if isinstance(event, Run) or (isinstance(event, Frame) and event.type != codes.WAIT):
                 yield event
+
+
+def checking_skips(events: Iterable[Event], block: Block, ring_end: int) -> Iterator[Event]:
+    """One flipped bit turns a tensor into a SKIP, but a real one reaches the ring's end."""
+    for event in events:
+        yield event
+        if isinstance(event, Frame) and event.type == codes.SKIP and event.offset + len(event.data) < ring_end:
+            message = f"skipped {wording.count(len(event.data), 'byte')} marked as a wrap, short of the ring's end"
+            if block.container == "image":
+                yield block.problem("corrupt", message, event.offset, size=len(event.data))
+            else:  # a stream file may also have begun in mid-lap
+                yield Note(f"{block.source}, offset {event.offset}: {message}, so records may be missing")
 
 
 class Walk:
