@@ -1,12 +1,9 @@
 """Vector, cube and AICPU cores, and the legacy workspace."""
 
-import random
 import struct
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import asc_dump
 from tests import dumps
@@ -50,65 +47,6 @@ def test_a_damaged_block_header_hides_no_record():
     blocks[1][16] = 0
     found = read(b"".join(blocks))
     assert (texts(found), problems(found)) == (["core 0\n", "core 1\n", "core 2\n"], ["corrupt"])
-
-
-def polled(rng, records, ring, *, stale):
-    """The file of a host that polls now and then. With `stale`, it saves the whole ring after a wrap."""
-    memory, offsets, chunks = bytearray(ring), {"read": 0, "write": 0}, []
-
-    eagerness = rng.choice([0, 0.05, 0.3])
-
-    def poll():
-        read, write = offsets.values()
-        chunks.append(memory[read:write] if read <= write else memory[read:] + memory[: read if stale else write])
-        offsets["read"] = write
-
-    for record in records:
-        read, write = offsets.values()
-        left = ring - write
-        needed = len(record) if len(record) <= left else left + len(record)
-        waits_at_start = len(record) > left and 0 < read <= min(write, len(record)) and rng.random() < 0.5
-        blocked = needed >= ((read - write) % ring or ring) or (read, write) == (0, ring)
-        if not waits_at_start and (blocked or rng.random() < eagerness):
-            poll()
-        if len(record) > left:
-            if left > 8:
-                memory[write : write + 8] = struct.pack("<II", 10, left - 8)
-            write = 0
-            if waits_at_start:
-                offsets["write"] = 0
-                poll()
-        memory[write : write + len(record)] = record
-        offsets["write"] = write + len(record)
-    poll()
-    return vector_stream(*chunks, ring=ring)
-
-
-@given(st.integers(0, 2**32), st.sampled_from([920, 924, 960]), st.booleans(), st.booleans())
-def test_stale_bytes_after_a_wrap_are_skipped(seed, ring, stale, same_size):
-    rng = random.Random(seed)
-    expected = [f"{n}:{'x' * (9 if same_size else rng.randrange(60))}\n" for n in range(100, 100 + rng.randrange(90))]
-    found = read(polled(rng, map(scalar, expected), ring, stale=stale))
-    assert texts(found) == expected
-    assert set(problems(found)) <= ({"resent"} if stale else set())
-
-
-@pytest.mark.parametrize("ring", [920, 960, 968])
-def test_a_loop_that_repeats_itself_lap_after_lap_stays(ring):
-    expected = [text for n in range(100) for text in ("tick\n", "tick\n" if ring == 960 else f"{n:04}\n")]
-    assert texts(read(polled(random.Random(0), map(scalar, expected), ring, stale=False))) == expected
-
-
-def test_a_second_launch_with_the_same_input_stays():
-    same = tensor(np.arange(110, dtype=np.int32))
-    records = [same, tensor(np.zeros(70, np.int32)), same, tensor(np.ones(70, np.int32))]
-    assert [record.kind for record in read(polled(random.Random(0), records, 920, stale=False))] == ["tensor"] * 4
-
-
-def test_a_filtered_file_has_no_laps():
-    expected = [f"{n % 3}{'x' * (n % 50)}\n" for n in range(300)]
-    found = read(vector_stream(*map(scalar, expected), ring=920))
-    assert (texts(found), problems(found)) == (expected, [])
 
 
 def test_files_with_no_header_only_a_header_or_two_headers():

@@ -20,11 +20,13 @@ _SCAN_FROM = 8 * KIB  # shorter windows are quicker record by record
 _PATIENCE = 2.0  # seconds that a growing file gets to resolve a gap: ten of the host's polls
 
 
-def resent(span: Span, block: Block, *, keep: bool) -> Iterator[Event]:
+def resent(span: Span, block: Block, *, keep: bool, is_guess: bool = False) -> Iterator[Event]:
     """Report bytes that the file holds twice. Gaps in them are no damage, since the other copy is whole."""
     assert span.end is not None
     size = span.end - span.start
     message = f"{'kept' if keep else 'skipped'} {wording.count(size, 'byte')} that the runtime saved twice"
+    if is_guess:
+        message += "; the kernel repeats the records next to them, so their extent is a guess"
     yield block.problem("resent", message, span.start, size=size)
     if keep:
         for event in Walk(span, block):
