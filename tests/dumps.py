@@ -127,9 +127,11 @@ def legacy_tensor(values, desc=0):
     return record(2, fields + _padded(values.tobytes()))
 
 
-def legacy_block(core, *records, size=1024, core_type=2, rsv=0, meta=None):
+def legacy_block(core, *records, size=1024, core_type=2, rsv=0, meta=None, cores=1):
     data = record(5, meta or struct.pack("<HBB4x", 1, core_type, 0)) + b"".join(records)
-    return (struct.pack("<6IQ", size, core, 1, size - 32 - len(data), 0x5AA5BCCD, rsv, 0) + data).ljust(size, b"\xee")
+    return (struct.pack("<6IQ", size, core, cores, size - 32 - len(data), 0x5AA5BCCD, rsv, 0) + data).ljust(
+        size, b"\xee"
+    )
 
 
 def _varint(number):

@@ -181,3 +181,26 @@ def test_a_legacy_count_that_ran_below_zero():
     block[12:16] = struct.pack("<i", -16)
     assert len(texts(read(bytes(block)))) == 40
     assert "overflow" in problems(read(bytes(block)))
+
+
+def test_a_legacy_workspace_that_lacks_cores_of_its_launch():
+    blocks = [legacy_block(core, legacy_print("%d", core), cores=3) for core in range(3)]
+    assert problems(read(b"".join(blocks))) == []
+    assert problems(read(b"".join(blocks[:2]))) == ["truncated"]
+    mixed = b"".join(legacy_block(core, meta=struct.pack("<HBB4x", 1, 2, 1), cores=3) for core in range(2))
+    assert problems(read(mixed.ljust(30_000, b"\xcd"))) == ["truncated"]
+
+
+@pytest.mark.parametrize("damaged", range(3))
+def test_a_legacy_block_with_a_damaged_magic_is_read(damaged):
+    data = bytearray(b"".join(legacy_block(core, legacy_print("%d", core), cores=3) for core in range(3)))
+    data[1024 * damaged + 17] ^= 4
+    assert (texts(found := read(bytes(data))), problems(found)) == (["0", "1", "2"], ["corrupt"])
+
+
+@pytest.mark.parametrize(("position", "shown"), [(1, ["inner\n", "next\n"]), (5, ["next\n"])])
+def test_a_record_behind_a_tensors_data_is_padding_only_in_l0c(position, shown):
+    found = read(
+        vector_stream(dumps.record(2, tensor(SIX, position=position)[8:] + scalar("inner\n")), scalar("next\n"))
+    )
+    assert (texts(found), problems(found)) == (shown, ["corrupt"] * (position == 1))

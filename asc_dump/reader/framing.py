@@ -14,7 +14,7 @@ from asc_dump.wire import codes, dialects, elements
 from asc_dump.wire.dialects import HEAD, RING_HEADER, RING_OVERHEAD, WORD, Dialect, read_head
 from asc_dump.wire.schemas import MAX_DIMS, RING_MAGIC
 
-TENSOR_PADDING = 1024  # L0C data is padded this far, with old bytes that may look like records
+_PADDING, _L0C_PADDING = 32, 1024  # data is padded this far, with old bytes that may look like records
 _PEEK = 256  # covers every fixed part, and most formats
 _MAGIC = RING_MAGIC.to_bytes(RING_HEADER.fields["magic"].size, "little")
 _MAGIC_OFFSET = RING_HEADER.offset("magic")
@@ -171,14 +171,22 @@ def resumption(span: Span, gap: int, dialect: Dialect) -> int | None:
     head = span.read(gap, _PEEK)
     code, size = claimed(head, dialect) or (0, 0)
     whole_head = len(head) >= min(size, dialects.FIRST_PIECE.size)
-    if holds_data(code, dialect) and whole_head and not span.reaches(gap + size):
+    if _holds_data(code, dialect) and whole_head and not span.reaches(gap + size):
         used = _content_end(code, head, size, dialect)
-        if used is not None and 0 <= size - used < TENSOR_PADDING:  # two fields agree, so the length is right
+        if used is not None and 0 <= size - used < _L0C_PADDING:  # two fields agree, so the length is right
             return next_ring_header(span, gap + 1) if span.end is None else None
     return next_start(span, gap + 1, dialect)
 
 
-def holds_data(code: int, dialect: Dialect) -> bool:
+def padding_limit(span: Span, position: int, code: int, dialect: Dialect) -> int:
+    """Unused bytes in a record are no sign of damage while they are fewer than this."""
+    if code == codes.TENSOR:
+        fields = dialect.layouts[code].parse(span.read(position, _PEEK))
+        return _L0C_PADDING if fields.position == codes.POSITIONS.index("L0C") else _PADDING
+    return _L0C_PADDING if _holds_data(code, dialect) else dialect.message.size + WORD
+
+
+def _holds_data(code: int, dialect: Dialect) -> bool:
     return code == codes.TENSOR or (dialect is dialects.SIMD and code in codes.PIECES)
 
 

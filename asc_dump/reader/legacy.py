@@ -17,7 +17,7 @@ from asc_dump.wire.schemas import LEGACY_MAGIC
 _MAGIC = LEGACY_MAGIC.to_bytes(LEGACY_HEADER.fields["magic"].size, "little")
 _OVERFLOW = 7
 _META_CORE_TYPES = {1: "aic", 2: "aiv"}
-_BLOCKS_ON_950 = 108
+_BLOCKS, _BLOCKS_ON_950 = 75, 108
 _FIRST_CUBE, _FIRST_CUBE_ON_950 = 50, 72
 CORE_AREA = _BLOCKS_ON_950 * MIB
 
@@ -36,34 +36,52 @@ def next_block(span: Span, start: int, stop: int | None = None) -> tuple[int, Si
 
 
 def read_legacy(span: Span) -> Iterator[Event]:
-    position, size = span.start, 0
+    position, last, launch_end = span.start, None, 0
     while found := next_block(span, position):
         start, header = found
-        yield from _unmarked_blocks(span, position, start, size or header.len)
+        yield from _unmarked_blocks(span, position, start, last or header)
         yield from _read_block(span, start, header)
-        position, size = start + header.len, header.len
+        launch_end = launch_end or span.start + _blocks_of_launch(span, start, header) * header.len
+        position, last = start + header.len, header
         if not span.reaches(position):
             return
     end = span.source.size() if span.end is None else span.end
-    if not size:
-        yield (block := Block(span.source.name, "legacy"))
-        yield block.problem("corrupt", "the block header is cut or damaged", position)
+    file = Block(span.source.name, "legacy")
+    if not last:
+        yield file
+        yield file.problem("corrupt", "the block header is cut or damaged", position)
         return
-    yield from _unmarked_blocks(span, position, end, size)
-    if span.read(end - (end - position) % size + LEGACY_HEADER.offset("magic"), len(_MAGIC)) == _MAGIC:
-        yield Block(span.source.name, "legacy").problem("truncated", "the file ends inside a block's header", end)
+    yield from _unmarked_blocks(span, position, end, last)
+    if span.read(end - (end - position) % last.len + LEGACY_HEADER.offset("magic"), len(_MAGIC)) == _MAGIC:
+        yield file.problem("truncated", "the file ends inside a block's header", end)
+    elif not span.reaches(launch_end):
+        yield file.problem("truncated", f"the file ends before the last of the launch's {last.blockNum} cores", end)
 
 
-def _unmarked_blocks(span: Span, start: int, stop: int, size: int) -> Iterator[Event]:
-    """Blocks with the magic and an impossible length: used, but damaged."""
+def _blocks_of_launch(span: Span, position: int, header: SimpleNamespace) -> int:
+    """How many blocks it takes to hold every core of the launch. The cube cores come last."""
+    meta = LEGACY_META.parse(span.read(position + LEGACY_HEADER.size, LEGACY_META.size).ljust(LEGACY_META.size, b"\0"))
+    if meta.mixFlag and header.blockNum > meta.blockDim:
+        return min(_FIRST_CUBE + int(meta.blockDim), _BLOCKS)
+    return min(_FIRST_CUBE * (header.core >= _FIRST_CUBE) + int(header.blockNum), _BLOCKS)
+
+
+def _unmarked_blocks(span: Span, start: int, stop: int, neighbour: SimpleNamespace) -> Iterator[Event]:
+    """Blocks that were used, but whose length or magic is damaged."""
+    size = neighbour.len
     for position in range(start, stop - size + 1, size):
-        data = span.read(position, LEGACY_HEADER.size)
-        if LEGACY_HEADER.matches(data):
-            header = LEGACY_HEADER.parse(data)
+        data = span.read(position, LEGACY_HEADER.size + HEAD.size).ljust(LEGACY_HEADER.size + HEAD.size, b"\0")
+        header = LEGACY_HEADER.parse(data)
+        in_place = (header.len, header.core, header.blockNum) == (
+            size,
+            (position - span.start) // size,
+            neighbour.blockNum,
+        )
+        if LEGACY_HEADER.matches(data) or (in_place and read_head(data, LEGACY_HEADER.size)[0] == codes.META):
             header.len = size
             yield from _read_block(span, position, header)
             block = Block(span.source.name, "legacy", header.core)
-            yield block.problem("corrupt", "the block's length is damaged", position)
+            yield block.problem("corrupt", f"the block's {'magic' if in_place else 'length'} is damaged", position)
 
 
 def _read_block(span: Span, position: int, header: SimpleNamespace) -> Iterator[Event]:

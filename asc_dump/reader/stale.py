@@ -66,20 +66,22 @@ class StaleRuns:
         if self._host_leaves_them is False and not certain:
             return None
         habits = Habits(self._span, lap, previous)
-        telling = [
-            match for match in matches if habits.singular(match.offset, match.end) and self._could_be(match, lap)
-        ]
+        telling = [match for match in matches if self._is_telling(match, lap, habits)]
         if not (certain or telling or self._host_leaves_them):
             return None
         runs = [run for match in telling or matches for run in _parts(match, lap, previous, habits)]
         runs = _best(runs, lambda run: self._fit(run, shortest))
         run = _most_plausible(runs, habits)._replace(is_guess=len(runs) > 1)
-        mends_the_order = habits.familiarity(run.offset, run.end) > habits.familiarity(run.end, run.end) == 0
-        return run if certain or telling or mends_the_order else None
+        return run if certain or telling or _mends_the_order(run, habits) else None
 
-    def _could_be(self, match: Stale, lap: Lap) -> bool:
-        """At offset 0, the host polled while the writer waited for room, so the next record must be a large one."""
-        return bool(match.offset or self._host_leaves_them or self._record_size(lap.start + match.size) >= match.size)
+    def _is_telling(self, match: Stale, lap: Lap, habits: Habits) -> bool:
+        """Whether a match has a record that the kernel does not repeat, in a place where a stale run can be."""
+        if not (singular := habits.singular(match.offset, match.end)):
+            return False
+        if habits.offset_of(singular[0]) or self._host_leaves_them:
+            return True
+        # At offset 0, the host polled while the writer waited for room, so the next record must be a large one.
+        return self._record_size(lap.start + match.size) >= match.size
 
     def _fit(self, run: Stale, shortest: Lap) -> int:
         """How well the lap ends without this run: between two records, or better still, after a spare word."""
@@ -141,9 +143,15 @@ def _parts(match: Stale, lap: Lap, previous: Lap, habits: Habits) -> Iterator[St
 
 def _most_plausible(runs: list[Stale], habits: Habits) -> Stale:
     runs = _best(runs, lambda run: len(habits.singular(run.offset, run.end)))
+    runs = _best(runs, lambda run: _mends_the_order(run, habits))
     runs = _best(runs, lambda run: habits.familiarity(run.offset, run.end))
     runs = _best(runs, lambda run: -habits.familiarity(run.end, run.end))
     return max(runs, key=lambda run: (-run.size, run.offset))  # the latest keeps the padding that the ring has
+
+
+def _mends_the_order(run: Stale, habits: Habits) -> bool:
+    """Whether the call after the run is a surprise, and is none once the run is cut out."""
+    return not habits.familiarity(run.end, run.end) and habits.familiarity(run.offset, run.end) > 0
 
 
 def _best(runs: list[Stale], merit: Callable[[Stale], int]) -> list[Stale]:

@@ -13,7 +13,7 @@ from asc_dump.reader.events import IDLE, Block, Event, Frame, Note, Run
 from asc_dump.reader.resends import Resends
 from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire import codes
-from asc_dump.wire.dialects import HEAD, WORD
+from asc_dump.wire.dialects import HEAD
 
 _FIRST_WINDOW = 64 * KIB  # a file may hold many short streams
 _SCAN_FROM = 8 * KIB  # shorter windows are quicker record by record
@@ -163,8 +163,7 @@ class Walk:
         if slack < HEAD.size:
             return None
         lands = not span.reaches(end + 1) or framing.claimed(span.read(end, HEAD.size), dialect)
-        innocent = framing.TENSOR_PADDING if framing.holds_data(extent.type, dialect) else dialect.message.size + WORD
-        if lands and slack < innocent:
+        if lands and slack < framing.padding_limit(span, self.position, extent.type, dialect):
             return None
         inner = framing.next_start(span, self.position + extent.used, dialect, stop=end)
         if inner is None or not (found := framing.measure(span, inner, dialect)):
