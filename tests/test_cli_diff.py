@@ -169,3 +169,29 @@ def test_a_terminal_gets_a_map():
     large[-1] = 1
     screen = on_terminal("diff", save(vector_stream(tensor(large, shape=large.shape))), "e", env={"NO_COLOR": "1"})
     assert "483 " + "x" * 70 + "\n" in screen
+
+
+def old_log(name, *cores):
+    heads = (f"opType=K, DumpHead: AIV-{core}, CoreType=AIV, rsv=0\n{text}" for core, text in enumerate(cores))
+    return save("".join(heads), name)
+
+
+def test_lines_that_every_core_prints_count_between_two_old_logs():
+    good = old_log("good", "sum=1.5\n", "sum=2.5\ntook 31 ms\n")
+    assert differences(old_log("same", "sum=1.5\n", "sum=2.5\ntook 47 ms\n"), good) == []
+    assert [d["message"] for d in differences(old_log("bad", "", "sum=nan\n"), good)] == [
+        "a line is extra: 'sum=nan'",
+        "a line is missing: 'sum=1.5'",
+        "a line is missing: 'sum=2.5'",
+    ]
+
+
+def test_a_dump_agrees_with_its_own_log_whatever_the_kernel_prints():
+    binary = save(stream(simt("\x1b[31mred\x1b[0m\n"), simt("01:02:03 tick\n")))
+    assert differences(save(run("decode", binary).out, "log"), binary) == []
+
+
+def test_a_filter_on_a_field_that_a_log_lacks_is_explained():
+    binary = tiled(GOOD, "good")
+    result = run("diff", save(run("decode", binary).out, "log"), binary, "--core", "0")
+    assert "log: the log names no core for some records, so --core leaves them out" in result.err

@@ -39,6 +39,7 @@ class Capture:
         self.messages: dict[Writer, list[bytes]] = defaultdict(list)
         self.all_text: list[bytes] = []
         self.kernel_text: list[bytes] = []  # less the lines of a log that may be another program's
+        self.core_text: dict[tuple[str | None, int], list[bytes]] = defaultdict(list)  # such lines, after a DumpHead
         self._tensors: dict[Index, list[Tensor]] = defaultdict(list)
 
     def add(self, item: Record | Batch, block: Block) -> None:
@@ -55,6 +56,8 @@ class Capture:
             self.all_text.append(item.data)
             if block.container != "log" or item.block or item.kind == "assert":
                 self.kernel_text.append(item.data)
+            elif item.core is not None:
+                self.core_text[item.core_type, item.core].append(item.data)
             self.messages[Writer(item.core_type, block.logical_block(item), item.thread)].append(item.data)
 
     def tiles(self) -> list[Tile]:

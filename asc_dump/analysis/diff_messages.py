@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import zip_longest
 
 from asc_dump import wording
 from asc_dump.analysis.capture import Capture
 from asc_dump.analysis.differences import Comparison, Difference
+from asc_dump.reader.lines import clean, encode
 from asc_dump.records import as_text
+
+_NUMBER = re.compile(rb"-?(?:\b(?:0x)?[0-9a-f]+\b|\d+)(?:\.\d+)?(?:e[-+]\d+)?|-?\b(?:nan|inf)\b")
+_FOREIGN = re.compile(rb"DumpHead: |^CANN Version: |\b(?:DEBUG|INFO|WARN|WARNING|ERROR|EVENT)\b")
 
 
 def _quoted(text: bytes) -> str:
@@ -44,7 +49,20 @@ def diff_messages(result: Comparison, actual: Capture, expected: Capture) -> Non
 def _lines(texts: Iterable[bytes]) -> Counter[bytes]:
     """A message without a newline runs on into another writer's, so lines are also cut at each core prefix."""
     joined = b"".join(texts).replace(b"[AIV Block ", b"\n[AIV Block ").replace(b"[AIC Block ", b"\n[AIC Block ")
-    return Counter(filter(None, (line.strip() for line in joined.splitlines())))
+    cleaned = (encode(clean(line.decode(errors="surrogateescape"))) for line in joined.splitlines())  # as a log is
+    return Counter(filter(None, map(bytes.strip, cleaned)))
+
+
+def _pattern(line: bytes) -> bytes:
+    return _NUMBER.sub(b"#", line)
+
+
+def _printed_by_every_core(side: Capture) -> set[bytes]:
+    """An 8.x log has no core prefix. But each core runs the same kernel, and other programs' lines fall anywhere."""
+    by_kind: dict[str | None, list[set[bytes]]] = defaultdict(list)
+    for (core_type, _), texts in side.core_text.items():
+        by_kind[core_type].append({_pattern(line) for line in _lines(texts) if not _FOREIGN.search(line)})
+    return {pattern for cores in by_kind.values() if len(cores) > 1 for pattern in set.intersection(*cores)}
 
 
 def _unattributed(side: Capture) -> Counter[bytes]:
@@ -59,6 +77,13 @@ def _diff_lines(result: Comparison, actual: Capture, expected: Capture) -> None:
         result.messages = max(result.messages, own.total() - unmatched.total())
         for line, count in unmatched.items():
             result.differences.append(Difference(f"a line is {verdict}: {_quoted(line)}", count))
-    ours, theirs = _unattributed(actual), _unattributed(expected)
-    if all(side.has_log for side in (actual, expected)):
-        result.doubtful_lines = list((ours - theirs) + (theirs - ours))
+    if actual.has_log and expected.has_log:
+        ours, theirs = _unattributed(actual), _unattributed(expected)
+        patterns = _printed_by_every_core(actual) | _printed_by_every_core(expected)
+        result.messages += sum(count for line, count in (ours & theirs).items() if _pattern(line) in patterns)
+        for unmatched, verdict in ((ours - theirs, "extra"), (theirs - ours, "missing")):
+            for line, count in unmatched.items():
+                if _pattern(line) in patterns:
+                    result.differences.append(Difference(f"a line is {verdict}: {_quoted(line)}", count))
+                else:
+                    result.doubtful_lines.append(line)

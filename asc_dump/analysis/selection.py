@@ -76,15 +76,21 @@ class Selection(NamedTuple):
             return False
         if isinstance(record, Problem):
             return True
-        tests: list[tuple[IndexSet | None, Any]] = [
-            (self.cores, record.core),
-            (self.blocks, block.logical_block(record)),
-            (self.threads, record.thread),
-            (self.descs, getattr(record, "desc", None)),
-        ]
+        tests = [*self._origin_tests(record, block).values(), (self.descs, getattr(record, "desc", None))]
         if not all(wanted.holds(value) for wanted, value in tests if wanted):
             return False
         return not self.pattern or (isinstance(record, Message) and bool(self.pattern.search(record.text)))
+
+    def lacking(self, record: Record, block: Block) -> list[str]:
+        """The parts of an origin that a filter asks for and the record does not have."""
+        return [name for name, (wanted, value) in self._origin_tests(record, block).items() if wanted and value is None]
+
+    def _origin_tests(self, record: Record, block: Block) -> dict[str, tuple[IndexSet | None, Any]]:
+        return {
+            "core": (self.cores, record.core),
+            "block": (self.blocks, block.logical_block(record)),
+            "thread": (self.threads, record.thread),
+        }
 
     def narrow(self, batch: Batch) -> Batch | None:
         """`admits` for a whole batch."""

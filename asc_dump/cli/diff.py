@@ -95,6 +95,7 @@ def diff(actual: str, expected: str | None, golden: tuple[tuple[int, str], ...],
 
 def _capture(session: Session, path: str, problems: list[Problem], keep_resent: bool) -> Capture:
     capture, runs = Capture(), set()
+    session.blind_filters.clear()
     for item in session.read([path], keep_resent=keep_resent):
         if isinstance(item, Block):
             runs.add(run_of(item))
@@ -104,6 +105,8 @@ def _capture(session: Session, path: str, problems: list[Problem], keep_resent: 
             capture.add(item, session.block)
     if len(runs) > 1:
         session.terminal.say(f"{path} holds {len(runs)} runs, whose tensors count on from one to the next")
+    for field in sorted(session.blind_filters):
+        session.terminal.say(f"{path}: the log names no {field} for some records, so --{field} leaves them out")
     return capture
 
 

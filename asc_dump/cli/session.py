@@ -23,6 +23,7 @@ class Session:
         self.progress = ProgressBar(self.terminal)
         self.verdict = Verdict()
         self.block = Block("", "")
+        self.blind_filters: set[str] = set()  # those that ask for a field which a log's record lacks
         self._selection = selection if selection and selection.is_active else None
         self._matched = False
         self._told: dict[object, int] = {}
@@ -50,6 +51,8 @@ class Session:
             admitted: Record | Batch | None = self._selection.narrow(item)
         else:
             admitted = item if self._selection.admits(item, self.block) else None
+            if self.block.container == "log" and not isinstance(item, Problem):
+                self.blind_filters.update(self._selection.lacking(item, self.block))
         self._matched |= admitted is not None and (not isinstance(item, Problem) or self._selection.kinds is not None)
         return admitted
 
