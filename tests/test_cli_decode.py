@@ -225,6 +225,15 @@ def test_follow_waits_for_half_written_records_and_new_files():
             assert [process.stdout.readline() for _ in range(2)][1] == b"[[5]]\n"
             os.replace(save(vector_stream(scalar("new run\n"))), "out/asc_kernel_data_aiv_0.bin")
             assert process.stdout.readline() == b"new run\n"
+            save(vector_stream(scalar("in place\n"), scalar("again\n")), "out/asc_kernel_data_aiv_0.bin")
+            assert [process.stdout.readline() for _ in range(2)] == [b"in place\n", b"again\n"]
+            late = vector_stream(scalar("late\n"), core=1)
+            append("out/asc_kernel_data_aiv_1.bin", late[:30])
+            for _ in range(2):  # a round for the reader to meet the cut header
+                append(first, a)
+                assert process.stdout.readline() == b"line 0\n"
+            append("out/asc_kernel_data_aiv_1.bin", late[30:])
+            assert process.stdout.readline() == b"late\n"
             append(first, a[:16])
         finally:
             process.send_signal(signal.SIGINT)
@@ -241,3 +250,28 @@ def test_shell_completion():
         "COMP_CWORD": "2",
     }
     assert "--origin" in spawn(env=environment).text
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"), [(b"", "truncated"), (bytes(10), "truncated"), (bytes(999), "corrupt")]
+)
+def test_an_unreadable_stream_file_in_a_folder_is_damage(content, problem):
+    save(stream(*numbered(1)), "out/asc_kernel_data_simt_0.bin")
+    save(content, "out/asc_kernel_data_aiv_3.bin")
+    result = run("decode", "out")
+    assert (result.code, result.text) == (3, "line 0\n")
+    assert problem in result.err
+
+
+def test_linked_folders_are_read_once():
+    save(stream(*numbered(1)), "out/first/asc_kernel_data_simt_0.bin")
+    save(stream(*numbered(1, 1)), "elsewhere/asc_kernel_data_simt_0.bin")
+    for name, target in {"latest": "first", "second": "../elsewhere", "third": "../elsewhere", "up": ".."}.items():
+        Path("out", name).symlink_to(target)
+    assert run("decode", "out")[:2] == (0, b"line 0\nline 1\n")
+
+
+def test_a_report_replaces_no_dump_in_a_folder():
+    dump = save(stream(*numbered(1)), "out/dump.bin")
+    assert run("decode", "out", "--junit", dump).code == 2
+    assert [run("decode", "out", "--junit", "out/report.xml")[:2] for _ in range(2)] == [(0, b"line 0\n")] * 2

@@ -92,3 +92,10 @@ def test_the_vendors_tree():
         "old",
     )
     assert tree("old")["dump_data/1/index_4/core_1_index_4_loop_0.txt"] == b"0,1,"
+
+
+def test_a_filter_keeps_the_cores_of_a_log_apart():
+    log = "".join(f"descId is {desc}, rsv is 0, timeStamp is {n}, pcPtr is 0.\n" for n, desc in enumerate([0, 7, 0, 7]))
+    run("export", save(log, "log"), "--as", "trace", "--desc", "7", "-o", "trace.json")
+    events = json.loads(Path("trace.json").read_text())["traceEvents"]
+    assert [event["tid"] for event in events if event["ph"] in "iX"] == [1, 2]

@@ -129,3 +129,10 @@ def test_a_pipe_is_printed_as_its_lines_arrive():
             process.stdin.write(line[2:].encode())
             assert process.stdout.readline() == line.encode()
     assert process.returncode == 1
+
+
+@pytest.mark.parametrize("prefix", ["[1,0]<stdout>:", "[rank0]:", "node3|", "0: "])
+def test_a_launchers_prefix_needs_no_space(prefix):
+    lines = ["DumpTensor: desc=0, addr=0, data_type=int8, position=UB, dump_size=4", "[[1,2],", "[3,4]]"]
+    (tensor,) = (record for record in read("".join(f"{prefix}{line}\n" for line in lines)) if record.kind != "printf")
+    assert tensor.array.tolist() == [[1, 2], [3, 4]]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import signal
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -35,7 +35,7 @@ def decode(paths: tuple[str, ...], keep_resent: bool, follow: bool, **options: A
     """
     if follow and (options["fold"] or options["sort"] == "thread"):
         raise click.UsageError("--follow prints records as they come, so it cannot --fold or --sort them")
-    if options["junit"] and os.path.realpath(options["junit"]) in map(os.path.realpath, paths):
+    if options["junit"] and _is_input(Path(options["junit"]), paths):
         raise click.UsageError("--junit names an input, which the report would replace")
     printer = Printer(options, announce_runs=not follow)
     if follow and "-" not in paths:  # standard input is always read as it comes
@@ -55,6 +55,15 @@ def decode(paths: tuple[str, ...], keep_resent: bool, follow: bool, **options: A
 
         remarks = why_empty(printer.session.verdict) or ()
     sys.exit(printer.finish(*remarks))
+
+
+def _is_input(report: Path, paths: tuple[str, ...]) -> bool:
+    """A report may lie among the dumps, where only an earlier report is its to replace."""
+    report, inputs = report.resolve(), [Path(path).resolve() for path in paths]
+    if report.is_file() and any(folder in report.parents for folder in inputs):
+        with report.open("rb") as file:
+            return not file.read(1).startswith(b"<") and file.tell() > 0
+    return report in inputs
 
 
 def _following(paths: tuple[str, ...], keep_resent: bool) -> Iterable[Item]:

@@ -15,10 +15,10 @@ import click
 from asc_dump import files, wording
 from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
-from asc_dump.reader.decode import records_of
+from asc_dump.reader.decode import decode, records_of
 from asc_dump.reader.events import Block
 from asc_dump.reader.inputs import run_of
-from asc_dump.records import Record
+from asc_dump.records import Record, Timestamp
 from asc_dump.render.escape import unicode
 from asc_dump.render.exports import File, Placed, Trace, npy_files
 from asc_dump.render.vendor_tree import vendor_files
@@ -53,10 +53,7 @@ def export(paths: tuple[str, ...], output: Path, form: str, clock: float | None,
             f"--as {form} writes {'a file' if form == 'trace' else 'a folder'}, which {output} is not"
         )
     session = Session(shared.selection(options))
-    runs = groupby(
-        _placed(session, paths, options["keep_resent"], messages=form == "show_kernel_debug_data"),
-        lambda placed: run_of(placed[0]),
-    )
+    runs = groupby(_placed(session, paths, form, options["keep_resent"]), lambda placed: run_of(placed[0]))
     if form == "trace":
         outcome = _write_trace(runs, output, clock, force)
     else:
@@ -68,12 +65,14 @@ def export(paths: tuple[str, ...], output: Path, form: str, clock: float | None,
     sys.exit(session.verdict.exit_code())
 
 
-def _placed(session: Session, paths: tuple[str, ...], keep_resent: bool, *, messages: bool) -> Iterator[Placed]:
-    for item in session.read(paths, keep_resent=keep_resent):
-        if isinstance(item, Block):
-            yield item, None
-        elif messages or isinstance(item, Record):
-            yield from ((session.block, record) for record in records_of(item))
+def _placed(session: Session, paths: tuple[str, ...], form: str, keep_resent: bool) -> Iterator[Placed]:
+    for item in decode(session.events(paths, keep_resent=keep_resent)):
+        taken = session.take(item)
+        # A log may name no core, but each core's stamps begin with id 0, even if a filter hides it.
+        if isinstance(item, Block) or (form == "trace" and isinstance(item, Timestamp) and not item.desc):
+            yield session.block, None
+        if taken and not isinstance(taken, Block) and (form == "show_kernel_debug_data" or isinstance(taken, Record)):
+            yield from ((session.block, record) for record in records_of(taken))
 
 
 def _write_trace(runs: Runs, output: Path, clock: float | None, force: bool) -> str | None:

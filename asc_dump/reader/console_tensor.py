@@ -21,7 +21,7 @@ HEADER = re.compile(
 )
 _MISMATCH = re.compile(r"\s*shape is \[(\d{1,10}(?:, ?\d{1,10}){0,7})\], dumpSize is \d+", re.IGNORECASE)
 _VALUE_CHARACTERS = re.compile(r"[-+.,\[\]\s\dinfaej]+", re.ASCII | re.IGNORECASE)
-_LEAD = re.compile(r".{1,200}\s")
+_LEAD = re.compile(r"(?=.*[^-+.,\[\]\dinfaej]).{1,200}", re.IGNORECASE)  # unless it could be taken for values
 _TOKENS = re.compile(r"[^,\[\]\s]+")
 _OLD_NAMES = {"float": "float32", "double": "float64", "bf16": "bfloat16", "half": "float16"}
 

@@ -52,6 +52,8 @@ def read_source(source: Source, *, keep_resent: bool = False, in_folder: bool = 
     if _is_text(start):
         return _read_text(source, in_folder=in_folder)
     if _has_magic(start, RING_MAGIC) and len(start) < RING_HEADER.size:
+        if source.growing:
+            raise NotADump(source.name, "its header is not whole yet")
         return rings.read_rings(source, keep_resent=keep_resent)  # which reports the cut header
     for signature, cause in _FOREIGN.items():
         if start.startswith(signature) and not rings.headerless_block(source, RING_HEADER.size):

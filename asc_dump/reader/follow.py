@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from itertools import chain
 
 from asc_dump.errors import InputError, NotADump
 from asc_dump.limits import KIB
@@ -14,6 +15,7 @@ from asc_dump.reader.inputs import files_under, read_file
 from asc_dump.reader.source import Source, open_source
 
 _POLL_SECONDS = 0.1
+_TAIL = 256
 _RECOGNISABLE = 4 * KIB  # a named file that is no dump at this size will not become one
 
 
@@ -73,13 +75,30 @@ class Follower:
         self._not_yet_dumps.pop(path, None)
         may_grow = not self._stopping and os.path.isfile(path) and (in_folder or size < _RECOGNISABLE)
         events = read_file(path, self._open, keep_resent=self._keep_resent, in_folder=in_folder)
-        for number, event in enumerate(events):
-            if may_grow and not number and isinstance(event, Note | NotADump):
-                del self._started[path]
-                self._not_yet_dumps[path] = size
-            else:
-                yield event
+        first = next(events)
+        if may_grow and isinstance(first, Note | NotADump):
+            del self._started[path]
+            self._not_yet_dumps[path] = size
+        elif isinstance(first, InputError):
+            yield first
+        elif (yield from _until_rewritten(chain([first], events), source := self._sources[-1])):
+            yield Note(f"{path} was rewritten, so it is read again from its start")
+            yield from self._read(path, source.size(), in_folder=in_folder)
 
     def _open(self, path: str) -> Source:
         self._sources.append(open_source(path, growing=not self._stopping))
         return self._sources[-1]
+
+
+def _until_rewritten(events: Iterator[Event], source: Source) -> Generator[Event, None, bool]:
+    """Returns whether the bytes at the file's end changed during a wait."""
+    for event in events:
+        if event is not IDLE or source.is_pipe:
+            yield event
+            continue
+        start = max(source.size() - _TAIL, 0)
+        tail = source.read_available(start)
+        yield event
+        if source.size() < start or not source.read_available(start).startswith(tail):
+            return True
+    return False

@@ -6,12 +6,14 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from pathlib import Path
 
 from asc_dump.errors import InputError, NotADump
 from asc_dump.reader.detect import read_source
 from asc_dump.reader.events import Block, Event, Note
 from asc_dump.reader.rings import named_core
 from asc_dump.reader.source import Source, open_source
+from asc_dump.wire.dialects import RING_HEADER
 
 SCRATCH_PREFIX = ".asc-dump-"  # of the folders in which results are staged
 _CORE_ORDER = ("simt", "aicpu", "aic", "aiv")
@@ -31,10 +33,21 @@ def _file_order(name: str) -> tuple[int, int, list[int | str]]:
     return (core[1], _CORE_ORDER.index(core[0]), _natural(name)) if core else (-1, 0, _natural(name))
 
 
+def _enter(folder: Path, roots: list[Path]) -> bool:
+    """A link is followed, and becomes a root, unless it leads to files that are read anyway, as `latest` would."""
+    if folder.is_symlink():
+        target = folder.resolve()
+        if any(target.is_relative_to(root) or root.is_relative_to(target) for root in roots):
+            return False
+        roots.append(target)
+    return not folder.name.startswith(SCRATCH_PREFIX)
+
+
 def files_under(folder: str) -> Iterator[str | InputError]:
     errors: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=errors.append):
-        folders[:] = sorted((name for name in folders if not name.startswith(SCRATCH_PREFIX)), key=_natural)
+    roots = [Path(folder).resolve()]
+    for parent, folders, names in os.walk(folder, onerror=errors.append, followlinks=True):
+        folders[:] = [name for name in sorted(folders, key=_natural) if _enter(Path(parent, name), roots)]
         paths = (os.path.join(parent, name) for name in sorted(names, key=_file_order))
         yield from filter(os.path.isfile, paths)
     yield from (InputError(error.filename, error.strerror or str(error)) for error in errors)
@@ -45,11 +58,23 @@ def read_file(
 ) -> Iterator[Event]:
     try:
         with closing(opener(path)) as source:
-            yield from read_source(source, keep_resent=keep_resent, in_folder=in_folder)
-    except NotADump as error:
-        yield Note(f"skipped {error}") if in_folder else error
+            try:
+                yield from read_source(source, keep_resent=keep_resent, in_folder=in_folder)
+            except NotADump as error:
+                yield from _passed_over(source, error) if in_folder else [error]
     except OSError as error:
         yield InputError(path, error.strerror or str(error))
+
+
+def _passed_over(source: Source, error: NotADump) -> list[Event]:
+    """A folder may hold other files, but one that is named as a core's stream file should be one."""
+    core = named_core(source.name)
+    if not core or not source.name.lower().endswith(".bin") or source.growing:
+        return [Note(f"skipped {error}")]
+    block = Block(source.name, "stream", core[1], core[0])
+    if source.reaches(RING_HEADER.size):
+        return [block, block.problem("corrupt", error.cause, 0)]
+    return [block, block.problem("truncated", "the file ends before its header does", source.size())]
 
 
 def read_paths(paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Event]:

@@ -43,13 +43,13 @@ class Trace:
 
     def add_run(self, name: str, run: Iterable[Placed]) -> None:
         tracks: dict[str, list[Timestamp]] = defaultdict(list)
-        unnamed = 0
+        unnamed, is_new_block = 0, True
         for block, record in run:
             if block.core_type == "simt" or block.cores == _CORES_ON_950:
                 self.likely_clock = FAST_CLOCK
+            is_new_block |= record is None
             if isinstance(record, Timestamp):
-                # A log may name no core, but each core's stamps begin with id 0.
-                unnamed += record.desc == 0 or not unnamed
+                unnamed, is_new_block = unnamed + is_new_block, False
                 tracks[wording.core(record.core_type, record.core) or f"core #{unnamed} of the log"].append(record)
                 self.stamps += 1
         if tracks:
