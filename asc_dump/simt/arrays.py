@@ -62,7 +62,7 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
         return _call(function, *args, **options)
 
     def __getattr__(self, name: str) -> Any:
-        if name in (self._data.dtype.names or ()):
+        if not name.startswith("_") and name in (self._data.dtype.names or ()):
             return self._load_many(name, _caller())
         if name.startswith("_") or not hasattr(np.ndarray, name):
             raise AttributeError(f"an array has no attribute {name!r}")
@@ -76,6 +76,20 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
         if callable(attribute := getattr(self._data, name)):
             return lambda *args, **options: self._derived(name, attribute(*args, **options))
         return self._derived(name, attribute)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name[0] == "_":
+            object.__setattr__(self, name, value)
+        elif name in (self._data.dtype.names or ()):
+            self._store_many(name, value, _caller())
+        else:
+            raise AttributeError(f"a kernel cannot set an array's {name}")
+
+    def __copy__(self) -> NDArray[Any]:
+        return np.array(self)
+
+    def __deepcopy__(self, _: object) -> NDArray[Any]:
+        return np.array(self)
 
     def __bool__(self) -> bool:
         return bool(np.asarray(self))
@@ -94,7 +108,7 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
 
     @property
     def flat(self) -> Any:
-        return self._view(self._data.reshape(-1)) if self._data.flags.c_contiguous else _Flat(self)
+        return self._derived("flat", self._data.reshape(-1)) if self._data.flags.c_contiguous else _Flat(self)
 
     def fill(self, value: Any) -> None:
         self._store_many(..., value, _caller())
@@ -123,7 +137,10 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
         if isinstance(result, list):
             return [self._derived(operation, part) for part in result]
         if self._is_view(result):
-            return self._view(result)
+            view = self._view(result)
+            view._overhang = self._overhang
+            view._open_axes = frozenset(self.ndim - 1 - axis for axis in self._open_axes if operation == "T")
+            return view
         np.asarray(self)  # numpy had to copy, which reads every element
         return result
 
@@ -164,13 +181,13 @@ class _Flat:
 
 def checked_arguments(checker: Checker, arguments: dict[str, Any]) -> dict[str, Any]:
     """Arrays, also inside tuples, lists and dicts, become checked. Arguments that share memory share its shadow."""
-    allocations: dict[int, Allocation] = {}
+    allocations: dict[tuple[int, int], Allocation] = {}
 
     def wrap(name: str, value: Any) -> Any:
         if isinstance(value, np.ndarray):
-            if id(root := root_of(value)) not in allocations:
-                allocations[id(root)] = Allocation(root)
-            return CheckedArray(np.asarray(value), allocations[id(root)], checker, name)
+            allocation = Allocation(root_of(value))
+            allocation = allocations.setdefault((allocation.start, allocation.size), allocation)
+            return CheckedArray(np.asarray(value), allocation, checker, name)
         if not isinstance(value, tuple | list | dict):
             return value
         items = dict(value) if isinstance(value, dict) else dict(enumerate(value))

@@ -53,6 +53,20 @@ def reach(parts: tuple[Any, ...], shape: tuple[int, ...]) -> Reach:
     return result
 
 
+def open_axes(parts: tuple[Any, ...], shape: tuple[int, ...], already_open: frozenset[int]) -> frozenset[int]:
+    """The axes along which the view for a basic index lacks elements that were asked for."""
+    at = parts.index(...) if ... in parts else len(parts)
+    spelled_out = (*parts[:at], *[slice(None)] * (len(shape) - sum(map(_axes, parts))), *parts[at + 1 :])
+    axis, is_open = 0, []
+    for part in spelled_out:
+        if isinstance(part, slice):
+            is_open.append(_passes_end(part, shape[axis]) or (part.stop is None and axis in already_open))
+        elif part is None:
+            is_open.append(False)
+        axis += _axes(part)
+    return frozenset(np.flatnonzero(is_open).tolist())
+
+
 def _passes_end(part: slice, length: int) -> bool:
     if part.stop is None or part.stop < 0:
         return False

@@ -4,20 +4,28 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
+from itertools import chain
 from types import FrameType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.simt.bounds import OutOfBounds, Reach, reach
+from asc_dump.simt.bounds import OutOfBounds, Reach, open_axes, reach
 from asc_dump.simt.checker import Checker
 from asc_dump.simt.memory import Allocation, address
 
 _INTEGERS = frozenset({int, *(np.dtype(letter).type for letter in np.typecodes["AllInteger"])})
 
 
+def _raise(error: Any) -> None:
+    raise error
+
+
 class CheckedElements:
+    _overhang: OutOfBounds | None = None  # the slice that made this view asked for more than there is
+    _open_axes: frozenset[int] = frozenset()  # along these
+
     def __init__(self, data: NDArray[Any], allocation: Allocation, checker: Checker, name: str) -> None:
         self._data = data
         self._allocation = allocation
@@ -26,7 +34,6 @@ class CheckedElements:
         self._itemsize = data.itemsize or 1
         self._offset = address(data) - allocation.start
         self._shadow = allocation.shadow(data, self._offset)
-        self._overhang: OutOfBounds | None = None  # the slice that made this view asked for more than there is
         # An element of a structure array is itself a view, of its fields.
         self._dimensions = -1 if data.dtype.names else data.ndim
         # A plain index into one dimension is nearly every access, and takes the short way.
@@ -60,7 +67,9 @@ class CheckedElements:
         return len(self._data)
 
     def __iter__(self) -> Iterator[Any]:
-        return map(self.__getitem__, range(len(self)))
+        is_structure = not self._data.ndim and self._data.dtype.names
+        elements = map(self.__getitem__, is_structure or range(len(self)))
+        return chain(elements, map(_raise, [self._overhang])) if 0 in self._open_axes else elements
 
     def update(self, index: Any, change: Callable[[Any], Any], frame: FrameType, *, uses_old: bool) -> Any:
         """An atomic operation. Returns the old value."""
@@ -109,6 +118,8 @@ class CheckedElements:
             return self._view(self._data[index])
         parts = index if type(index) is tuple else (index,)
         parts = tuple(np.asarray(part) if isinstance(part, CheckedElements | list) else part for part in parts)
+        if any(isinstance(part, bool | np.bool_) for part in parts):
+            raise TypeError(f"numpy takes a bool index into {self._name} as a mask, not as 0 or 1; write int(...)")
         extent = reach(parts, self._data.shape)
         if extent is Reach.OUTSIDE:
             raise OutOfBounds(self._name, parts, self._data.shape)
@@ -116,9 +127,11 @@ class CheckedElements:
         if not self._is_view(selected := self._data[(*parts, ...)] if isinstance(selected, np.void) else selected):
             return parts
         view = self._view(selected)
+        if extent is Reach.OVERHANGING or self._overhang:
+            view._open_axes = open_axes(parts, self._data.shape, self._open_axes)
         if extent is Reach.OVERHANGING:
             view._overhang = OutOfBounds(self._name, parts, self._data.shape)
-        elif all(part is ... or part == slice(None) for part in parts):
+        elif view._open_axes or all(part is ... or part == slice(None) for part in parts):
             view._overhang = self._overhang
         return view
 

@@ -7,45 +7,67 @@ does not say how far a loop has got, so this counts with a trace function, for t
 from __future__ import annotations
 
 import ast
+import builtins
+import gc
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from asc_dump.simt import sources
+from asc_dump.simt.arrays import CheckedArray
 
 _WARP_MODULE = "asc_dump.simt.warp"
 _DIVERGING = ast.If | ast.IfExp | ast.BoolOp | ast.For | ast.While | ast.Match | ast.Try
+_OPAQUE = FunctionType | ModuleType | CheckedArray
+_NESTING = 5  # an object, its class, that one's dictionary, a static method, and its function
+
+
+class _Loop(NamedTuple):
+    header: range  # of lines
+    body: range
+
+
+def _may_diverge(node: ast.AST) -> bool:
+    """A branch may also lie in a helper."""
+    if not isinstance(node, ast.Call):
+        return isinstance(node, _DIVERGING)
+    name = ast.unparse(node.func)
+    is_library = name.startswith(("np.", "math.")) or hasattr(builtins, name)
+    return not (is_library or name.removeprefix("simt.") in sys.modules["asc_dump.simt"].__all__)
 
 
 @lru_cache(maxsize=1024)
-def _diverging_loops(code: CodeType, file: str) -> dict[int, int]:
-    """The first and last line of each loop in which lanes can take different ways."""
+def _diverging_loops(code: CodeType, file: str) -> tuple[_Loop, ...]:
+    """The loops in which lanes can take different ways."""
     lines = {line for *_, line in code.co_lines()}
-    return {
-        loop.lineno: loop.end_lineno or loop.lineno
+    return tuple(
+        _Loop(range(loop.lineno, max(first, loop.lineno + 1)), range(first, (loop.body[-1].end_lineno or first) + 1))
         for loop in (sources.statements(file) if sources.is_users(file) else [])
         if isinstance(loop, ast.For | ast.While)
-        and loop.lineno in lines
-        and any(isinstance(node, _DIVERGING) for statement in loop.body for node in ast.walk(statement))
-    }
+        and not lines.isdisjoint(range(loop.lineno, (first := loop.body[0].lineno) + 1))
+        and any(_may_diverge(node) for statement in loop.body for node in ast.walk(statement))
+    )
 
 
 class _Counter:
-    """One frame's trace function. A loop's first line runs once for each iteration."""
+    """One frame's trace function. Each step from a loop's body back to its header begins an iteration."""
 
-    def __init__(self, loops: dict[int, int]) -> None:
+    def __init__(self, loops: dict[int, _Loop]) -> None:
         self.counts: dict[int, int] = {}
-        self._loops = loops
+        self._loops = loops  # by each line of their headers
         self._previous = 0
 
     def __call__(self, frame: FrameType, event: str, _: object) -> _Counter:
         if event == "line":
             line = frame.f_lineno
-            if line in self._loops:
-                self.counts[line] = self.counts.get(line, 0) + 1 if line <= self._previous <= self._loops[line] else 0
+            if loop := self._loops.get(line):
+                if self._previous in loop.body:
+                    self.counts[loop.header.start] = self.counts.get(loop.header.start, 0) + 1
+                elif self._previous not in loop.header:
+                    self.counts[loop.header.start] = 0
             self._previous = line
         return self
 
@@ -62,15 +84,20 @@ def _with_nested(code: CodeType) -> Iterator[CodeType]:
             yield from _with_nested(constant)
 
 
+def _functions_in(values: list[Any]) -> Iterator[FunctionType]:
+    """Also those inside classes, objects, containers and wrappers such as `partial`."""
+    for _ in range(_NESTING):
+        yield from (value for value in values if isinstance(value, FunctionType))
+        holders = {id(value): value for value in filter(gc.is_tracked, values) if not isinstance(value, _OPAQUE)}
+        values = gc.get_referents(*holders.values())
+
+
 def _reachable(roots: Iterable[Any]) -> set[FunctionType]:
     """These functions, and those that the user's functions among them name or close over."""
     found: set[FunctionType] = set()
-    pending = list(roots)
+    pending = list(_functions_in(list(roots)))
     while pending:
-        function = pending.pop()
-        if isinstance(function, type):
-            pending += [value for value in vars(function).values() if isinstance(value, FunctionType)]
-        if not isinstance(function, FunctionType) or function in found:
+        if (function := pending.pop()) in found:
             continue
         found.add(function)
         if sources.is_users(function.__code__.co_filename):
@@ -80,7 +107,8 @@ def _reachable(roots: Iterable[Any]) -> set[FunctionType]:
                 with suppress(ValueError):  # not assigned yet
                     values.append(cell.cell_contents)
             modules = [vars(value) for value in values if isinstance(value, ModuleType)]
-            pending += [*values, *(module.get(name) for module in modules for name in names)]
+            values += [module.get(name) for module in modules for name in names]
+            pending += _functions_in([*values, function.__defaults__, function.__kwdefaults__])
     return found
 
 
@@ -90,7 +118,11 @@ def counting(roots: Iterable[Any]) -> Iterator[bool]:
     functions = _reachable(roots)
     codes = [code for function in functions for code in _with_nested(function.__code__)]
     uses_warps = any(function.__module__ == _WARP_MODULE for function in functions)
-    loops = {id(code): found for code in codes if uses_warps and (found := _diverging_loops(code, code.co_filename))}
+    loops = {
+        id(code): {line: loop for loop in found for line in loop.header}
+        for code in codes
+        if uses_warps and (found := _diverging_loops(code, code.co_filename))
+    }
     if not loops:
         yield False
         return

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import array
 import math
+import mmap
 import weakref
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -17,9 +19,12 @@ def address(data: NDArray[Any]) -> int:
 
 
 def root_of(data: NDArray[Any]) -> NDArray[Any]:
-    while isinstance(data.base, np.ndarray):
-        data = data.base
-    return data
+    """The owner of the memory, which a window or `frombuffer` reaches only through other objects."""
+    owner: Any = data
+    while (base := owner.obj if isinstance(owner, memoryview) else getattr(owner, "base", None)) is not None:
+        owner = base
+        data = owner if isinstance(owner, np.ndarray) else data
+    return np.frombuffer(owner, np.uint8) if isinstance(owner, bytearray | mmap.mmap | array.array) else data
 
 
 class Allocation:

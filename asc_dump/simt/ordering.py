@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import reduce
+from itertools import chain
 
 SITE_BITS, FENCE_BITS, THREAD_BITS = 20, 4, 11
 THREAD_SHIFT = SITE_BITS + FENCE_BITS
@@ -19,19 +21,31 @@ def thread_of(access: int) -> int:
     return access % ONE_EPOCH >> THREAD_SHIFT
 
 
-@dataclass
+Fenced = dict[int, int]  # an access, less its thread, before which all is fenced; and a bit for each such thread
+
+
+def _less_thread(access: int) -> int:
+    return access - thread_of(access) * ONE_THREAD
+
+
+def _merge(fenced: Fenced, more: Fenced) -> Fenced:
+    """A fence also covers what the whole block did before the last barrier, so older entries say nothing more."""
+    epoch = max(chain(fenced, more)) & -ONE_EPOCH
+    return {limit: fenced.get(limit, 0) | more.get(limit, 0) for limit in chain(fenced, more) if limit > epoch}
+
+
+def _covers(fenced: Fenced, access: int) -> bool:
+    thread, point = thread_of(access), _less_thread(access)
+    return any(point < (limit if threads >> thread & 1 else limit & -ONE_EPOCH) for limit, threads in fenced.items())
+
+
+@dataclass(slots=True)
 class _Channel:
     """What was published through one atomic cell. Entries are overwritten, which can hide a race but invents none."""
 
     time: int = 0
-    # By block and thread, or None for the whole block: when it first published, and up to which access it has
-    # since, for its own block and for the device.
-    published: dict[tuple[int, int | None], tuple[int, int, int]] = field(default_factory=dict)
+    for_device: dict[int, tuple[int, Fenced]] = field(default_factory=dict)  # by block, with the time of its first
     passed_on: dict[Hashable, int] = field(default_factory=dict)  # what its publishers knew of other cells
-
-    def publish(self, owner: tuple[int, int | None], for_block: int, for_device: int) -> None:
-        since, *before = self.published.get(owner, (self.time, 0, 0))
-        self.published[owner] = since, max(for_block, before[0]), max(for_device, before[1])
 
 
 def _learn(known: dict[Hashable, int], news: dict[Hashable, int]) -> None:
@@ -48,49 +62,62 @@ class Handovers:
     def __init__(self) -> None:
         self.in_use = False
         self._channels: dict[Hashable, _Channel] = {}
-        self._fenced: dict[int, tuple[int, int]] = {}  # by thread: its access at the last fence, and device fence
+        self._fences: dict[int, int] = {}  # by thread: its access at the last fence
+        self._device_fences: dict[int, Fenced] = {}  # by thread, since the last barrier
+        self._block_fenced: Fenced = {}  # before a barrier, so that any thread's atomic publishes it
+        self._for_block: dict[tuple[Hashable, int], tuple[int, int]] = {}  # by cell and thread: since when, and what
         self._thread_knows: dict[int, dict[Hashable, int]] = {}
         self._block_knows: dict[Hashable, int] = {}
 
     def start_block(self) -> None:
-        self._fenced, self._thread_knows, self._block_knows = {}, {}, {}
+        self._fences, self._block_fenced, self._block_knows = {}, {}, {}
 
     def pass_barrier(self) -> None:
         for known in self._thread_knows.values():
             _learn(self._block_knows, known)
-        self._thread_knows = {}
+        self._block_fenced = reduce(_merge, self._device_fences.values(), self._block_fenced)
+        self._thread_knows, self._device_fences, self._for_block = {}, {}, {}
 
     def fence(self, thread: int, now: int, *, device_wide: bool) -> None:
         self.in_use = True
-        self._fenced[thread] = now, now if device_wide else self._fenced.get(thread, (0, 0))[1]
+        self._fences[thread] = now
+        if device_wide:
+            self._device_fences[thread] = {_less_thread(now): 1 << thread}
 
     def atomic(self, thread: int, block: int, cell: Hashable) -> None:
-        if limits := self._fenced.get(thread):
-            channel = self._channels.setdefault(cell, _Channel())
+        if thread in self._fences or self._block_fenced:
+            channel = self._channels.get(cell) or self._channels.setdefault(cell, _Channel())
             channel.time += 1
-            # The thread's own accesses before the fence, and its block's before the last barrier.
-            channel.publish((block, thread), *limits)
-            channel.publish((block, None), *(limit & -ONE_EPOCH for limit in limits))
+            since, _ = self._for_block.get((cell, thread), (channel.time, 0))
+            self._for_block[cell, thread] = since, self._fences.get(thread, 0)
+            for fenced in filter(None, (self._block_fenced, self._device_fences.get(thread))):
+                since, earlier = channel.for_device.get(block, (channel.time, {}))
+                channel.for_device[block] = since, _merge(earlier, fenced)
             _learn(channel.passed_on, self._knows(thread))
         if cell in self._channels:
             self._thread_knows.setdefault(thread, {})[cell] = self._channels[cell].time
 
     def has_caught_up(self, thread: int, cell: Hashable) -> bool:
         """Whether this thread comes after every atomic that published through the cell."""
-        return cell in self._channels and self._knows(thread).get(cell) == self._channels[cell].time
+        known = self._thread_knows.get(thread, {}).get(cell) or self._block_knows.get(cell)
+        return cell in self._channels and known == self._channels[cell].time
 
     def orders(self, earlier: int, earlier_block: int, thread: int, block: int) -> bool:
         """Whether an earlier access was handed over to this thread, directly or through others."""
-        owners = (earlier_block, thread_of(earlier)), (earlier_block, None)
-        pending, seen = list(self._knows(thread).items()), dict[Hashable, int]()
-        while pending:
-            cell, time = pending.pop()
+        owner, unseen, seen = thread_of(earlier), list(self._knows(thread).items()), dict[Hashable, int]()
+        while unseen:
+            cell, time = unseen.pop()
             if time > seen.get(cell, 0):
                 seen[cell], channel = time, self._channels[cell]
-                for since, for_block, for_device in filter(None, map(channel.published.get, owners)):
-                    if since <= time and earlier < (for_block if earlier_block == block else for_device):
-                        return True
-                pending += channel.passed_on.items()
+                if earlier_block == block:
+                    since, limit = self._for_block.get((cell, owner), (0, 0))
+                    is_published = earlier < limit
+                else:
+                    since, fenced = channel.for_device.get(earlier_block, (0, {}))
+                    is_published = _covers(fenced, earlier)
+                if is_published and since <= time:
+                    return True
+                unseen += channel.passed_on.items()
         return False
 
     def _knows(self, thread: int) -> dict[Hashable, int]:

@@ -17,6 +17,8 @@ from asc_dump.simt.indices import threadIdx, warpSize
 from asc_dump.simt.interrupts import TimedOut
 from asc_dump.simt.sites import Site, Sites
 
+_ROUNDS_AFTER_FAILURE = 1000
+
 
 class Thread:
     __slots__ = ("index", "number", "site", "value", "worker")
@@ -63,6 +65,7 @@ class Scheduler:
         self._at_barrier: list[Thread] = []
         self._at_warp: list[Thread] = []
         self._polling: list[Thread] = []
+        self._failed_warps: set[int] = set()
 
     def run_block(self) -> list[Thread]:
         """Returns the threads left waiting at barriers that can never open."""
@@ -71,17 +74,16 @@ class Scheduler:
             pass
         while not self.halted and (self._at_warp or self._polling or self._at_barrier):
             if self._at_warp or self._polling:
-                ready = self._release_warps()
+                ready, self._polling = self._polling, []
+                ready += self._release_warps(set(map(_warp, ready)))
             elif not self._barrier_is_complete():
                 return sorted(self._at_barrier, key=_number)
             else:
                 ready, self._at_barrier = self._at_barrier, []
                 if self._checker:
                     self._checker.pass_barrier()
-            for thread in self._in_order(ready):
-                self._enter(thread)
-                assert thread.worker
-                thread.worker.switch()
+            self._resume(ready)
+        self._finish_sound_warps()
         return []
 
     def close(self) -> None:
@@ -116,6 +118,19 @@ class Scheduler:
         self.current.worker = getcurrent()
         self._hub.switch()
 
+    def _resume(self, threads: list[Thread]) -> None:
+        for thread in self._in_order(threads):
+            self._enter(thread)
+            assert thread.worker
+            thread.worker.switch()
+
+    def _finish_sound_warps(self) -> None:
+        """A warp with no failed lane may have its own message or assert to write. It may also wait for ever."""
+        for _ in range(_ROUNDS_AFTER_FAILURE):
+            if not (ready := self._release_warps(self._failed_warps | set(map(_warp, self._polling)))):
+                return
+            self._resume(ready)
+
     def _enter(self, thread: Thread) -> None:
         self.current = thread
         self.turns += 1
@@ -139,6 +154,7 @@ class Scheduler:
                 except (GreenletExit, KeyboardInterrupt, TimedOut):
                     raise
                 except BaseException as error:
+                    self._failed_warps.add(_warp(thread))
                     self._on_failure(error)
             self._idle.append(getcurrent())
             self._hub.switch(True)
@@ -150,14 +166,13 @@ class Scheduler:
         site = self._at_barrier[0].site
         return len(self._at_barrier) == len(self.threads) and all(thread.site == site for thread in self._at_barrier)
 
-    def _release_warps(self) -> list[Thread]:
-        """In each warp whose lanes have all stopped, the lanes at the earliest call site go on."""
-        ready, self._polling = self._polling, []
-        busy = {_warp(thread) for thread in ready}
+    def _release_warps(self, held: set[int]) -> list[Thread]:
+        """In each warp that is not held, the lanes at the earliest call site go on."""
+        ready = []
         waiting, self._at_warp = sorted(self._at_warp, key=_number), []
         for warp, members in groupby(waiting, _warp):
             lanes = list(members)
-            site = None if warp in busy else min(lane.site for lane in lanes)
+            site = None if warp in held else min(lane.site for lane in lanes)
             group = WarpGroup({lane.number % warpSize: lane.value for lane in lanes if lane.site == site})
             for lane in lanes:
                 if lane.site == site:

@@ -13,7 +13,8 @@ from types import CodeType, FrameType
 from typing import NamedTuple
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
-_LIBRARIES = (_PACKAGE, "<frozen ", *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")))
+_GENERATED = "<frozen ", "<string>"  # the second holds the methods of named tuples and dataclasses
+_LIBRARIES = (_PACKAGE, *_GENERATED, *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")))
 
 
 class Place(NamedTuple):

@@ -5,16 +5,19 @@ from __future__ import annotations
 import operator
 import sys
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 import numpy as np
 
 from asc_dump.simt.arithmetic import wrapped
+from asc_dump.simt.arrays import CheckedArray
 from asc_dump.simt.indices import warpSize
 from asc_dump.simt.launch import current
 from asc_dump.simt.scheduler import WarpGroup
 
 _GARBAGE = 0x4D4D4D4D
+_MUTABLE = (np.ndarray, CheckedArray, list)
 
 
 def laneid() -> int:
@@ -22,6 +25,8 @@ def laneid() -> int:
 
 
 def _meet(operation: str, value: Any, depth: int = 2) -> WarpGroup:
+    if isinstance(value, _MUTABLE):  # its owner may change it before another lane has looked
+        value = copy(value)
     return current(operation).scheduler.meet_warp(sys._getframe(depth), operation, value)
 
 
@@ -57,11 +62,16 @@ def _shuffle(operation: str, var: Any, width: int, source_of: Callable[[int, int
     lane = laneid()
     source = source_of(lane, lane - lane % int(width))
     values = _meet(operation, var, depth=3).values
-    return var if source is None else values[source] if source in values else _garbage(var)
+    value = values[lane] if source is None else values[source] if source in values else _garbage(values[lane])
+    return copy(value) if isinstance(value, _MUTABLE) else value
 
 
 def _garbage(like: Any) -> Any:
     """What an inactive lane gives: a value that is easy to recognise in a wrong result."""
+    if isinstance(like, np.ndarray):
+        return np.full_like(like, _garbage(like.dtype.type(0)))
+    if isinstance(like, list | tuple):
+        return list(map(_garbage, like))
     if isinstance(like, np.integer):
         return wrapped(_GARBAGE, like.dtype)
     return _GARBAGE if isinstance(like, int) else type(like)(float("nan"))

@@ -1,0 +1,197 @@
+"""Kernels in the shapes that people write them: helpers, wrappers, views and handovers."""
+
+import copy
+from functools import partial
+
+import numpy as np
+import pytest
+from numpy.lib.stride_tricks import sliding_window_view
+
+from asc_dump.simt import (
+    KernelFailure,
+    asc_atomic_add,
+    asc_atomic_cas,
+    asc_atomic_exch,
+    asc_ballot,
+    asc_shfl_xor,
+    asc_syncthreads,
+    asc_threadfence,
+    asc_vf_call,
+    blockIdx,
+    gridDim,
+    printf,
+    shared,
+    threadIdx,
+)
+
+
+def findings(body, *args, threads=4, blocks=1):
+    try:
+        asc_vf_call(body, threads, *args, blocks=blocks)
+    except KernelFailure as failure:
+        return sorted({finding.code for finding in failure.findings})
+    return []
+
+
+@pytest.mark.parametrize(("fault", "expected"), [(None, []), ("one fences", ["race"]), ("late write", ["race"])])
+def test_one_thread_signals_for_a_block_that_has_fenced(fault, expected):
+    def body(partials, tickets, total):
+        is_last = shared(1, np.int32)
+        partials[blockIdx.x, threadIdx.x] = 1
+        if fault != "one fences" or threadIdx.x == 0:
+            asc_threadfence()
+        if fault == "late write":
+            partials[blockIdx.x, threadIdx.x] = 2
+        asc_syncthreads()
+        if threadIdx.x == 0:
+            is_last[0] = asc_atomic_add(tickets, 0, 1) == gridDim.x - 1
+        asc_syncthreads()
+        if is_last[0] and threadIdx.x == 3:
+            total[0] = partials.sum()
+
+    assert (
+        findings(body, np.zeros((3, 4), np.int32), np.zeros(1, np.int32), np.zeros(1, np.int32), blocks=3) == expected
+    )
+
+
+def test_a_lock_that_one_thread_holds_for_its_block():
+    def body(lock, sums):
+        while threadIdx.x == 0 and asc_atomic_cas(lock, 0, 0, 1):
+            pass
+        asc_syncthreads()
+        if threadIdx.x:
+            sums[threadIdx.x] += 1
+            asc_threadfence()
+        asc_syncthreads()
+        if threadIdx.x == 0:
+            asc_atomic_exch(lock, 0, 0)
+
+    sums = np.zeros(4, np.int32)
+    assert (findings(body, np.zeros(1, np.int32), sums, blocks=3), sums.tolist()) == ([], [0, 3, 3, 3])
+
+
+def vote_in_turn(step, masks):
+    if threadIdx.x % 2 == step:
+        masks[threadIdx.x] = asc_ballot(True)
+
+
+class Votes:
+    @staticmethod
+    def cast(step, masks):
+        vote_in_turn(step, masks)
+
+
+VOTERS = {"in turn": partial(vote_in_turn)}
+VOTES = Votes()
+
+
+def through_a_helper(masks):
+    for step in range(2):
+        vote_in_turn(step, masks)
+
+
+def through_a_static_method(masks):
+    for step in range(2):
+        VOTES.cast(step, masks)
+
+
+def through_a_table(masks):
+    for step in range(2):
+        VOTERS["in turn"](step, masks)
+
+
+def with_wrapped_headers(masks):
+    for _ in range(2):
+        for step in range(
+            2 + threadIdx.x // 2,
+        ):
+            vote_in_turn(step, masks)
+
+
+def with_a_wrapped_condition(masks):
+    step = 0
+    while (
+        step < 2  # keeps the header on several lines
+    ):
+        vote_in_turn(step, masks)
+        step += 1
+
+
+@pytest.mark.parametrize(
+    "body", [through_a_helper, through_a_static_method, through_a_table, with_wrapped_headers, with_a_wrapped_condition]
+)
+def test_lanes_of_different_iterations_do_not_meet(body):
+    masks = np.zeros(4, np.int64)
+    asc_vf_call(body, 4, masks)
+    assert masks.tolist() == [0b0101, 0b1010] * 2
+
+
+def test_other_warps_finish_after_a_failed_assert():
+    def body():
+        assert threadIdx.x != 0
+        mask = asc_ballot(True)
+        if threadIdx.x % 32 == 1:
+            printf("%x\n", mask)
+        while asc_ballot(True):
+            pass
+
+    with pytest.raises(KernelFailure) as failure:
+        asc_vf_call(body, 34)
+    assert [record.text for record in failure.value.records if record.kind == "printf"] == ["3\n"]
+
+
+@pytest.mark.parametrize("make", [np.array, list])
+def test_a_shuffle_passes_a_copy(make):
+    def body(out):
+        own = make([threadIdx.x, 10])
+        other = asc_shfl_xor(own, 1)
+        own[0] = -1
+        out[threadIdx.x] = other[0]
+
+    out = np.zeros(4, np.int32)
+    asc_vf_call(body, 4, out)
+    assert out.tolist() == [1, 0, 3, 2]
+
+
+@pytest.mark.parametrize(
+    ("use", "is_outside"),
+    [
+        (lambda x: sum(value for value in x[0, 2:6]), True),
+        (lambda x: list(zip(range(2), x[0, 2:6])), False),
+        (lambda x: x[0, 2:6].reshape(-1, 2).sum(), True),
+        (lambda x: x[0, 2:6].reshape(-1, 2)[0].sum(), False),
+        (lambda x: x[:2, 2:6][0].sum(), True),
+        (lambda x: x[2:6, :2][0].sum(), False),
+        (lambda x: x[2:6, :2].T[0].sum(), True),
+        (lambda x: x[:2, 2:6].T[0].sum(), False),
+        (lambda x: x[:2, 2:6][..., :2].sum(), False),
+        (lambda x: x[:2, 2:6][None, ..., 1:].sum(), True),
+    ],
+)
+def test_an_overhang_is_found_only_where_it_is_used(use, is_outside):
+    assert findings(use, np.zeros((4, 4)), threads=1) == ["out-of-bounds"] * is_outside
+
+
+def test_structures_by_attribute_and_unpacked():
+    def body(points):
+        points[threadIdx.x].x += 1
+        x, y = points[threadIdx.x]
+        scratch = shared(4, [("sum", "i4")])
+        scratch[threadIdx.x]["sum"] = x + y
+        points[threadIdx.x].y = copy.copy(scratch[threadIdx.x])["sum"]
+
+    points = np.rec.array([(n, 10) for n in range(4)], [("x", "i4"), ("y", "i4")])
+    assert (findings(body, points), points.tolist()) == ([], [(n + 1, n + 11) for n in range(4)])
+
+
+def test_windows_and_buffers_share_their_memorys_checks():
+    def body(source, target):
+        target[threadIdx.x] = source[(threadIdx.x + 1) % 4].sum() + 1
+
+    values, memory = np.zeros(6, np.int32), bytearray(32)
+    assert findings(body, sliding_window_view(values, 2), values) == ["race"]
+    assert findings(body, np.frombuffer(memory, np.int32, 4), np.frombuffer(memory, np.int32)) == ["race"]
+
+
+def test_a_bool_is_no_index():
+    assert findings(lambda counts: counts[threadIdx.x > 1], np.zeros(2)) == ["exception"]
