@@ -1,6 +1,7 @@
 """Kernels in the shapes that people write them: helpers, wrappers, views and handovers."""
 
 import copy
+import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -68,6 +69,37 @@ def test_a_lock_that_one_thread_holds_for_its_block():
 
     sums = np.zeros(4, np.int32)
     assert (findings(body, np.zeros(1, np.int32), sums, blocks=3), sums.tolist()) == ([], [0, 3, 3, 3])
+
+
+@pytest.mark.parametrize(("unfenced_block", "expected"), [(None, []), (0, ["race"]), (2, ["race"])])
+def test_handovers_past_the_exact_ones_still_need_a_fence(monkeypatch, unfenced_block, expected):
+    monkeypatch.setattr("asc_dump.simt.ordering.EXACT_HANDOVERS", 1)
+
+    def body(partials, tickets):
+        partials[blockIdx.x] = 1
+        if blockIdx.x != unfenced_block:
+            asc_threadfence()
+        if asc_atomic_add(tickets, 0, 1) == gridDim.x - 1:
+            partials.sum()
+
+    assert findings(body, np.zeros(5, np.int32), np.zeros(1, np.int32), threads=1, blocks=5) == expected
+
+
+def test_a_fenced_histogram_takes_no_memory_for_each_access(monkeypatch):
+    monkeypatch.setattr("asc_dump.simt.ordering.EXACT_HANDOVERS", 64)
+
+    def body(bins):
+        asc_threadfence()
+        asc_atomic_add(bins, threadIdx.x, 1)
+
+    def peak(blocks):
+        tracemalloc.start()
+        assert findings(body, np.zeros(64, np.int32), threads=64, blocks=blocks) == []
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    assert peak(200) - peak(100) < 32 * 64 * 100
 
 
 def vote_in_turn(step, masks):

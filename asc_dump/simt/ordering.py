@@ -15,6 +15,7 @@ SITE_BITS, FENCE_BITS, THREAD_BITS = 20, 4, 11
 THREAD_SHIFT = SITE_BITS + FENCE_BITS
 EPOCH_SHIFT = THREAD_SHIFT + THREAD_BITS
 ONE_FENCE, ONE_THREAD, ONE_EPOCH = 1 << SITE_BITS, 1 << THREAD_SHIFT, 1 << EPOCH_SHIFT
+EXACT_HANDOVERS = 1 << 16  # pairs of a block and a cell: enough for one cell in the largest grid
 
 
 def thread_of(access: int) -> int:
@@ -45,6 +46,7 @@ class _Channel:
 
     time: int = 0
     for_device: dict[int, tuple[int, Fenced]] = field(default_factory=dict)  # by block, with the time of its first
+    whole_blocks: int = 0  # a bit for each block that published after the exact entries ran out
     passed_on: dict[Hashable, int] = field(default_factory=dict)  # what its publishers knew of other cells
 
 
@@ -61,6 +63,7 @@ class Handovers:
 
     def __init__(self) -> None:
         self.in_use = False
+        self._exact_left = EXACT_HANDOVERS
         self._channels: dict[Hashable, _Channel] = {}
         self._fences: dict[int, int] = {}  # by thread: its access at the last fence
         self._device_fences: dict[int, Fenced] = {}  # by thread, since the last barrier
@@ -91,8 +94,7 @@ class Handovers:
             since, _ = self._for_block.get((cell, thread), (channel.time, 0))
             self._for_block[cell, thread] = since, self._fences.get(thread, 0)
             for fenced in filter(None, (self._block_fenced, self._device_fences.get(thread))):
-                since, earlier = channel.for_device.get(block, (channel.time, {}))
-                channel.for_device[block] = since, _merge(earlier, fenced)
+                self._publish(channel, block, fenced)
             _learn(channel.passed_on, self._knows(thread))
         if cell in self._channels:
             self._thread_knows.setdefault(thread, {})[cell] = self._channels[cell].time
@@ -114,11 +116,21 @@ class Handovers:
                     is_published = earlier < limit
                 else:
                     since, fenced = channel.for_device.get(earlier_block, (0, {}))
-                    is_published = _covers(fenced, earlier)
+                    is_published = _covers(fenced, earlier) or bool(channel.whole_blocks >> earlier_block & 1)
                 if is_published and since <= time:
                     return True
                 unseen += channel.passed_on.items()
         return False
+
+    def _publish(self, channel: _Channel, block: int, fenced: Fenced) -> None:
+        if block in channel.for_device:
+            since, earlier = channel.for_device[block]
+            channel.for_device[block] = since, _merge(earlier, fenced)
+        elif self._exact_left:
+            self._exact_left -= 1
+            channel.for_device[block] = channel.time, fenced
+        else:
+            channel.whole_blocks |= 1 << block
 
     def _knows(self, thread: int) -> dict[Hashable, int]:
         return self._block_knows | self._thread_knows.get(thread, {})
