@@ -65,25 +65,28 @@ def _printed_by_every_core(side: Capture) -> set[bytes]:
     return {pattern for cores in by_kind.values() if len(cores) > 1 for pattern in set.intersection(*cores)}
 
 
-def _unattributed(side: Capture) -> Counter[bytes]:
-    return _lines(side.all_text) - _lines(side.kernel_text)
+def _line_difference(line: bytes, count: int, verdict: str) -> Difference:
+    return Difference(f"a line is {verdict}: {_quoted(line)}", count)
 
 
 def _diff_lines(result: Comparison, actual: Capture, expected: Capture) -> None:
     """A log names no thread and has other programs' lines, so each side's kernel lines are sought in the other."""
-    for side, other, verdict in ((actual, expected, "extra"), (expected, actual, "missing")):
-        own = _lines(side.kernel_text)
-        unmatched = own - _lines(other.all_text)
+    our_kernel, their_kernel = _lines(actual.kernel_text), _lines(expected.kernel_text)
+    all_ours, all_theirs = _lines(actual.all_text), _lines(expected.all_text)
+    for own, others, verdict in ((our_kernel, all_theirs, "extra"), (their_kernel, all_ours, "missing")):
+        unmatched = own - others
         result.messages = max(result.messages, own.total() - unmatched.total())
-        for line, count in unmatched.items():
-            result.differences.append(Difference(f"a line is {verdict}: {_quoted(line)}", count))
+        result.differences += (_line_difference(line, count, verdict) for line, count in unmatched.items())
     if actual.has_log and expected.has_log:
-        ours, theirs = _unattributed(actual), _unattributed(expected)
         patterns = _printed_by_every_core(actual) | _printed_by_every_core(expected)
-        result.messages += sum(count for line, count in (ours & theirs).items() if _pattern(line) in patterns)
-        for unmatched, verdict in ((ours - theirs, "extra"), (theirs - ours, "missing")):
-            for line, count in unmatched.items():
-                if _pattern(line) in patterns:
-                    result.differences.append(Difference(f"a line is {verdict}: {_quoted(line)}", count))
-                else:
-                    result.doubtful_lines.append(line)
+        _diff_unattributed(result, all_ours - our_kernel, all_theirs - their_kernel, patterns)
+
+
+def _diff_unattributed(result: Comparison, ours: Counter[bytes], theirs: Counter[bytes], patterns: set[bytes]) -> None:
+    result.messages += sum(count for line, count in (ours & theirs).items() if _pattern(line) in patterns)
+    for unmatched, verdict in ((ours - theirs, "extra"), (theirs - ours, "missing")):
+        for line, count in unmatched.items():
+            if _pattern(line) in patterns:
+                result.differences.append(_line_difference(line, count, verdict))
+            else:
+                result.doubtful_lines.append(line)

@@ -67,6 +67,7 @@ class CheckedElements:
         return len(self._data)
 
     def __iter__(self) -> Iterator[Any]:
+        # No generator: its frame would stand between each access and the kernel's line.
         is_structure = not self._data.ndim and self._data.dtype.names
         elements = map(self.__getitem__, is_structure or range(len(self)))
         return chain(elements, map(_raise, [self._overhang])) if 0 in self._open_axes else elements

@@ -101,8 +101,9 @@ class Handovers:
 
     def has_caught_up(self, thread: int, cell: Hashable) -> bool:
         """Whether this thread comes after every atomic that published through the cell."""
-        known = self._thread_knows.get(thread, {}).get(cell) or self._block_knows.get(cell)
-        return cell in self._channels and known == self._channels[cell].time
+        if not (channel := self._channels.get(cell)):
+            return False
+        return channel.time == (self._thread_knows.get(thread, {}).get(cell) or self._block_knows.get(cell))
 
     def orders(self, earlier: int, earlier_block: int, thread: int, block: int) -> bool:
         """Whether an earlier access was handed over to this thread, directly or through others."""
