@@ -143,7 +143,8 @@ def test_a_kernel_file_as_people_save_it():
 def test_ctrl_c_keeps_what_was_printed_and_an_earlier_dump(earlier):
     if earlier:
         save("earlier", "k.dump.bin")
-    script('printf("so far\\n"); print("go")\n    while True: x[0]')
+    # One thread prints: a polling thread gives way, so others may start before the signal arrives.
+    script('if blockIdx.x == threadIdx.x == 0: printf("so far\\n"); print("go")\n    while True: x[0]')
     with subprocess.Popen([*COMMAND, "simulate", "k.py"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout.readline() == b"so far\n"
         process.send_signal(signal.SIGINT)
