@@ -40,6 +40,10 @@ def test_threads_run_x_first_and_in_order():
     assert (tuple(gridDim), tuple(blockDim), simt.dim3(3)) == ((1, 2, 1), (2, 1, 2), (3, 1, 1))
 
 
+def test_lanes_restart_with_each_warp():
+    assert each_thread(lambda _: (laneid(), simt.warpSize), 40) == [(lane, 32) for lane in (*range(32), *range(8))]
+
+
 def test_a_seed_shuffles_repeatably():
     @kernel
     def chatter():
