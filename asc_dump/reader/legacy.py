@@ -58,13 +58,9 @@ def read_legacy(span: Span) -> Iterator[Event]:
         yield file.problem("truncated", f"the file ends before the last of the launch's {last.blockNum} cores", end)
 
 
-def _read_padded(span: Span, position: int, size: int) -> bytes:
-    return span.read(position, size).ljust(size, b"\0")
-
-
 def _blocks_of_launch(span: Span, position: int, header: SimpleNamespace) -> int:
     """How many blocks it takes to hold every core of the launch. The cube cores come last."""
-    meta = LEGACY_META.parse(_read_padded(span, position + LEGACY_HEADER.size, LEGACY_META.size))
+    meta = LEGACY_META.parse(span.read_padded(position + LEGACY_HEADER.size, LEGACY_META.size))
     if meta.mixFlag and header.blockNum > meta.blockDim:
         return min(_FIRST_CUBE + int(meta.blockDim), _BLOCKS)
     return min(_FIRST_CUBE * (header.core >= _FIRST_CUBE) + int(header.blockNum), _BLOCKS)
@@ -74,7 +70,7 @@ def _unmarked_blocks(span: Span, start: int, stop: int, neighbour: SimpleNamespa
     """Blocks that were used, but whose length or magic is damaged."""
     size = neighbour.len
     for position in range(start, stop - size + 1, size):
-        data = _read_padded(span, position, LEGACY_HEADER.size + HEAD.size)
+        data = span.read_padded(position, LEGACY_HEADER.size + HEAD.size)
         header = LEGACY_HEADER.parse(data)
         in_place = (header.len, header.core, header.blockNum) == (
             size,
@@ -108,7 +104,7 @@ def _read_block(span: Span, position: int, header: SimpleNamespace) -> Iterator[
 
 def _identify(span: Span, position: int, header: SimpleNamespace) -> Block:
     block = Block(span.source.name, "legacy", header.core, None, LEGACY)
-    data = _read_padded(span, position + LEGACY_HEADER.size, LEGACY_META.size + HEAD.size)
+    data = span.read_padded(position + LEGACY_HEADER.size, LEGACY_META.size + HEAD.size)
     if position - span.start >= CORE_AREA or read_head(data, LEGACY_META.size)[0] == codes.LEGACY_SIMT:
         return block._replace(core_type="simt", thread=(LEGACY_THREAD_META.parse(data).threadId, 0, 0))
     on_950 = span.reaches(span.start + _BLOCKS_ON_950 * header.len)

@@ -87,7 +87,7 @@ def read_rings(source: Source, position: int = 0, *, keep_resent: bool) -> Itera
         while source.growing and not span.reaches(position + RING_HEADER.size + HEAD.size):
             yield IDLE
         if _is_image(span, position, header):
-            read_info = span.read(position + RING_HEADER.size, READ_INFO.size).ljust(READ_INFO.size, b"\0")
+            read_info = span.read_padded(position + RING_HEADER.size, READ_INFO.size)
             first = position + RING_START + READ_INFO.parse(read_info).bufOffset % header.ringBufLen
             block = _block(span, header, "image", first)._replace(ring_start=position + RING_START)
             while source.growing and not span.reaches(position + header.length):

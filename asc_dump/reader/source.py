@@ -138,6 +138,10 @@ class Span:
             size = min(size, self.end - position)
         return self._read(position, size) if size > 0 else b""
 
+    def read_padded(self, position: int, size: int) -> bytes:
+        """Zeros stand in for what lies past the end, so that a cut header still parses."""
+        return self.read(position, size).ljust(size, b"\0")
+
     def reaches(self, end: int) -> bool:
         return (self.end is None or end <= self.end) and self.source.reaches(end)
 
