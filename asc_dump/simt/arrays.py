@@ -138,8 +138,9 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
             return [self._derived(operation, part) for part in result]
         if self._is_view(result):
             view = self._view(result)
-            view._overhang = self._overhang
-            view._open_axes = frozenset(self.ndim - 1 - axis for axis in self._open_axes if operation == "T")
+            if self._overhang:
+                view._overhang = self._overhang
+                view._open_axes = frozenset(self.ndim - 1 - axis for axis in self._open_axes if operation == "T")
             return view
         np.asarray(self)  # numpy had to copy, which reads every element
         return result

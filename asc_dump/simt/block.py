@@ -43,9 +43,10 @@ def shared(shape: SupportsIndex | Iterable[SupportsIndex], dtype: Any = np.float
     """The block's array for this place in the source, like a `__shared__` declaration. It starts uninitialised."""
     launch, frame = current("shared"), sys._getframe(1)
     lengths = tuple(map(operator.index, shape)) if isinstance(shape, Iterable) else (operator.index(shape),)
-    key = id(frame.f_code), frame.f_lasti, lengths, np.dtype(dtype)
+    dtype = np.dtype(dtype)
+    key = id(frame.f_code), frame.f_lasti, lengths, dtype
     if (array := launch.shared.get(key)) is None:
-        total = sum(other.nbytes for other in launch.shared.values()) + math.prod(lengths) * np.dtype(dtype).itemsize
+        total = sum(other.nbytes for other in launch.shared.values()) + math.prod(lengths) * dtype.itemsize
         if total > SHARED_MEMORY:
             raise LaunchError(
                 f"the block needs {total:,} bytes of shared memory, over the limit of 216 KB ({SHARED_MEMORY:,} bytes)"

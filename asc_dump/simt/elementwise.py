@@ -68,8 +68,8 @@ class CheckedElements:
 
     def __iter__(self) -> Iterator[Any]:
         # No generator: its frame would stand between each access and the kernel's line.
-        is_structure = not self._data.ndim and self._data.dtype.names
-        elements = map(self.__getitem__, is_structure or range(len(self)))
+        fields = None if self._data.ndim else self._data.dtype.names
+        elements = map(self.__getitem__, fields or range(len(self)))
         return chain(elements, map(_raise, [self._overhang])) if 0 in self._open_axes else elements
 
     def update(self, index: Any, change: Callable[[Any], Any], frame: FrameType, *, uses_old: bool) -> Any:
