@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import attrgetter, methodcaller
 from types import FrameType
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
-from asc_dump.simt.bounds import OutOfBounds, Reach, reach
+from asc_dump.simt.bounds import OutOfBounds, Reach, open_axes_after, reach
 from asc_dump.simt.checker import Checker
 from asc_dump.simt.elementwise import CheckedElements
 from asc_dump.simt.memory import Allocation, root_of
@@ -58,7 +59,7 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
             if function is np.take:
                 return self.take(*args[1:], **options)
             if function.__name__ in _LAYOUT | _VIEWS:
-                return self._derived(function.__name__, function(self._data, *args[1:], **options))
+                return self._derived(function.__name__, lambda data: function(data, *args[1:], **options))
         return _call(function, *args, **options)
 
     def __getattr__(self, name: str) -> Any:
@@ -73,9 +74,9 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
         if name not in _LAYOUT | _VIEWS:
             attribute = getattr(np.asarray(self), name)
             return partial(_call, attribute) if callable(attribute) else attribute
-        if callable(attribute := getattr(self._data, name)):
-            return lambda *args, **options: self._derived(name, attribute(*args, **options))
-        return self._derived(name, attribute)
+        if callable(getattr(self._data, name)):
+            return lambda *args, **options: self._derived(name, methodcaller(name, *args, **options))
+        return self._derived(name, attrgetter(name))
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name[0] == "_":
@@ -108,7 +109,7 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
 
     @property
     def flat(self) -> Any:
-        return self._derived("flat", self._data.reshape(-1)) if self._data.flags.c_contiguous else _Flat(self)
+        return self._derived("flat", np.ravel) if self._data.flags.c_contiguous else _Flat(self)
 
     def fill(self, value: Any) -> None:
         self._store_many(..., value, _caller())
@@ -131,19 +132,25 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
         change(values)
         self._store_many(..., values, _caller())
 
-    def _derived(self, operation: str, result: Any) -> Any:
-        if operation in _LAYOUT:
+    def _derived(self, name: str, operation: Callable[[NDArray[Any]], Any]) -> Any:
+        result = operation(self._data)
+        if name in _LAYOUT:
             return result
         if isinstance(result, list):
-            return [self._derived(operation, part) for part in result]
-        if self._is_view(result):
-            view = self._view(result)
-            if self._overhang:
-                view._overhang = self._overhang
-                view._open_axes = frozenset(self.ndim - 1 - axis for axis in self._open_axes if operation == "T")
-            return view
-        np.asarray(self)  # numpy had to copy, which reads every element
-        return result
+            return [self._derived_view(part) for part in result]
+        view = self._derived_view(result)
+        if self._open_axes:
+            view._open_axes = open_axes_after(operation, self._data, self._open_axes)
+        return view
+
+    def _derived_view(self, result: Any) -> Any:
+        if not self._is_view(result):
+            np.asarray(self)  # numpy had to copy, which reads every element
+            return result
+        view = self._view(result)
+        if self._overhang:
+            view._overhang = self._overhang
+        return view
 
 
 def _call(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
@@ -166,7 +173,8 @@ class _Flat:
         return int(self._array.size)
 
     def __iter__(self) -> Iterator[Any]:
-        return map(self.__getitem__, range(len(self)))
+        elements = map(self.__getitem__, range(len(self)))
+        return self._array._then_overhang(elements) if self._array._open_axes else elements
 
     def __getitem__(self, index: Any) -> Any:
         return self._array._load_many(self._coordinates(index), _caller())

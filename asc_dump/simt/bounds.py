@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 
 class OutOfBounds(BaseException):
@@ -65,6 +67,20 @@ def open_axes(parts: tuple[Any, ...], shape: tuple[int, ...], already_open: froz
             is_open.append(False)
         axis += _axes(part)
     return frozenset(np.flatnonzero(is_open).tolist())
+
+
+def open_axes_after(
+    operation: Callable[[NDArray[Any]], Any], data: NDArray[Any], already_open: frozenset[int]
+) -> frozenset[int]:
+    """The axes of a transposed or reshaped view that grow when the open axes of its array do."""
+    # Doubling keeps the size divisible, for `reshape(-1, n)`.
+    grown = [(2 * length or 1) if axis in already_open else length for axis, length in enumerate(data.shape)]
+    try:
+        longer = operation(np.empty(grown, data.dtype)).shape
+    except ValueError:  # the kernel spelled out a shape that fits what is there
+        return frozenset()
+    shape = operation(data).shape
+    return frozenset(axis for axis, length in enumerate(shape) if len(longer) == len(shape) and longer[axis] > length)
 
 
 def _passes_end(part: slice, length: int) -> bool:

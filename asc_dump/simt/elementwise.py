@@ -70,7 +70,7 @@ class CheckedElements:
         # No generator: its frame would stand between each access and the kernel's line.
         fields = None if self._data.ndim else self._data.dtype.names
         elements = map(self.__getitem__, fields or range(len(self)))
-        return chain(elements, map(_raise, [self._overhang])) if 0 in self._open_axes else elements
+        return self._then_overhang(elements) if 0 in self._open_axes else elements
 
     def update(self, index: Any, change: Callable[[Any], Any], frame: FrameType, *, uses_old: bool) -> Any:
         """An atomic operation. Returns the old value."""
@@ -84,6 +84,9 @@ class CheckedElements:
     def element_name(self, cell: int) -> str:
         index = np.argwhere(np.atleast_1d(self._cells((...,))) == cell)[0]
         return f"{self._name}[{', '.join(map(str, index))}]"
+
+    def _then_overhang(self, elements: Iterator[Any]) -> Iterator[Any]:
+        return chain(elements, map(_raise, [self._overhang]))
 
     def _cell(self, index: Any) -> int | None:
         """The shadow cell, if the index names exactly one element."""
