@@ -140,7 +140,7 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
             return [self._derived_view(part) for part in result]
         view = self._derived_view(result)
         if self._open_axes:
-            view._open_axes = open_axes_after(operation, self._data, self._open_axes)
+            view._open_axes = open_axes_after(operation, self._data, self._open_axes, result)
         return view
 
     def _derived_view(self, result: Any) -> Any:

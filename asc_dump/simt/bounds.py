@@ -70,17 +70,18 @@ def open_axes(parts: tuple[Any, ...], shape: tuple[int, ...], already_open: froz
 
 
 def open_axes_after(
-    operation: Callable[[NDArray[Any]], Any], data: NDArray[Any], already_open: frozenset[int]
+    operation: Callable[[NDArray[Any]], Any], data: NDArray[Any], already_open: frozenset[int], result: NDArray[Any]
 ) -> frozenset[int]:
-    """The axes of a transposed or reshaped view that grow when the open axes of its array do."""
+    """The axes of `result`, a transposed or reshaped view of `data`, that grow when the open axes of `data` do."""
     # Doubling keeps the size divisible, for `reshape(-1, n)`.
     grown = [(2 * length or 1) if axis in already_open else length for axis, length in enumerate(data.shape)]
     try:
         longer = operation(np.empty(grown, data.dtype)).shape
     except ValueError:  # the kernel spelled out a shape that fits what is there
         return frozenset()
-    shape = operation(data).shape
-    return frozenset(axis for axis, length in enumerate(shape) if len(longer) == len(shape) and longer[axis] > length)
+    if len(longer) != result.ndim:  # the open axis was squeezed out
+        return frozenset()
+    return frozenset(axis for axis, length in enumerate(result.shape) if longer[axis] > length)
 
 
 def _passes_end(part: slice, length: int) -> bool:
