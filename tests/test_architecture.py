@@ -4,7 +4,7 @@ import sys
 
 from tests.running import ROOT
 
-LAYERS = ["cli", "simt", "render", "analysis", "reader", "printf", "wire"]
+LAYERS = ["cli", "simt", "sim", "render", "analysis", "reader", "printf", "wire"]
 
 
 def test_imports_point_down_only():

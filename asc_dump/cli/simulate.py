@@ -18,10 +18,10 @@ from asc_dump.cli.printer import Printer
 from asc_dump.cli.streams import Stream, StreamFailed
 from asc_dump.exits import Exit
 from asc_dump.reader.decode import Item
-from asc_dump.simt.device import Device
-from asc_dump.simt.host import Destination
-from asc_dump.simt.interrupts import shield
-from asc_dump.simt.script import Script
+from asc_dump.sim.host import Destination
+from asc_dump.sim.interrupts import shield
+from asc_dump.sim.python.script import Script
+from asc_dump.simt import Device
 
 
 @click.command()
@@ -42,6 +42,7 @@ from asc_dump.simt.script import Script
 @click.option("--seed", type=int, help="Shuffle blocks and threads, repeatably.")
 @click.option("--timeout", type=shared.number(1e-3, 1e8), metavar="SECONDS", help="Stop the script after this long.")
 @click.option("--no-checks", is_flag=True, help="Turn the memory checks off.")
+@click.option("--early-return", is_flag=True, help="Count threads that have returned as arrived at a barrier.")
 @shared.output
 @click.option("--keep-resent", is_flag=True, hidden=True)  # accepted like decode's; this host saves nothing twice
 def simulate(kernel: str, arguments: tuple[str, ...], output: str | None, container: str, **options: Any) -> None:
@@ -67,6 +68,7 @@ def simulate(kernel: str, arguments: tuple[str, ...], output: str | None, contai
         ring_size=options["ring_size"],
         core_ring_size=options["core_ring_size"],
         drain=not options["no_drain"],
+        early_return=options["early_return"],
         _listener=listen,
         _progress=partial(printer.session.progress.update, "blocks"),
         _destination=Destination(output, container == "files"),

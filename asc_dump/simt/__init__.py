@@ -1,6 +1,9 @@
 """SIMT kernels in Python. `from asc_dump.simt import *` brings in the whole kernel API."""
 
 from asc_dump.errors import LaunchError
+from asc_dump.sim.device import KernelFailure, LaunchResult
+from asc_dump.sim.limits import Dim3
+from asc_dump.sim.python.indices import blockDim, blockIdx, dim3, gridDim, threadIdx, warpSize
 from asc_dump.simt.arithmetic import (
     bfloat16,
     float32,
@@ -31,8 +34,7 @@ from asc_dump.simt.atomics import (
 )
 from asc_dump.simt.block import asc_syncthreads, asc_threadfence, asc_threadfence_block, shared
 from asc_dump.simt.debug import dump_tensor, printf, timestamp
-from asc_dump.simt.device import Device, KernelFailure, LaunchResult
-from asc_dump.simt.indices import Dim3, blockDim, blockIdx, dim3, gridDim, threadIdx, warpSize
+from asc_dump.simt.device import Device
 from asc_dump.simt.kernels import Kernel, asc_vf_call, kernel
 from asc_dump.simt.warp import (
     asc_activemask,

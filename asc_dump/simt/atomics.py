@@ -7,9 +7,9 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from asc_dump.sim.python.arrays import CheckedArray
+from asc_dump.sim.python.launch import current
 from asc_dump.simt.arithmetic import wrapped
-from asc_dump.simt.arrays import CheckedArray
-from asc_dump.simt.launch import current
 
 _POLLS_BEFORE_GIVING_WAY = 64
 

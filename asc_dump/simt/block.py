@@ -12,13 +12,11 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
-from asc_dump.errors import LaunchError
-from asc_dump.limits import KIB
-from asc_dump.simt.arrays import CheckedArray
-from asc_dump.simt.launch import current
-from asc_dump.simt.memory import Allocation
+from asc_dump.sim.limits import check_shared_memory
+from asc_dump.sim.python.arrays import CheckedArray
+from asc_dump.sim.python.launch import current
+from asc_dump.sim.python.memory import Allocation
 
-SHARED_MEMORY = 216 * KIB
 _ASSIGNMENT = re.compile(r"(\w+) *= *(?:[^=]*, *)?shared\(")
 
 
@@ -46,11 +44,7 @@ def shared(shape: SupportsIndex | Iterable[SupportsIndex], dtype: Any = np.float
     dtype = np.dtype(dtype)
     key = id(frame.f_code), frame.f_lasti, lengths, dtype
     if (array := launch.shared.get(key)) is None:
-        total = sum(other.nbytes for other in launch.shared.values()) + math.prod(lengths) * dtype.itemsize
-        if total > SHARED_MEMORY:
-            raise LaunchError(
-                f"the block needs {total:,} bytes of shared memory, over the limit of 216 KB ({SHARED_MEMORY:,} bytes)"
-            )
+        check_shared_memory(sum(other.nbytes for other in launch.shared.values()) + math.prod(lengths) * dtype.itemsize)
         array = np.zeros(lengths, dtype)
         if launch.checker:
             name = _name(linecache.getline(frame.f_code.co_filename, frame.f_lineno))

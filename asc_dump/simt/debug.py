@@ -12,9 +12,10 @@ import numpy as np
 from asc_dump.errors import LaunchError
 from asc_dump.printf import format as formats
 from asc_dump.printf.conversion import FLOATS
-from asc_dump.simt.interrupts import shield
-from asc_dump.simt.launch import Launch, current
-from asc_dump.simt.sources import place_of
+from asc_dump.sim.findings import BadFormat
+from asc_dump.sim.interrupts import shield
+from asc_dump.sim.python.launch import PythonLaunch, current
+from asc_dump.sim.python.sources import place_of
 from asc_dump.wire import codes, elements, encode
 from asc_dump.wire.dialects import SIMT
 from asc_dump.wire.schemas import MAX_DIMS
@@ -70,10 +71,10 @@ def printf(fmt: str | bytes, *args: Any) -> None:
     if needs_rendering:
         complaints = complaints + formats.render(form, record, SIMT.message.size, len(args)).complaints
     if complaints:
-        launch.report("format", place_of(sys._getframe(1)), lambda: formats.complaint_about(form, complaints))
+        launch.report.add(BadFormat(launch.origin(place_of(sys._getframe(1))), form, tuple(complaints)))
 
 
-def _write(launch: Launch, records: Iterable[bytes]) -> None:
+def _write(launch: PythonLaunch, records: Iterable[bytes]) -> None:
     ring = launch.host.vector(launch.block_number)
     with shield:
         for record in records:
@@ -112,7 +113,7 @@ def timestamp(desc: int) -> None:
     """Record the simulated cycle counter, with the line number as pc. Ids up to 0xFFFF belong to the vendor."""
     launch = current("timestamp")
     ring = launch.host.vector(launch.block_number)
-    entry, stamps = launch.entry_cycle, [(int(desc) % (1 << 32), launch.cycle)]
+    entry, stamps = launch.setup.entry_cycle, [(int(desc) % (1 << 32), launch.cycle)]
     if ring.core not in launch.stamped_cores:
         launch.stamped_cores.add(ring.core)
         stamps.insert(0, (0, entry))

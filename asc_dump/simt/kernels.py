@@ -3,33 +3,17 @@
 from __future__ import annotations
 
 import inspect
-import math
-import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial, update_wrapper
-from typing import Any, NoReturn, SupportsIndex, overload
+from typing import Any, NoReturn, overload
 
 from asc_dump.errors import LaunchError
-from asc_dump.simt.device import Device, LaunchResult
-from asc_dump.simt.indices import Dim3
-from asc_dump.simt.launch import Launch
+from asc_dump.sim.device import LaunchResult
+from asc_dump.sim.limits import DEFAULT_LAUNCH_BOUND, MAX_THREADS, Dim3, Extent, launch_shape
+from asc_dump.sim.python.launch import PythonLaunch
+from asc_dump.simt.device import Device
 
-DEFAULT_LAUNCH_BOUND = 1024
-MAX_THREADS = 2048
-MAX_BLOCKS = 65535
-
-Extent = SupportsIndex | Sequence[SupportsIndex]
 Function = Callable[..., object]
-
-
-def _dim3(extent: Extent, name: str) -> Dim3:
-    try:
-        dimensions = Dim3(*map(operator.index, extent if isinstance(extent, Sequence) else [extent]))
-    except TypeError:
-        raise LaunchError(f"the {name} must be an integer or up to three of them, not {extent!r}") from None
-    if min(dimensions) < 1:
-        raise LaunchError(f"each dimension of the {name} must be at least 1, not {extent!r}")
-    return dimensions
 
 
 class Kernel:
@@ -46,19 +30,7 @@ class Kernel:
         self._signature = inspect.signature(function)
 
     def __getitem__(self, configuration: tuple[Extent, Extent]) -> Callable[..., LaunchResult]:
-        if type(configuration) is not tuple or len(configuration) != 2:
-            raise LaunchError("launch a kernel as kernel[grid, block](...)")
-        grid, block = _dim3(configuration[0], "grid"), _dim3(configuration[1], "block")
-        blocks, threads = math.prod(grid), math.prod(block)
-        if blocks > MAX_BLOCKS:
-            raise LaunchError(f"a grid of {blocks} blocks is over the device's limit of {MAX_BLOCKS}")
-        if threads > MAX_THREADS:
-            raise LaunchError(f"a block of {threads} threads is over the device's limit of {MAX_THREADS}")
-        if threads > self.launch_bound:
-            raise LaunchError(
-                f"a block of {threads} threads is over the kernel's launch bound of {self.launch_bound}; "
-                f"declare it with @kernel(launch_bound={threads})"
-            )
+        grid, block = launch_shape(configuration, self.launch_bound, "@kernel(launch_bound={})")
         return partial(self._launch, grid, block)
 
     def __call__(self, *args: Any, **options: Any) -> NoReturn:
@@ -66,9 +38,10 @@ class Kernel:
 
     def _launch(self, grid: Dim3, block: Dim3, /, *args: Any, **options: Any) -> LaunchResult:
         __tracebackhide__ = True
-        if Launch.running:
+        if PythonLaunch.running:
             raise LaunchError("a launch is already running: kernels do not nest, and host threads must take turns")
-        return Device.current().launch(self.function, grid, block, self._signature.bind(*args, **options))
+        arguments = self._signature.bind(*args, **options)
+        return Device.current().run(partial(PythonLaunch, self.function, arguments, grid, block))
 
 
 @overload

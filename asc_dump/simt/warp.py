@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from asc_dump.sim.python.arrays import CheckedArray
+from asc_dump.sim.python.indices import warpSize
+from asc_dump.sim.python.launch import current
+from asc_dump.sim.python.scheduler import WarpGroup
 from asc_dump.simt.arithmetic import wrapped
-from asc_dump.simt.arrays import CheckedArray
-from asc_dump.simt.indices import warpSize
-from asc_dump.simt.launch import current
-from asc_dump.simt.scheduler import WarpGroup
 
 _GARBAGE = 0x4D4D4D4D
 _MUTABLE = (np.ndarray, CheckedArray, list)

@@ -4,27 +4,25 @@ from __future__ import annotations
 
 import inspect
 import os
-import random
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from asc_dump import wording
 from asc_dump.errors import LaunchError
 from asc_dump.printf.asserts import SIMT_FORMAT
 from asc_dump.records import Index
-from asc_dump.simt import iterations, sources
-from asc_dump.simt.arrays import checked_arguments
-from asc_dump.simt.bounds import OutOfBounds
-from asc_dump.simt.checker import Checker
-from asc_dump.simt.findings import Findings
-from asc_dump.simt.host import Host
-from asc_dump.simt.indices import Dim3, blockDim, blockIdx, gridDim, positions
-from asc_dump.simt.interrupts import TimedOut, shield
-from asc_dump.simt.scheduler import Scheduler, Thread
-from asc_dump.simt.sources import Place
+from asc_dump.sim.findings import BadIndex, Crash, Origin, Place, StuckBarrier, Timeout, Waiting
+from asc_dump.sim.interrupts import TimedOut
+from asc_dump.sim.launch import Launch, Setup
+from asc_dump.sim.limits import Dim3, positions
+from asc_dump.sim.python import iterations, sources
+from asc_dump.sim.python.arrays import checked_arguments
+from asc_dump.sim.python.bounds import OutOfBounds
+from asc_dump.sim.python.checker import Checker
+from asc_dump.sim.python.indices import blockDim, blockIdx, gridDim
+from asc_dump.sim.python.scheduler import Scheduler, Thread
 from asc_dump.wire import codes, encode
 
 _CYCLES_PER_TURN = 100
@@ -34,8 +32,8 @@ class _Stalled(BaseException):
     """Ends a thread that would wait for ring space for ever."""
 
 
-class Launch:
-    running: Launch | None = None
+class PythonLaunch(Launch):
+    running: PythonLaunch | None = None
 
     def __init__(
         self,
@@ -43,21 +41,16 @@ class Launch:
         arguments: inspect.BoundArguments,
         grid: Dim3,
         block: Dim3,
-        host: Host,
-        *,
-        checks: bool,
-        shuffler: random.Random | None,
-        entry_cycle: int,
+        setup: Setup,
     ) -> None:
-        self.entry_cycle = entry_cycle
-        self.bytes_written = 0
-        self.host = host
-        self.findings = Findings()
-        self.checker = Checker(self.findings, positions(block)) if checks else None
+        super().__init__(getattr(function, "__name__", "?"), setup)
+        self.checker = Checker(self.report, positions(block)) if setup.checks else None
         if self.checker:
             arguments.arguments.update(checked_arguments(self.checker, arguments.arguments))
         body = partial(function, *arguments.args, **arguments.kwargs)
-        self.scheduler = Scheduler(body, positions(block), self._thread_failed, self.checker, shuffler)
+        self.scheduler = Scheduler(
+            body, positions(block), self._thread_failed, self.checker, setup.shuffler, early_return=setup.early_return
+        )
         if self.checker:
             self.checker.give_way = self.scheduler.give_way
         self.block: Index = (0, 0, 0)
@@ -65,54 +58,45 @@ class Launch:
         self.shared: dict[Hashable, Any] = {}  # this block's arrays, by call site
         self.stamped_cores: set[int] = set()
         self.polls = 0, 0  # a turn, and how many atomics in a row have changed nothing in it
-        self.asserted = self.stalled = False
-        self.timeout: TimedOut | None = None
-        self.dropped = 0
         self._code = getattr(inspect.unwrap(function), "__code__", None)
         self._roots = function, *arguments.args, *arguments.kwargs.values()
         self._dimensions = grid, block
         self._blocks = list(enumerate(positions(grid)))
-        if shuffler:
-            shuffler.shuffle(self._blocks)
+        if setup.shuffler:
+            setup.shuffler.shuffle(self._blocks)
 
     @property
     def cycle(self) -> int:
-        """A repeatable stand-in for the cycle counter. It keeps events in order, and says nothing of speed."""
-        return self.entry_cycle + _CYCLES_PER_TURN * self.scheduler.turns + self.bytes_written
+        return super().cycle + _CYCLES_PER_TURN * self.scheduler.turns
 
-    def run(self, progress: Callable[[int, int], None] | None) -> None:
+    def run(self) -> None:
         """Like a fault on the device, a failed thread ends the launch with its block."""
         (gridDim.x, gridDim.y, gridDim.z), (blockDim.x, blockDim.y, blockDim.z) = self._dimensions
-        Launch.running = self
+        PythonLaunch.running = self
         with np.errstate(all="ignore"):
             try:
                 with iterations.counting(self._roots) as self.scheduler.counts_iterations:
-                    self._run_blocks(progress)
+                    self._run_blocks()
             except TimedOut as timeout:
                 self.timeout = timeout
-                self.report("timeout", self._running_place(timeout), partial(str, timeout))
+                self.report.add(Timeout(self.origin(self._running_place(timeout)), timeout.seconds))
             finally:
                 self._close()
 
-    def report(
-        self, code: str, place: Place, message: Callable[[], str], trace: Callable[[], str] | None = None
-    ) -> None:
-        self.findings.add(code, place, self.block, self.scheduler.current.index, message, trace)
+    def origin(self, place: Place) -> Origin:
+        """The running thread, at this place."""
+        return Origin(place, self.block, self.scheduler.current.index)
 
     def write_message(self, code: int, form: bytes, slots: list[encode.Slot]) -> bytes:
         record = encode.simt_message(code, self.block, self.scheduler.current.index, form, slots)
-        with shield:
-            if not self.host.simt.write(record):
-                self.stalled = True
-        if self.stalled:
+        if not self.write_simt(record):
             raise _Stalled
-        self.bytes_written += len(record)
         return record
 
-    def _run_blocks(self, progress: Callable[[int, int], None] | None) -> None:
+    def _run_blocks(self) -> None:
         for done, numbered_block in enumerate(self._blocks):
-            if progress:
-                progress(done, len(self._blocks))
+            if self.setup.progress:
+                self.setup.progress(done, len(self._blocks))
             self.block_number, self.block = numbered_block
             blockIdx.x, blockIdx.y, blockIdx.z = self.block
             self.shared = {}
@@ -129,7 +113,7 @@ class Launch:
             if self.checker:
                 self.checker.pass_barrier()
         finally:
-            Launch.running = None
+            PythonLaunch.running = None
 
     def _thread_failed(self, error: BaseException) -> None:
         self.scheduler.halted = True
@@ -140,13 +124,11 @@ class Launch:
                 return
         except (_Stalled, LaunchError) as cause:
             error = cause.with_traceback(error.__traceback__)
-        place = sources.raised_at(error) or self._kernel_place()
+        origin = self.origin(sources.raised_at(error) or self._kernel_place())
         if isinstance(error, OutOfBounds):
-            self.report("out-of-bounds", place, partial(str, error))
-        elif not isinstance(error, _Stalled):
-            self.report(
-                "exception", place, partial(sources.exception_text, error), partial(sources.users_traceback, error)
-            )
+            self.report.add(BadIndex(origin, error.name, error.index, error.shape))
+        elif not isinstance(error, _Stalled) and not self.report.add_if_repeat(Crash.code, origin):
+            self.report.add(Crash(origin, sources.exception_text(error), sources.users_traceback(error)))
 
     def _write_assert(self, error: AssertionError) -> bool:
         trace = error.__traceback__
@@ -165,14 +147,13 @@ class Launch:
         waiting: dict[Hashable, list[Thread]] = {}
         for thread in stuck:
             waiting.setdefault(thread.site, []).append(thread)
-        groups = {f"waiting at {group[0].site.where}": group for group in waiting.values()}
-        if ended := set(self.scheduler.threads).difference(stuck):
-            groups["ended without reaching it"] = list(ended)
-        states = (
-            f"{wording.named_ranges('thread', [t.index for t in group])} {state}" for state, group in groups.items()
+        groups = tuple(
+            Waiting(tuple(thread.index for thread in group), group[0].site.place, group[0].site.callers)
+            for group in waiting.values()
         )
-        message = "a barrier can never open: " + "; ".join(states)
-        self.findings.add("barrier", stuck[0].site.place, self.block, stuck[0].index, lambda: message)
+        returned = set() if self.setup.early_return else set(self.scheduler.threads).difference(stuck)
+        origin = Origin(stuck[0].site.place, self.block, stuck[0].index)
+        self.report.add(StuckBarrier(origin, groups, tuple(thread.index for thread in returned)))
 
     def _running_place(self, timeout: TimedOut) -> Place:
         """The interrupt may find the scheduler running, between two turns."""
@@ -186,7 +167,7 @@ class Launch:
         return Place(self._code.co_filename, self._code.co_firstlineno) if self._code else Place("<kernel>", 1)
 
 
-def current(function: str) -> Launch:
-    if Launch.running is None:
+def current(function: str) -> PythonLaunch:
+    if PythonLaunch.running is None:
         raise LaunchError(f"{function}() works only inside a kernel")
-    return Launch.running
+    return PythonLaunch.running

@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.simt.bounds import OutOfBounds, Reach, open_axes, reach
-from asc_dump.simt.checker import Checker
-from asc_dump.simt.memory import Allocation, address
+from asc_dump.sim.findings import Element
+from asc_dump.sim.python.bounds import OutOfBounds, Reach, open_axes, reach
+from asc_dump.sim.python.checker import Checker
+from asc_dump.sim.python.memory import Allocation, address
 
 _INTEGERS = frozenset({int, *(np.dtype(letter).type for letter in np.typecodes["AllInteger"])})
 
@@ -81,9 +82,8 @@ class CheckedElements:
         self._data[index] = change(old)
         return old
 
-    def element_name(self, cell: int) -> str:
-        index = np.argwhere(np.atleast_1d(self._cells((...,))) == cell)[0]
-        return f"{self._name}[{', '.join(map(str, index))}]"
+    def element(self, cell: int) -> Element:
+        return Element(self._name, tuple(np.argwhere(np.atleast_1d(self._cells((...,))) == cell)[0].tolist()))
 
     def _then_overhang(self, elements: Iterator[Any]) -> Iterator[Any]:
         return chain(elements, map(_raise, [self._overhang]))

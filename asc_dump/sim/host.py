@@ -13,7 +13,7 @@ from asc_dump.reader.events import Block, Frame, Run
 from asc_dump.reader.source import CHUNK, Position, Source, Span, new_spool
 from asc_dump.reader.walk import Walk
 from asc_dump.records import Problem
-from asc_dump.simt.rings import Ring, SimtRing, VectorRing
+from asc_dump.sim.rings import Ring, SimtRing, VectorRing
 from asc_dump.wire.dialects import BY_CORE_TYPE, RING_HEADER, RING_START
 
 VECTOR_CORES = 72  # of an Ascend 950; blocks take them in turn

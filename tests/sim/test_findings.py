@@ -311,6 +311,13 @@ def test_a_barrier_finding_says_who_waits_where():
     assert "threads 48-63 ended" in message
 
 
+def test_threads_that_returned_can_count_as_arrived():
+    assert "--early-return" in faulty(early_return)[0].message
+    with Device(early_return=True):
+        assert asc_vf_call(early_return, N, X, X, False).findings == []
+    assert fail(two_barriers, X, X.copy(), False, early_return=True).findings[0].code == "barrier"
+
+
 def test_an_exception_before_a_barrier_is_the_only_finding():
     def helper():
         return 1 // (threadIdx.x - 5)

@@ -12,10 +12,10 @@ import numpy as np
 from greenlet import GreenletExit, getcurrent, greenlet
 
 from asc_dump.records import Index
-from asc_dump.simt.checker import Checker
-from asc_dump.simt.indices import threadIdx, warpSize
-from asc_dump.simt.interrupts import TimedOut
-from asc_dump.simt.sites import Site, Sites
+from asc_dump.sim.interrupts import TimedOut
+from asc_dump.sim.python.checker import Checker
+from asc_dump.sim.python.indices import threadIdx, warpSize
+from asc_dump.sim.python.sites import Site, Sites
 
 _ROUNDS_AFTER_FAILURE = 1000
 
@@ -47,6 +47,8 @@ class Scheduler:
         on_failure: Callable[[BaseException], None],
         checker: Checker | None,
         shuffler: random.Random | None,
+        *,
+        early_return: bool,
     ) -> None:
         self.threads = [Thread(number, index) for number, index in enumerate(indices)]
         self.current = self.threads[0]
@@ -57,6 +59,7 @@ class Scheduler:
         self._on_failure = on_failure
         self._checker = checker
         self._shuffler = shuffler
+        self._early_return = early_return
         self._sites = Sites(self._work.__code__)
         self._hub = getcurrent()
         self._unstarted: Iterator[Thread] = iter(())
@@ -164,7 +167,8 @@ class Scheduler:
 
     def _barrier_is_complete(self) -> bool:
         site = self._at_barrier[0].site
-        return len(self._at_barrier) == len(self.threads) and all(thread.site == site for thread in self._at_barrier)
+        everyone = self._early_return or len(self._at_barrier) == len(self.threads)
+        return everyone and all(thread.site == site for thread in self._at_barrier)
 
     def _release_warps(self, held: set[int]) -> list[Thread]:
         """In each warp that is not held, the lanes at the earliest call site go on."""

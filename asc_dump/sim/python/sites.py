@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterator
 from types import CodeType, FrameType
 from typing import NamedTuple
 
-from asc_dump.simt import sources
-from asc_dump.simt.iterations import iteration
-from asc_dump.simt.sources import Place
+from asc_dump.sim.findings import Place
+from asc_dump.sim.python import sources
+from asc_dump.sim.python.iterations import iteration
 
 _LOOP = -1  # in place of a column: this step is a loop, which encloses the next steps
 
@@ -19,11 +19,7 @@ class Site(NamedTuple):
     path: tuple[tuple[int, int, int], ...]  # the line, column and iteration of each step
     operation: str
     place: Place
-    called_from: Place | None  # the kernel's line, if the call is in a helper
-
-    @property
-    def where(self) -> str:
-        return f"{self.place} (through {self.called_from})" if self.called_from else str(self.place)
+    callers: tuple[Place, ...]  # innermost first, if the call is in a helper
 
 
 class Sites:
@@ -41,9 +37,9 @@ class Sites:
         if (site := self._known.get(key)) is None:
             frames = self._frames(frame)
             self._codes += [frame.f_code for frame in frames]
-            called_from = sources.place_of(frames[0]) if len(frames) > 1 else None
+            callers = tuple(map(sources.place_of, frames[-2::-1]))
             path = tuple(step for frame in frames for step in _steps(frame))
-            site = self._known[key] = Site(path, operation, sources.place_of(frame), called_from)
+            site = self._known[key] = Site(path, operation, sources.place_of(frame), callers)
         return site
 
     def in_this_iteration(self, site: Site, frame: FrameType) -> Site:

@@ -5,41 +5,29 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from types import CodeType, FrameType
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
-from asc_dump import wording
 from asc_dump.records import Index
-from asc_dump.simt import sources
-from asc_dump.simt.findings import Findings
-from asc_dump.simt.memory import Shadow
-from asc_dump.simt.ordering import ONE_EPOCH, ONE_FENCE, ONE_THREAD, Handovers, thread_of
-from asc_dump.simt.sources import Place
+from asc_dump.sim.findings import Access, Element, Origin, Place, Race, Uninitialized
+from asc_dump.sim.python import sources
+from asc_dump.sim.python.memory import Shadow
+from asc_dump.sim.python.ordering import ONE_EPOCH, ONE_FENCE, ONE_THREAD, Handovers, thread_of
+from asc_dump.sim.report import Report
 
-_READS, _WRITES, _UPDATES = "reads", "writes", "atomically updates"
-_PAST = {_READS: "read", _WRITES: "wrote", _UPDATES: "atomically updated"}
+_READS, _WRITES, _UPDATES = Access.READ, Access.WRITE, Access.ATOMIC
 _REREADS_BEFORE_GIVING_WAY = 4096
 
 
 class Named(Protocol):
-    def element_name(self, cell: int) -> str: ...
-
-
-class _Accessor(NamedTuple):
-    block_number: int
-    block: Index
-    thread: Index
-    place: Place
-
-    def __str__(self) -> str:
-        return f"block {wording.index(self.block)} thread {wording.index(self.thread)}"
+    def element(self, cell: int) -> Element: ...
 
 
 class Checker:
-    def __init__(self, findings: Findings, threads: list[Index]) -> None:
+    def __init__(self, report: Report, threads: list[Index]) -> None:
         self.muted = False  # after a thread has failed, the work that it left undone is no further fault
         self.give_way: Callable[[], None] = lambda: None
         self._reread, self._rereads = (0, 0), 0
-        self._findings = findings
+        self._report = report
         self._threads = threads
         self._handovers = Handovers()
         self._blocks: list[Index] = []
@@ -51,7 +39,6 @@ class Checker:
         self._code_starts: dict[int, int] = {}
         self._codes: list[tuple[int, CodeType]] = []
         self._places: dict[int, Place] = {}
-        self._race_places: dict[frozenset[Place], Place] = {}
         self._unwritten_reads: dict[Hashable, tuple[int, Named, int]] = {}
 
     def start_block(self, block: Index) -> None:
@@ -162,7 +149,7 @@ class Checker:
         return not (handovers.in_use and handovers.orders(earlier, self._block_of(earlier), self._thread, block))
 
     def _check_other_sizes(
-        self, array: Named, shadow: Shadow, cell: int, access: int, verb: str, rivals: tuple[str, ...]
+        self, array: Named, shadow: Shadow, cell: int, access: int, verb: Access, rivals: tuple[Access, ...]
     ) -> None:
         for other, at in shadow.overlapping(cell):
             slots = {_READS: (other.read, other.other_read), _WRITES: (other.write, other.same_write)}
@@ -173,25 +160,19 @@ class Checker:
                     if slot[at] and self._check(array, cell, access, verb, slot[at], past):
                         self._unwritten_reads.pop((other, at), None)
 
-    def _check_both(self, array: Named, cell: int, access: int, verb: str, first: Any, other: Any, past: str) -> bool:
+    def _check_both(
+        self, array: Named, cell: int, access: int, verb: Access, first: Any, other: Any, past: Access
+    ) -> bool:
         if self._check(array, cell, access, verb, first[cell], past):
             return True
         return bool(other[cell]) and self._check(array, cell, access, verb, other[cell], past)
 
-    def _check(self, array: Named, cell: int, access: int, verb: str, earlier: int, past: str) -> bool:
+    def _check(self, array: Named, cell: int, access: int, verb: Access, earlier: int, past: Access) -> bool:
         if not self._is_concurrent(earlier) or self.muted:
             return False
-        now, then = self._accessor(access), self._accessor(earlier)
-        why = "no barrier lies between" if then.block_number == now.block_number else "nothing orders two blocks"
-        # Two lines that race are one fault, whichever of them ran first.
-        place = self._race_places.setdefault(frozenset((now.place, then.place)), now.place)
-        self._findings.add(
-            "race",
-            place,
-            now.block,
-            now.thread,
-            lambda: f"{now} {verb} {array.element_name(cell)}, which {then} {_PAST[past]} at {then.place}, and {why}",
-        )
+        now, then = self._origin(access), self._origin(earlier)
+        if not self._report.add_if_repeat(Race.code, now, then.place):
+            self._report.add(Race(now, verb, array.element(cell), then, past))
         return True
 
     def _note_unwritten(self, array: Named, shadow: Shadow, cell: int, access: int) -> None:
@@ -199,14 +180,9 @@ class Checker:
             self._unwritten_reads.setdefault((shadow, cell), (access, array, cell))
 
     def _report_unwritten(self, access: int, array: Named, cell: int) -> None:
-        who = self._accessor(access)
-        self._findings.add(
-            "uninitialized",
-            who.place,
-            who.block,
-            who.thread,
-            lambda: f"{array.element_name(cell)} is read, and nothing wrote it",
-        )
+        origin = self._origin(access)
+        if not self._report.add_if_repeat(Uninitialized.code, origin):
+            self._report.add(Uninitialized(origin, array.element(cell)))
 
     def _enter(self, code: CodeType) -> None:
         """A site is an offset into the bytecode of all functions seen so far, laid end to end."""
@@ -219,10 +195,10 @@ class Checker:
     def _block_of(self, access: int) -> int:
         return bisect_right(self._block_starts, access) - 1
 
-    def _accessor(self, access: int) -> _Accessor:
+    def _origin(self, access: int) -> Origin:
         site, block = access % ONE_FENCE, self._block_of(access)
         if site not in self._places:
             start, code = self._codes[bisect_right(self._codes, site, key=lambda entry: entry[0]) - 1]
             self._places[site] = Place(code.co_filename, sources.line_at(code, site - start))
         thread = self._threads[thread_of(access)]
-        return _Accessor(block, self._blocks[block], thread, self._places[site])
+        return Origin(self._places[site], self._blocks[block], thread)

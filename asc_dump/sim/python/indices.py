@@ -1,28 +1,13 @@
-"""Launch dimensions, and the built-in variables that tell a thread where it is."""
+"""The built-in variables that tell a thread where it is."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
-from typing import NamedTuple
 
-from asc_dump.records import Index
+from asc_dump.sim.limits import WARP_SIZE, Dim3
 
-warpSize = 32
-
-
-class Dim3(NamedTuple):
-    x: int
-    y: int = 1
-    z: int = 1
-
-
+warpSize = WARP_SIZE
 dim3 = Dim3
-
-
-def positions(extent: Dim3) -> list[Index]:
-    """Every index, x first, then y, then z."""
-    return [(x, y, z) for z, y, x in product(*map(range, reversed(extent)))]
 
 
 class BuiltIn:

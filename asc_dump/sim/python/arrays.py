@@ -13,11 +13,11 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
-from asc_dump.simt.bounds import OutOfBounds, Reach, open_axes_after, reach
-from asc_dump.simt.checker import Checker
-from asc_dump.simt.elementwise import CheckedElements
-from asc_dump.simt.memory import Allocation, root_of
-from asc_dump.simt.sources import users_frame
+from asc_dump.sim.python.bounds import OutOfBounds, Reach, open_axes_after, reach
+from asc_dump.sim.python.checker import Checker
+from asc_dump.sim.python.elementwise import CheckedElements
+from asc_dump.sim.python.memory import Allocation, root_of
+from asc_dump.sim.python.sources import users_frame
 
 # numpy's attributes, methods and functions, by what they do to the array. Any other reads every element.
 _LAYOUT = {"shape", "dtype", "size", "ndim", "itemsize", "nbytes", "strides", "flags"}

@@ -73,7 +73,7 @@ def test_a_lock_that_one_thread_holds_for_its_block():
 
 @pytest.mark.parametrize(("unfenced_block", "expected"), [(None, []), (0, ["race"]), (2, ["race"])])
 def test_handovers_past_the_exact_ones_still_need_a_fence(monkeypatch, unfenced_block, expected):
-    monkeypatch.setattr("asc_dump.simt.ordering.EXACT_HANDOVERS", 1)
+    monkeypatch.setattr("asc_dump.sim.python.ordering.EXACT_HANDOVERS", 1)
 
     def body(partials, tickets):
         partials[blockIdx.x] = 1
@@ -86,7 +86,7 @@ def test_handovers_past_the_exact_ones_still_need_a_fence(monkeypatch, unfenced_
 
 
 def test_a_fenced_histogram_takes_no_memory_for_each_access(monkeypatch):
-    monkeypatch.setattr("asc_dump.simt.ordering.EXACT_HANDOVERS", 64)
+    monkeypatch.setattr("asc_dump.sim.python.ordering.EXACT_HANDOVERS", 64)
 
     def body(bins):
         asc_threadfence()

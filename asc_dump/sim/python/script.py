@@ -13,9 +13,9 @@ from types import ModuleType
 
 from asc_dump.errors import InputError
 from asc_dump.records import Problem
-from asc_dump.simt import sources
-from asc_dump.simt.device import Device, KernelFailure
-from asc_dump.simt.interrupts import TimedOut, deadline, stop_signals
+from asc_dump.sim.device import Device, KernelFailure
+from asc_dump.sim.interrupts import TimedOut, deadline, stop_signals
+from asc_dump.sim.python import sources
 
 
 class Script:

@@ -16,8 +16,8 @@ from functools import lru_cache
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from asc_dump.simt import sources
-from asc_dump.simt.arrays import CheckedArray
+from asc_dump.sim.python import sources
+from asc_dump.sim.python.arrays import CheckedArray
 
 _WARP_MODULE = "asc_dump.simt.warp"
 _DIVERGING = ast.If | ast.IfExp | ast.BoolOp | ast.For | ast.While | ast.Match | ast.Try

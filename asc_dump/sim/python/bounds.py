@@ -14,7 +14,8 @@ class OutOfBounds(BaseException):
     """Ends the thread. Not an `Exception`, so that a kernel's own handlers cannot hide it."""
 
     def __init__(self, name: str, parts: tuple[Any, ...], shape: tuple[int, ...]) -> None:
-        super().__init__(f"index [{', '.join(map(_spelled, parts))}] is outside {name}, of shape {shape}")
+        super().__init__(name, parts, shape)
+        self.name, self.index, self.shape = name, ", ".join(map(_spelled, parts)), shape
 
 
 def _spelled(part: Any) -> str:

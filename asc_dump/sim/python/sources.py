@@ -10,19 +10,13 @@ import traceback
 from functools import lru_cache
 from itertools import islice, takewhile
 from types import CodeType, FrameType
-from typing import NamedTuple
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+import asc_dump
+from asc_dump.sim.findings import Place
+
+_PACKAGE = os.path.dirname(asc_dump.__file__) + os.sep
 _GENERATED = "<frozen ", "<string>"  # the second holds the methods of named tuples and dataclasses
 _LIBRARIES = (_PACKAGE, *_GENERATED, *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")))
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
 
 
 def is_users(file: str) -> bool:

@@ -1,0 +1,70 @@
+"""The shape of a launch, and the device's limits on it."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple, SupportsIndex
+
+from asc_dump.errors import LaunchError
+from asc_dump.limits import KIB
+from asc_dump.records import Index
+
+WARP_SIZE = 32
+DEFAULT_LAUNCH_BOUND = 1024
+MAX_THREADS = 2048
+MAX_BLOCKS = 65535
+SHARED_MEMORY = 216 * KIB
+
+Extent = SupportsIndex | Sequence[SupportsIndex]
+
+
+class Dim3(NamedTuple):
+    x: int
+    y: int = 1
+    z: int = 1
+
+
+def positions(extent: Dim3) -> list[Index]:
+    """Every index, x first, then y, then z."""
+    return [(x, y, z) for z, y, x in product(*map(range, reversed(extent)))]
+
+
+def launch_shape(configuration: tuple[Extent, Extent], launch_bound: int, declaration: str) -> tuple[Dim3, Dim3]:
+    """The grid and block of `kernel[grid, block]`, or a `LaunchError`.
+
+    `declaration` is how the kernel's language raises the launch bound, with `{}` for the number.
+    """
+    if type(configuration) is not tuple or len(configuration) != 2:
+        raise LaunchError("launch a kernel as kernel[grid, block](...)")
+    grid, block = _dim3(configuration[0], "grid"), _dim3(configuration[1], "block")
+    blocks, threads = math.prod(grid), math.prod(block)
+    if blocks > MAX_BLOCKS:
+        raise LaunchError(f"a grid of {blocks} blocks is over the device's limit of {MAX_BLOCKS}")
+    if threads > MAX_THREADS:
+        raise LaunchError(f"a block of {threads} threads is over the device's limit of {MAX_THREADS}")
+    if threads > launch_bound:
+        raise LaunchError(
+            f"a block of {threads} threads is over the kernel's launch bound of {launch_bound}; "
+            f"declare it with {declaration.format(threads)}"
+        )
+    return grid, block
+
+
+def check_shared_memory(size: int) -> None:
+    if size > SHARED_MEMORY:
+        raise LaunchError(
+            f"the block needs {size:,} bytes of shared memory, over the limit of 216 KB ({SHARED_MEMORY:,} bytes)"
+        )
+
+
+def _dim3(extent: Extent, name: str) -> Dim3:
+    try:
+        dimensions = Dim3(*map(operator.index, extent if isinstance(extent, Sequence) else [extent]))
+    except TypeError:
+        raise LaunchError(f"the {name} must be an integer or up to three of them, not {extent!r}") from None
+    if min(dimensions) < 1:
+        raise LaunchError(f"each dimension of the {name} must be at least 1, not {extent!r}")
+    return dimensions
