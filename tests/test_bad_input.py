@@ -19,8 +19,8 @@ from hypothesis import strategies as st
 
 import asc_dump
 from asc_dump.reader import walk
+from asc_dump.reader.containers.table import read_source
 from asc_dump.reader.decode import decode, records_of
-from asc_dump.reader.detect import read_source
 from asc_dump.reader.source import PipeSource, Source
 from tests import dumps
 from tests.dumps import image, numbered, scalar, simt, stream, tensor, vector_stream

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from asc_dump.printf import numerals, strings
+from asc_dump.columns import strings
+from asc_dump.printf import numerals
 from asc_dump.printf.format import parse_conversion
 from asc_dump.reader import walk
 from asc_dump.reader.decode import decode

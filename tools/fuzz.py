@@ -9,19 +9,20 @@ import atheris
 import numpy as np
 
 with atheris.instrument_imports(include=["asc_dump"]):
-    import asc_dump.reader.console
-    import asc_dump.reader.legacy
-    import asc_dump.reader.wrapper
-    from asc_dump.analysis.survey import Survey
+    import asc_dump.reader.containers.legacy
+    import asc_dump.reader.containers.wrapper
+    import asc_dump.reader.logs.console
+    from asc_dump.analysis.inspect.survey import Survey
     from asc_dump.analysis.verdict import Verdict
     from asc_dump.printf import numerals
     from asc_dump.printf.format import parse
     from asc_dump.reader import walk
+    from asc_dump.reader.containers.table import read_source
     from asc_dump.reader.decode import decode, records_of
-    from asc_dump.reader.detect import read_source
     from asc_dump.reader.source import Source
-    from asc_dump.render import ci, jsonl, listing
-    from asc_dump.render.ring_map import ring_map
+    from asc_dump.render import ci, jsonl
+    from asc_dump.render.inspect import stored_records
+    from asc_dump.render.inspect.ring_map import ring_map
     from asc_dump.render.text import TextRenderer
 
 from tests import dumps
@@ -36,7 +37,9 @@ def events(data):
 def containers(data):
     """Everything that a command does with an input must end without an exception."""
     verdict = Verdict()
-    survey = Survey(verdict, lambda number, entry: entry.frame and number < 9 and list(listing.hex_view(number, entry)))
+    survey = Survey(
+        verdict, lambda number, entry: entry.frame and number < 9 and list(stored_records.hex_view(number, entry))
+    )
     try:
         items = list(survey.take(events(data)))
     except asc_dump.NotADump:

@@ -51,7 +51,7 @@ def decode(paths: tuple[str, ...], keep_resent: bool, follow: bool, **options: A
 
     remarks: Iterable[str] = ()
     if not printer.session.verdict.kinds:
-        from asc_dump.analysis.diagnosis import why_empty
+        from asc_dump.analysis.inspect.diagnosis import why_empty
 
         remarks = why_empty(printer.session.verdict) or ()
     sys.exit(printer.finish(*remarks))

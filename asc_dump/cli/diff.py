@@ -8,18 +8,19 @@ from typing import Any
 import click
 
 from asc_dump import wording
-from asc_dump.analysis.capture import Capture
-from asc_dump.analysis.compare import Criteria
-from asc_dump.analysis.diff_messages import diff_messages
-from asc_dump.analysis.diff_tensors import diff_golden, diff_runs
-from asc_dump.analysis.differences import Comparison
+from asc_dump.analysis.diff.capture import Capture
+from asc_dump.analysis.diff.differences import Comparison
+from asc_dump.analysis.diff.messages import diff_messages
+from asc_dump.analysis.diff.tensors import diff_golden, diff_runs
+from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
 from asc_dump.exits import Exit
 from asc_dump.reader.events import Block
 from asc_dump.reader.inputs import run_of
 from asc_dump.records import Problem, as_text
-from asc_dump.render import comparison, jsonl
+from asc_dump.render import jsonl
+from asc_dump.render.diff import report
 
 
 def _golden(text: str) -> tuple[int, str]:
@@ -84,10 +85,10 @@ def diff(actual: str, expected: str | None, golden: tuple[tuple[int, str], ...],
 
     out = session.terminal.out
     if options["output_format"] == "jsonl":
-        for fields in [*map(comparison.as_object, result.in_order()), *map(jsonl.as_object, problems)]:
+        for fields in [*map(report.as_object, result.in_order()), *map(jsonl.as_object, problems)]:
             out.write(jsonl.line(fields))
     else:
-        lines = comparison.report(result, out.width if out.is_terminal else None)
+        lines = report.report(result, out.width if out.is_terminal else None)
         out.write(out.rendered(lines, wrap=out.is_terminal))
     session.tell_problems()
     sys.exit(_conclude(session, result))
@@ -119,7 +120,7 @@ def _conclude(session: Session, result: Comparison) -> Exit:
             f"{as_text(doubtful[0])[:80]!r}; these do not count, so compare stream files to be sure"
         )
     if result.differences or result.elements or result.messages:
-        session.terminal.say(comparison.summary(result))
+        session.terminal.say(report.summary(result))
         return Exit.FAILED if result.differences else session.verdict.exit_code()
     session.terminal.say("nothing was compared: neither side has a tensor or a kernel's message")
     return session.verdict.exit_code() or Exit.FAILED

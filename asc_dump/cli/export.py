@@ -20,8 +20,8 @@ from asc_dump.reader.events import Block
 from asc_dump.reader.inputs import run_of
 from asc_dump.records import Record, Timestamp
 from asc_dump.render.escape import unicode
-from asc_dump.render.exports import File, Placed, Trace, npy_files
-from asc_dump.render.vendor_tree import vendor_files
+from asc_dump.render.export.exports import File, Placed, Trace, npy_files
+from asc_dump.render.export.vendor_tree import vendor_files
 
 Runs = Iterable[tuple[str, Iterable[Placed]]]
 

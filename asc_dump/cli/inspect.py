@@ -9,12 +9,13 @@ from typing import Any
 import click
 
 from asc_dump import wording
-from asc_dump.analysis.survey import Entry, Survey
+from asc_dump.analysis.inspect.survey import Entry, Survey
 from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
 from asc_dump.errors import AscDumpError
 from asc_dump.records import Problem
-from asc_dump.render import inspection, listing, problems
+from asc_dump.render import problems
+from asc_dump.render.inspect import report, stored_records
 
 
 @click.command()
@@ -40,9 +41,9 @@ def inspect(paths: tuple[str, ...], output_format: str, records: bool, hex_numbe
         if number == hex_number:
             chosen.append(entry)
         if records and as_json:
-            listed.append(listing.as_object(number, entry))
+            listed.append(stored_records.as_object(number, entry))
         elif records:
-            out.write((listing.HEADING * (number == 0) + listing.row(number, entry)).encode())
+            out.write((stored_records.HEADING * (number == 0) + stored_records.row(number, entry)).encode())
 
     survey = Survey(session.verdict, on_entry if records or hex_number is not None else None)
     found = [item for item in map(session.take, survey.take(session.events(paths))) if isinstance(item, Problem)]
@@ -55,14 +56,14 @@ def inspect(paths: tuple[str, ...], output_format: str, records: bool, hex_numbe
         raise AscDumpError(f"record {hex_number} is a line of a console log, which has no bytes to show")
 
     if as_json:
-        report = inspection.as_json(survey, found) | ({"records": listed} if records else {})
-        report |= {"hex": listing.hex_object(chosen[0])} if chosen else {}
-        out.write(json.dumps(report, indent=2).encode() + b"\n")
+        document = report.as_json(survey, found) | ({"records": listed} if records else {})
+        document |= {"hex": stored_records.hex_object(chosen[0])} if chosen else {}
+        out.write(json.dumps(document, indent=2).encode() + b"\n")
     elif records or hex_number is not None:
         if hex_number is not None:
-            out.write("".join(listing.hex_view(hex_number, chosen[0])).encode())
+            out.write("".join(stored_records.hex_view(hex_number, chosen[0])).encode())
         session.tell_problems()
     else:
-        out.write(out.rendered(inspection.report(survey, out.width)))
+        out.write(out.rendered(report.report(survey, out.width)))
     session.terminal.say(problems.summary(session.verdict))
     sys.exit(session.verdict.exit_code())

@@ -7,7 +7,7 @@ from itertools import repeat
 
 import numpy as np
 
-from asc_dump.printf.cells import Bytes, Ints
+from asc_dump.columns.cells import Bytes, Ints
 from asc_dump.printf.conversion import LETTERS, Conversion
 from asc_dump.printf.format import parse_conversion, split_format
 

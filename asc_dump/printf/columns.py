@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.printf import numerals, strings
+from asc_dump.columns import strings
+from asc_dump.columns.cells import Bytes, Cells, Ints, gather, ramps
+from asc_dump.printf import numerals
 from asc_dump.printf.catalog import Catalog
-from asc_dump.printf.cells import Bytes, Cells, Ints, gather, ramps
 from asc_dump.printf.conversion import Conversion
 from asc_dump.wire.dialects import WORD
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.printf.cells import Ints, Rows
+from asc_dump.columns.cells import Ints, Rows
 
 _LIMIT = 10_000
 _POINT_AND_DECIMALS = 7

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.printf.cells import Cells, Ints, concat
+from asc_dump.columns.cells import Cells, Ints, concat
 from asc_dump.printf.conversion import FLOATS, SIGNED, UNSIGNED, Conversion
 
 Slots = NDArray[np.uint64]

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from asc_dump.columns.cells import Cells, Ints
 from asc_dump.errors import InputError
 from asc_dump.printf import asserts, columns
 from asc_dump.printf.catalog import Catalog
-from asc_dump.printf.cells import Cells, Ints
 from asc_dump.reader.events import Block, Event, Frame, Idle, Note, Run, Window
 from asc_dump.reader.messages import Batch, decode_message, writer_of
 from asc_dump.reader.tensors import TensorAssembler

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from asc_dump.columns.cells import Ints
 from asc_dump.errors import InputError
-from asc_dump.printf.cells import Ints
 from asc_dump.printf.columns import MessageTable
 from asc_dump.records import Index, Problem, Record
 from asc_dump.wire.dialects import SIMD, Dialect

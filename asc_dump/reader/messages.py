@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from asc_dump.columns.cells import Cells, Ints, chunks
 from asc_dump.printf import asserts
-from asc_dump.printf.cells import Cells, Ints, chunks
 from asc_dump.printf.format import Rendered, argument_reader, complaint_about, render
 from asc_dump.reader.events import Block, Frame, Window
 from asc_dump.records import Argument, Assert, Index, Message, Printf, Problem, as_text

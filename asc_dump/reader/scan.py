@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.printf import strings
-from asc_dump.printf.cells import Bytes, Ints
+from asc_dump.columns import strings
+from asc_dump.columns.cells import Bytes, Ints
 from asc_dump.printf.columns import MessageTable
 from asc_dump.reader.events import Window
 from asc_dump.reader.source import Span

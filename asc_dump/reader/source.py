@@ -8,8 +8,8 @@ import stat
 from collections import deque
 from typing import IO, TypeVar
 
+from asc_dump.columns.cells import Ints
 from asc_dump.limits import KIB, MIB
-from asc_dump.printf.cells import Ints
 
 Position = TypeVar("Position", int, Ints)
 

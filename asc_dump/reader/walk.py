@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from asc_dump import wording
 from asc_dump.limits import KIB
 from asc_dump.reader import framing, scan
+from asc_dump.reader.duplicates.simt_ring import Resends
 from asc_dump.reader.events import IDLE, Block, Event, Frame, Note, Run
-from asc_dump.reader.resends import Resends
 from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD

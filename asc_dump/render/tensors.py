@@ -9,7 +9,7 @@ import numpy as np
 
 from asc_dump.printf.format import parse_conversion
 from asc_dump.records import Tensor
-from asc_dump.render import lists
+from asc_dump.render import tensor_values
 from asc_dump.wire import elements
 
 _ROW_BYTES = 32
@@ -35,11 +35,11 @@ def values_view(tensor: Tensor) -> Iterator[bytes]:
     if shape and math.prod(shape) not in (0, count):
         remark = "data is not enough" if math.prod(shape) > count else "dumpSize is greater than shapeSize"
         yield f"shape is {list(shape)}, dumpSize is {count}, {remark}.\n".encode()
-    if shape and lists.can_nest(shape, count):
-        yield from lists.nested(tensor.values, shape)
+    if shape and tensor_values.can_nest(shape, count):
+        yield from tensor_values.nested(tensor.values, shape)
         yield b"\n"
     else:
-        yield from lists.flat(tensor.values)
+        yield from tensor_values.flat(tensor.values)
 
 
 def summary_view(tensor: Tensor) -> Iterator[bytes]:

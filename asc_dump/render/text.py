@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from asc_dump import wording
 from asc_dump.analysis.folding import Fold
+from asc_dump.columns.cells import Cells, concat
 from asc_dump.printf import numerals
-from asc_dump.printf.cells import Cells, concat
 from asc_dump.printf.format import parse_conversion
 from asc_dump.reader.messages import Batch
 from asc_dump.records import Assert, Message, Record, Tensor, Timestamp

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from construct import Array, Default, FormatField, Struct
 
-Buffer = bytes | bytearray
+Data = bytes | bytearray
 
 
 class Field(NamedTuple):
@@ -80,7 +80,7 @@ class Layout:
         offsets = [field.offset for field in fields]
         return np.dtype({"names": list(self.fields), "formats": formats, "offsets": offsets, "itemsize": self.size})
 
-    def parse(self, data: Buffer, offset: int = 0) -> SimpleNamespace:
+    def parse(self, data: Data, offset: int = 0) -> SimpleNamespace:
         values = self._struct.unpack_from(data, offset)
         return SimpleNamespace(**{name: values[place] for name, place in self._places.items()})
 
@@ -91,7 +91,7 @@ class Layout:
             values[self._places[name]] = value
         return self._struct.pack(*values)
 
-    def matches(self, data: Buffer, offset: int = 0) -> bool:
+    def matches(self, data: Data, offset: int = 0) -> bool:
         """Whether the structure is all there, and holds the constants that its schema declares."""
         if len(data) < offset + self.size:
             return False

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from asc_dump.analysis.verdict import Verdict
-from asc_dump.printf import strings
+from asc_dump.columns import strings
 from asc_dump.reader.decode import Item, decode
 from asc_dump.reader.events import Block, Event, Frame, Run
 from asc_dump.reader.messages import Batch, format_of, writer_of

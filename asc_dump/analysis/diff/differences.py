@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.analysis.compare import Tolerance
+from asc_dump.analysis.diff.tolerance import Tolerance
 from asc_dump.records import Index
 
 

@@ -13,13 +13,13 @@ from rich.table import Table
 from rich.text import Text
 
 from asc_dump import wording
-from asc_dump.analysis.diagnosis import diagnose
-from asc_dump.analysis.survey import BlockFacts, Survey
+from asc_dump.analysis.inspect.diagnosis import diagnose
+from asc_dump.analysis.inspect.survey import BlockFacts, Survey
 from asc_dump.reader.inputs import run_of
 from asc_dump.records import Problem, as_text
 from asc_dump.render import jsonl, problems
 from asc_dump.render.escape import one_line, unicode
-from asc_dump.render.ring_map import legend, ring_map
+from asc_dump.render.inspect.ring_map import legend, ring_map
 
 _INDENT = 2
 _BUSIEST = 5

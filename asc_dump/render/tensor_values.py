@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from asc_dump.columns.cells import Cells, Ints, Rows, concat, ramps
 from asc_dump.limits import MAX_MISSING_SHOWN
 from asc_dump.printf import decimals, numerals
-from asc_dump.printf.cells import Cells, Ints, Rows, concat, ramps
 from asc_dump.printf.format import parse_conversion
 
 Speller = Callable[[NDArray[Any]], Cells]

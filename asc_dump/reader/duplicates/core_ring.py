@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator
 
+from asc_dump.reader.duplicates.lap import Ending, Lap, trace
+from asc_dump.reader.duplicates.stale import StaleRuns
 from asc_dump.reader.events import IDLE, Block, Event
-from asc_dump.reader.lap import Ending, Lap, trace
 from asc_dump.reader.source import Span
-from asc_dump.reader.stale import StaleRuns
 from asc_dump.reader.walk import Walk, checking_skips, resent
 from asc_dump.wire.dialects import WORD
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from asc_dump.columns import strings
+from asc_dump.columns.cells import Ints
 from asc_dump.limits import KIB, MAX_RING, MIB
-from asc_dump.printf import strings
-from asc_dump.printf.cells import Ints
 from asc_dump.reader import framing, scan
 from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire import codes

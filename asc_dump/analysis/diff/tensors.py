@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump import wording
-from asc_dump.analysis import golden
-from asc_dump.analysis.capture import Tile
-from asc_dump.analysis.compare import Criteria, Errors, compare
-from asc_dump.analysis.differences import Comparison, Difference, Mismatch
+from asc_dump.analysis.diff import golden
+from asc_dump.analysis.diff.capture import Tile
+from asc_dump.analysis.diff.differences import Comparison, Difference, Mismatch
+from asc_dump.analysis.diff.tolerance import Criteria, Errors, compare
 from asc_dump.errors import InputError
 from asc_dump.records import Tensor
 from asc_dump.wire import elements

@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from asc_dump.reader import framing
-from asc_dump.reader.lap import Lap
+from asc_dump.reader.duplicates.lap import Lap
 from asc_dump.reader.source import Span
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import SIMD

@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import Any
 
 from asc_dump.printf import asserts
-from asc_dump.reader.console_tensor import HEADER, ConsoleTensor
 from asc_dump.reader.events import Block, Event, Idle, Note
-from asc_dump.reader.lines import encode, read_lines
+from asc_dump.reader.logs.lines import encode, read_lines
+from asc_dump.reader.logs.tensors import HEADER, ConsoleTensor
 from asc_dump.reader.source import Source
 from asc_dump.reader.tensors import shortfall
 from asc_dump.records import Assert, Printf, Record, Timestamp, as_text

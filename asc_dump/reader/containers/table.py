@@ -9,7 +9,8 @@ from itertools import chain
 
 from asc_dump.errors import NotADump
 from asc_dump.limits import KIB
-from asc_dump.reader import framing, rings
+from asc_dump.reader import framing
+from asc_dump.reader.containers import rings
 from asc_dump.reader.events import Block, Event
 from asc_dump.reader.source import Source, Span
 from asc_dump.wire.dialects import LEGACY_HEADER, READ_INFO, RING_HEADER
@@ -95,14 +96,14 @@ def _is_text(start: bytes) -> bool:
 
 def _is_log_with_nul(start: bytes) -> bool:
     """A kernel can print one with %c."""
-    from asc_dump.reader import console
+    from asc_dump.reader.logs import console
 
     mostly_text = _is_text(start.replace(b"\0", b"\1"))
     return mostly_text and console.has_runtime_line(Source("", io.BytesIO(start)))
 
 
 def _read_legacy(whole: Span, start: bytes) -> Iterator[Event] | None:
-    from asc_dump.reader import legacy, wrapper
+    from asc_dump.reader.containers import legacy, wrapper
 
     source = whole.source
     if _has_magic(start, LEGACY_MAGIC):
@@ -122,7 +123,7 @@ def _read_legacy(whole: Span, start: bytes) -> Iterator[Event] | None:
 
 
 def _read_text(source: Source, *, in_folder: bool) -> Iterator[Event]:
-    from asc_dump.reader import console
+    from asc_dump.reader.logs import console
 
     if in_folder and not console.has_runtime_line(source):
         raise NotADump(source.name, "text with no line of the CANN runtime's")

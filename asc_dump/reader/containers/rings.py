@@ -10,10 +10,10 @@ from types import SimpleNamespace
 from asc_dump import wording
 from asc_dump.limits import KIB, MAX_RING
 from asc_dump.reader import framing
+from asc_dump.reader.containers.image import read_image
+from asc_dump.reader.duplicates.core_ring import Laps
+from asc_dump.reader.duplicates.simt_ring import Resends
 from asc_dump.reader.events import IDLE, Block, Event
-from asc_dump.reader.image import read_image
-from asc_dump.reader.laps import Laps
-from asc_dump.reader.resends import Resends
 from asc_dump.reader.source import Source, Span
 from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes, dialects

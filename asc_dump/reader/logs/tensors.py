@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.reader.lines import encode
+from asc_dump.reader.logs.lines import encode
 from asc_dump.records import Tensor
 from asc_dump.wire import elements
 from asc_dump.wire.schemas import MAX_DIMS

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rich.text import Text
 
 from asc_dump import wording
-from asc_dump.analysis.differences import Comparison, Difference
+from asc_dump.analysis.diff.differences import Comparison, Difference
 from asc_dump.render import jsonl
 from asc_dump.render.escape import one_line
 

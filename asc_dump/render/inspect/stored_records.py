@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from asc_dump import wording
-from asc_dump.analysis.survey import Entry
+from asc_dump.analysis.inspect.survey import Entry
 from asc_dump.reader import framing
 from asc_dump.reader.events import Block, Frame
 from asc_dump.reader.messages import format_of

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from itertools import zip_longest
 
 from asc_dump import wording
-from asc_dump.analysis.capture import Capture
-from asc_dump.analysis.differences import Comparison, Difference
-from asc_dump.reader.lines import clean, encode
+from asc_dump.analysis.diff.capture import Capture
+from asc_dump.analysis.diff.differences import Comparison, Difference
+from asc_dump.reader.logs.lines import clean, encode
 from asc_dump.records import as_text
 
 _NUMBER = re.compile(rb"-?(?:\b(?:0x)?[0-9a-f]+\b|\d+)(?:\.\d+)?(?:e[-+]\d+)?|-?\b(?:nan|inf)\b")

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.printf.cells import Cells
+from asc_dump.columns.cells import Cells
 from asc_dump.reader.events import Block
 from asc_dump.records import Message, Record, Tensor, Timestamp
-from asc_dump.render import lists
-from asc_dump.render.exports import File, Placed
+from asc_dump.render import tensor_values
+from asc_dump.render.export.exports import File, Placed
 
 _ROOT = "dump_data"
 _PER_LINE = 8
@@ -70,8 +70,8 @@ def _text(tensor: Tensor) -> Iterable[bytes]:
         return [b"0" if text == b"0.0" else text for text in texts] if tensor.dtype == "bfloat16" else texts
 
     # The tool takes a shape from a SHAPE record only.
-    if tensor.shape and not tensor.inline_shape and lists.can_nest(tensor.shape, len(tensor.values)):
-        return lists.nested(tensor.values, tensor.shape, lambda values: Cells.of(words(values)))
+    if tensor.shape and not tensor.inline_shape and tensor_values.can_nest(tensor.shape, len(tensor.values)):
+        return tensor_values.nested(tensor.values, tensor.shape, lambda values: Cells.of(words(values)))
     return (word + (b"," if number % _PER_LINE else b",\n") for number, word in enumerate(words(tensor.values), 1))
 
 

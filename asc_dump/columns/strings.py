@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.printf.cells import Bytes, Ints, chunks
+from asc_dump.columns.cells import Bytes, Ints, chunks
 
 LONGEST = 512  # longer strings are left to the record-by-record path
 _STEP = 32

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rich.text import Text
 
-from asc_dump.analysis.survey import BlockFacts
+from asc_dump.analysis.inspect.survey import BlockFacts
 
 # Later states win where one character stands for several bytes.
 _STATES = {

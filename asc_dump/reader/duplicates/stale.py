@@ -11,8 +11,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 
 from asc_dump.reader import framing
-from asc_dump.reader.habits import CONTEXT, Habits
-from asc_dump.reader.lap import Ending, Lap, Stale, trace
+from asc_dump.reader.duplicates.call_order import CONTEXT, Habits
+from asc_dump.reader.duplicates.lap import Ending, Lap, Stale, trace
 from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire.dialects import SIMD, WORD
 

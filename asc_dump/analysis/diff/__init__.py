@@ -1,0 +1,1 @@
+"""Comparing a run with another run, or with golden data."""

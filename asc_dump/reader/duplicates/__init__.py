@@ -1,0 +1,1 @@
+"""Bytes that the runtime saved twice. Records have no sequence number, so this is inference."""

@@ -1,0 +1,1 @@
+"""Text logs: their lines, and the families of lines that the runtime and its tools print."""
