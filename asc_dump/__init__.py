@@ -6,12 +6,13 @@ import os
 from collections.abc import Iterator
 
 from asc_dump.errors import AscDumpError, InputError, NotADump
-from asc_dump.records import Assert, Message, Printf, Problem, Record, Tensor, Timestamp
+from asc_dump.records import Assert, Fault, Message, Printf, Problem, Record, Tensor, Timestamp
 
 __version__ = "0.1.0"
 __all__ = [
     "AscDumpError",
     "Assert",
+    "Fault",
     "InputError",
     "Message",
     "NotADump",

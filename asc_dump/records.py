@@ -6,14 +6,13 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from asc_dump.problem_codes import severity_of
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Index = tuple[int, int, int]
 Argument = int | float | str
-
-DAMAGE = frozenset({"unfinished", "unwritten", "stalled", "truncated", "corrupt", "overflow"})
-FINDINGS = frozenset({"race", "out-of-bounds", "uninitialized", "barrier", "timeout", "exception"})
 
 
 def as_text(data: bytes) -> str:
@@ -103,7 +102,7 @@ class Timestamp(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Problem(Record):
-    """Damage to the dump, a warning, or a simulator finding."""
+    """Damage to the dump, a warning, a simulator finding, or a `Fault`."""
 
     kind = "problem"
     code: str
@@ -115,5 +114,21 @@ class Problem(Record):
 
     @property
     def severity(self) -> str:
-        """`finding`, `damage` or `warning`."""
-        return "finding" if self.code in FINDINGS else "damage" if self.code in DAMAGE else "warning"
+        """`fault`, `finding`, `damage` or `warning`."""
+        return severity_of(self.code).name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fault(Problem):
+    """The device, or one of the vendor's debuggers, stopped the kernel. What the log does not tell is None."""
+
+    code: str = "fault"
+    reason: str | None = None  # in the vendor's words
+    kernel: str | None = None  # as printed, so possibly mangled
+    device: int | None = None
+    sub_block: int | None = None
+    error_code: str | None = None  # as printed
+    unit: str | None = None  # the one that failed: cube, ccu, mte, vec, fixp, su or l1
+    pc_offset: int | None = None  # of the failing instruction, from the kernel's start
+    function: str | None = None
+    status: int | None = None  # the runtime's error code, such as 507035

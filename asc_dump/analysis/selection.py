@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.reader.events import Block
+from asc_dump.reader.events import Buffer
 from asc_dump.reader.messages import Batch
 from asc_dump.records import Message, Problem, Record, as_text
 
@@ -70,38 +70,40 @@ class Selection(NamedTuple):
     def is_active(self) -> bool:
         return any(part is not None for part in self)
 
-    def admits(self, record: Record, block: Block) -> bool:
+    def admits(self, record: Record, buffer: Buffer) -> bool:
         """A record that lacks a field does not pass that field's filter. Only `kinds` can hide a problem."""
         if self.kinds is not None and record.kind not in self.kinds:
             return False
         if isinstance(record, Problem):
             return True
-        tests = [*self._origin_tests(record, block).values(), (self.descs, getattr(record, "desc", None))]
+        tests = [*self._origin_tests(record, buffer).values(), (self.descs, getattr(record, "desc", None))]
         if not all(wanted.holds(value) for wanted, value in tests if wanted):
             return False
         return not self.pattern or (isinstance(record, Message) and bool(self.pattern.search(record.text)))
 
-    def lacking(self, record: Record, block: Block) -> list[str]:
+    def lacking(self, record: Record, buffer: Buffer) -> list[str]:
         """The parts of an origin that a filter asks for and the record does not have."""
-        return [name for name, (wanted, value) in self._origin_tests(record, block).items() if wanted and value is None]
+        return [
+            name for name, (wanted, value) in self._origin_tests(record, buffer).items() if wanted and value is None
+        ]
 
-    def _origin_tests(self, record: Record, block: Block) -> dict[str, tuple[IndexSet | None, Any]]:
+    def _origin_tests(self, record: Record, buffer: Buffer) -> dict[str, tuple[IndexSet | None, Any]]:
         return {
             "core": (self.cores, record.core),
-            "block": (self.blocks, block.logical_block(record)),
+            "block": (self.blocks, buffer.logical_block(record)),
             "thread": (self.threads, record.thread),
         }
 
     def narrow(self, batch: Batch) -> Batch | None:
         """`admits` for a whole batch."""
-        block = batch.block
+        buffer = batch.buffer
         if (self.kinds is not None and "printf" not in self.kinds) or self.descs:
             return None
-        if self.cores and not self.cores.holds(block.core):
+        if self.cores and not self.cores.holds(buffer.core):
             return None
         if self.blocks and (blocks := batch.blocks) is not None:
             batch = batch[self.blocks.mask(blocks)]
-        elif self.blocks and not self.blocks.holds(block.logical_block()):
+        elif self.blocks and not self.blocks.holds(buffer.logical_block()):
             return None
         if self.threads:
             if (threads := batch.threads) is None:

@@ -8,8 +8,9 @@ from collections.abc import Collection, Hashable
 from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
 from asc_dump.errors import InputError
 from asc_dump.exits import Exit
+from asc_dump.problem_codes import SEVERITIES
 from asc_dump.reader.decode import Item
-from asc_dump.reader.events import Block
+from asc_dump.reader.events import Buffer
 from asc_dump.reader.messages import Batch
 from asc_dump.records import Assert, Problem, Record
 
@@ -26,8 +27,8 @@ class Verdict:
         self.asserts: dict[Hashable, Fold[Assert]] = {}
         self.problems: dict[Hashable, ProblemFold] = {}
         self.errors: list[InputError] = []
-        self.drained: Block | None = None
-        self.last_block: Block | None = None
+        self.drained: Buffer | None = None
+        self.last_buffer: Buffer | None = None
         self._wordings: Counter[tuple[str, str]] = Counter()
 
     def add(self, item: Item) -> None:
@@ -41,19 +42,18 @@ class Verdict:
                 fold_into(self.asserts, (item.file, item.line, item.condition) if item.file else item.data, item)
         elif isinstance(item, InputError):
             self.errors.append(item)
-        elif isinstance(item, Block):
-            self.last_block = item
+        elif isinstance(item, Buffer):
+            self.last_buffer = item
             if item.container == "image" and item.write_offset and item.read_offset == item.write_offset:
                 self.drained = item
 
     def exit_code(self, fail_on: Collection[str] = DEFAULT_FAIL_ON) -> Exit:
         if self.errors:
             return Exit.UNUSABLE
-        if "assert" in fail_on and (self.asserts or self.severities["finding"]):
+        if self.asserts and "assert" in fail_on:
             return Exit.FAILED
-        if "damage" in fail_on and self.severities["damage"]:
-            return Exit.DAMAGED
-        return Exit.FAILED if "warning" in fail_on and self.severities["warning"] else Exit.OK
+        failing = (kind for kind in SEVERITIES if self.severities[kind.name] and kind.fail_on.intersection(fail_on))
+        return next((kind.exit_code for kind in failing), Exit.OK)
 
     def _add_problem(self, problem: Problem) -> None:
         self.severities[problem.severity] += 1

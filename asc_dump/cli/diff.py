@@ -16,7 +16,7 @@ from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
 from asc_dump.exits import Exit
-from asc_dump.reader.events import Block
+from asc_dump.reader.events import Buffer
 from asc_dump.reader.inputs import run_of
 from asc_dump.records import Problem, as_text
 from asc_dump.render import jsonl
@@ -79,7 +79,7 @@ def diff(actual: str, expected: str | None, golden: tuple[tuple[int, str], ...],
     criteria = Criteria(options["rtol"], options["atol"], options["max_bad"])
     if expected:
         diff_runs(result, tiles, sides[1].tiles(), criteria)
-        diff_messages(result, *sides)
+        diff_messages(result, sides[0].transcript, sides[1].transcript)
     for desc, path in golden:
         diff_golden(result, tiles, desc, path, criteria, nz=options["layout"] == "nz", shape=options["shape"])
 
@@ -98,12 +98,12 @@ def _capture(session: Session, path: str, problems: list[Problem], keep_resent: 
     capture, runs = Capture(), set()
     session.blind_filters.clear()
     for item in session.read([path], keep_resent=keep_resent):
-        if isinstance(item, Block):
+        if isinstance(item, Buffer):
             runs.add(run_of(item))
         elif isinstance(item, Problem):
             problems.append(item)
         else:
-            capture.add(item, session.block)
+            capture.add(item, session.buffer)
     if len(runs) > 1:
         session.terminal.say(f"{path} holds {len(runs)} runs, whose tensors count on from one to the next")
     for field in sorted(session.blind_filters):

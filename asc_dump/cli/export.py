@@ -16,7 +16,7 @@ from asc_dump import files, wording
 from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
 from asc_dump.reader.decode import decode, records_of
-from asc_dump.reader.events import Block
+from asc_dump.reader.events import Buffer
 from asc_dump.reader.inputs import run_of
 from asc_dump.records import Record, Timestamp
 from asc_dump.render.escape import unicode
@@ -59,7 +59,7 @@ def export(paths: tuple[str, ...], output: Path, form: str, clock: float | None,
     else:
         outcome = _write_tree(runs, output, npy_files if form == "npy" else vendor_files, force)
     session.tell_problems()
-    if session.verdict.last_block:
+    if session.verdict.last_buffer:
         wanted = {"npy": "tensor", "trace": "timestamp"}.get(form, "tensor, timestamp or SIMT message")
         session.terminal.say(outcome or f"nothing was written: there is no {wanted} to export")
     sys.exit(session.verdict.exit_code())
@@ -69,10 +69,10 @@ def _placed(session: Session, paths: tuple[str, ...], form: str, keep_resent: bo
     for item in decode(session.events(paths, keep_resent=keep_resent)):
         taken = session.take(item)
         # A log may name no core, but each core's stamps begin with id 0, even if a filter hides it.
-        if isinstance(item, Block) or (form == "trace" and isinstance(item, Timestamp) and not item.desc):
-            yield session.block, None
-        if taken and not isinstance(taken, Block) and (form == "show_kernel_debug_data" or isinstance(taken, Record)):
-            yield from ((session.block, record) for record in records_of(taken))
+        if isinstance(item, Buffer) or (form == "trace" and isinstance(item, Timestamp) and not item.desc):
+            yield session.buffer, None
+        if taken and not isinstance(taken, Buffer) and (form == "show_kernel_debug_data" or isinstance(taken, Record)):
+            yield from ((session.buffer, record) for record in records_of(taken))
 
 
 def _write_trace(runs: Runs, output: Path, clock: float | None, force: bool) -> str | None:

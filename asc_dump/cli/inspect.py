@@ -47,7 +47,7 @@ def inspect(paths: tuple[str, ...], output_format: str, records: bool, hex_numbe
 
     survey = Survey(session.verdict, on_entry if records or hex_number is not None else None)
     found = [item for item in map(session.take, survey.take(session.events(paths))) if isinstance(item, Problem)]
-    if not survey.blocks:
+    if not survey.buffers:
         sys.exit(session.verdict.exit_code())
     if hex_number is not None and not chosen:
         out.flush()

@@ -16,7 +16,7 @@ from asc_dump.analysis.slicing import parse_slice
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _KINDS = ("printf", "assert", "tensor", "timestamp", "problem")
-_FAILURES = ("assert", "damage", "warning")
+_FAILURES = ("assert", "fault", "damage", "warning")
 _SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?) ?(?:([kmg])i?)?b?", re.IGNORECASE)
 _FREQUENCY = re.compile(r"([\d.e+]+) ?([kmg])?(?:hz)?", re.IGNORECASE)
 

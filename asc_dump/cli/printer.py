@@ -14,7 +14,7 @@ from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
 from asc_dump.exits import Exit
 from asc_dump.reader.decode import Item, records_of
-from asc_dump.reader.events import Block, Idle
+from asc_dump.reader.events import Buffer, Idle
 from asc_dump.reader.inputs import run_of
 from asc_dump.reader.messages import Batch
 from asc_dump.records import Record, Tensor
@@ -48,13 +48,13 @@ class Printer:
             self.terminal.out.flush()
             self.session.tell_problems(final=False)
         taken = self.session.take(item)
-        if isinstance(taken, Block):
+        if isinstance(taken, Buffer):
             self._enter(taken)
         elif taken:
             taken = self._sliced(taken) if isinstance(taken, Tensor) and self._options["tensor_slice"] else taken
             if self._arrangement:
                 for record in records_of(taken):
-                    self._arrangement.add(record, self.session.block.logical_block(record))
+                    self._arrangement.add(record, self.session.buffer.logical_block(record))
             else:
                 self._write(taken)
 
@@ -67,12 +67,12 @@ class Printer:
             terminal.say(remark)
         if self._options["annotate"] or self._options["junit"]:
             self._report_to_ci()
-        if verdict.last_block or not verdict.errors:
+        if verdict.last_buffer or not verdict.errors:
             terminal.say(problems.summary(verdict))
         return verdict.exit_code(self._fail_on)
 
-    def _enter(self, block: Block) -> None:
-        if self._announce_runs and (run := run_of(block)) != self._run:
+    def _enter(self, buffer: Buffer) -> None:
+        if self._announce_runs and (run := run_of(buffer)) != self._run:
             self._write_held()
             if self._run is not None:
                 self.terminal.say(f"next run: {run or '.'}")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from asc_dump.cli.streams import Stream, Terminal
-from asc_dump.reader.events import Block, Event, Frame, Run
+from asc_dump.reader.events import Buffer, Event, Frame, Run
 from asc_dump.reader.inputs import files_under
 from asc_dump.records import Record
 
@@ -62,7 +62,7 @@ class ProgressBar:
         total, before, source = sum(sizes.values()), 0, ""
         try:
             for event in events:
-                if isinstance(event, Block) and event.source != source:
+                if isinstance(event, Buffer) and event.source != source:
                     before, source = before + sizes.get(source, 0), event.source
                 elif isinstance(event, Frame | Run):
                     offset = event.offset if isinstance(event, Frame) else event.window.offsets.item(event.stop)

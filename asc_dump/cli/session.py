@@ -10,7 +10,7 @@ from asc_dump.cli.progress import ProgressBar
 from asc_dump.cli.streams import Terminal
 from asc_dump.errors import InputError
 from asc_dump.reader.decode import Item, decode
-from asc_dump.reader.events import Block, Event, Note
+from asc_dump.reader.events import Buffer, Event, Note
 from asc_dump.reader.inputs import read_paths
 from asc_dump.reader.messages import Batch
 from asc_dump.records import Problem, Record
@@ -22,7 +22,7 @@ class Session:
         self.terminal = Terminal(in_ci=in_ci)
         self.progress = ProgressBar(self.terminal)
         self.verdict = Verdict()
-        self.block = Block("", "")
+        self.buffer = Buffer("", "")
         self.blind_filters: set[str] = set()  # those that ask for a field which a log's record lacks
         self._selection = selection if selection and selection.is_active else None
         self._matched = False
@@ -31,13 +31,13 @@ class Session:
     def events(self, paths: Sequence[str], *, keep_resent: bool = False) -> Iterable[Event]:
         return self.progress.reading(read_paths(paths, keep_resent=keep_resent), paths)
 
-    def read(self, paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Record | Batch | Block]:
+    def read(self, paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Record | Batch | Buffer]:
         return (taken for item in decode(self.events(paths, keep_resent=keep_resent)) if (taken := self.take(item)))
 
-    def take(self, item: Item) -> Record | Batch | Block | None:
+    def take(self, item: Item) -> Record | Batch | Buffer | None:
         self.verdict.add(item)
-        if isinstance(item, Block):
-            self.block = item
+        if isinstance(item, Buffer):
+            self.buffer = item
             return item
         if isinstance(item, Note):
             self.terminal.say(item.text)
@@ -50,9 +50,9 @@ class Session:
         if isinstance(item, Batch):
             admitted: Record | Batch | None = self._selection.narrow(item)
         else:
-            admitted = item if self._selection.admits(item, self.block) else None
-            if self.block.container == "log" and not isinstance(item, Problem):
-                self.blind_filters.update(self._selection.lacking(item, self.block))
+            admitted = item if self._selection.admits(item, self.buffer) else None
+            if self.buffer.container == "log" and not isinstance(item, Problem):
+                self.blind_filters.update(self._selection.lacking(item, self.buffer))
         self._matched |= admitted is not None and (not isinstance(item, Problem) or self._selection.kinds is not None)
         return admitted
 

@@ -11,7 +11,7 @@ from asc_dump.records import Index, Problem, Record
 from asc_dump.wire.dialects import SIMD, Dialect
 
 
-class Block(NamedTuple):
+class Buffer(NamedTuple):
     """One core's ring or buffer. It comes before its frames, and holds until the next block."""
 
     source: str
@@ -82,4 +82,4 @@ class Idle:
 
 IDLE = Idle()
 
-Event = Block | Frame | Run | Record | Note | Idle | InputError
+Event = Buffer | Frame | Run | Record | Note | Idle | InputError

@@ -10,7 +10,7 @@ from itertools import chain
 from asc_dump.errors import InputError, NotADump
 from asc_dump.limits import KIB
 from asc_dump.reader.decode import Item, decode
-from asc_dump.reader.events import IDLE, Block, Event, Note
+from asc_dump.reader.events import IDLE, Buffer, Event, Note
 from asc_dump.reader.inputs import files_under, read_file
 from asc_dump.reader.source import Source, open_source
 
@@ -38,17 +38,17 @@ class Follower:
 
     def __iter__(self) -> Iterator[Item]:
         # Each file has its own decoder, since a shape or a split tensor carries over from one turn to the next.
-        readers: dict[Iterator[Item], Block | None] = {}
+        readers: dict[Iterator[Item], Buffer | None] = {}
         while True:
             last_round = self._stopping
             readers |= dict.fromkeys(map(decode, self._new_files()))
-            for reader, block in list(readers.items()):
-                if block:
-                    yield block
+            for reader, buffer in list(readers.items()):
+                if buffer:
+                    yield buffer
                 for item in reader:
                     if item is IDLE and not self._stopping:
                         break
-                    if isinstance(item, Block):
+                    if isinstance(item, Buffer):
                         readers[reader] = item
                     yield item
                 else:

@@ -11,7 +11,7 @@ from pathlib import Path
 from asc_dump.errors import InputError, NotADump
 from asc_dump.reader.containers.rings import named_core
 from asc_dump.reader.containers.table import read_source
-from asc_dump.reader.events import Block, Event, Note
+from asc_dump.reader.events import Buffer, Event, Note
 from asc_dump.reader.source import Source, open_source
 from asc_dump.wire.dialects import RING_HEADER
 
@@ -19,9 +19,11 @@ SCRATCH_PREFIX = ".asc-dump-"  # of the folders in which results are staged
 _CORE_ORDER = ("simt", "aicpu", "aic", "aiv")
 
 
-def run_of(block: Block) -> str:
+def run_of(buffer: Buffer) -> str:
     """The stream files of one folder are one run; any other file is a run of its own."""
-    return os.path.dirname(block.source) if block.container == "stream" and named_core(block.source) else block.source
+    return (
+        os.path.dirname(buffer.source) if buffer.container == "stream" and named_core(buffer.source) else buffer.source
+    )
 
 
 def _natural(name: str) -> list[int | str]:
@@ -71,10 +73,10 @@ def _passed_over(source: Source, error: NotADump) -> list[Event]:
     core = named_core(source.name)
     if not core or not source.name.lower().endswith(".bin") or source.growing:
         return [Note(f"skipped {error}")]
-    block = Block(source.name, "stream", core[1], core[0])
+    buffer = Buffer(source.name, "stream", core[1], core[0])
     if source.reaches(RING_HEADER.size):
-        return [block, block.problem("corrupt", error.cause, 0)]
-    return [block, block.problem("truncated", "the file ends before its header does", source.size())]
+        return [buffer, buffer.problem("corrupt", error.cause, 0)]
+    return [buffer, buffer.problem("truncated", "the file ends before its header does", source.size())]
 
 
 def read_paths(paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Event]:

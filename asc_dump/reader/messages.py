@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from asc_dump.columns.cells import Cells, Ints, chunks
 from asc_dump.printf import asserts
 from asc_dump.printf.format import Rendered, argument_reader, complaint_about, render
-from asc_dump.reader.events import Block, Frame, Window
+from asc_dump.reader.events import Buffer, Frame, Window
 from asc_dump.records import Argument, Assert, Index, Message, Printf, Problem, as_text
 from asc_dump.wire import codes, dialects
 from asc_dump.wire.dialects import WORD
@@ -21,38 +21,38 @@ _read_simt_origin = dialects.SIMT.message.only("blockIdx", "threadIdx").unpack_f
 _read_scalar_origin = dialects.SIMD.message.only("blockIdx").unpack_from
 
 
-def writer_of(block: Block, record: bytes) -> dict[str, Any]:
+def writer_of(buffer: Buffer, record: bytes) -> dict[str, Any]:
     """The block and thread in a message's head."""
-    if block.dialect is dialects.SIMT:
+    if buffer.dialect is dialects.SIMT:
         indices = _read_simt_origin(record)
         return {"block": indices[:3], "thread": indices[3:]}
-    if block.dialect is dialects.LEGACY:
-        return {"thread": block.thread}
+    if buffer.dialect is dialects.LEGACY:
+        return {"thread": buffer.thread}
     return {"block": (*_read_scalar_origin(record), 0, 0)}
 
 
-def format_of(block: Block, record: bytes) -> tuple[bytes, int]:
+def format_of(buffer: Buffer, record: bytes) -> tuple[bytes, int]:
     """A message's format, and how many slots it has."""
-    offset = block.dialect.read_format_offset(record)[0]
-    start = block.dialect.format_field + offset
+    offset = buffer.dialect.read_format_offset(record)[0]
+    start = buffer.dialect.format_field + offset
     return record[start : record.index(0, start)], offset // WORD - 1
 
 
-def decode_message(block: Block, frame: Frame) -> tuple[Message, Problem | None]:
-    form, slot_count = format_of(block, frame.data)
-    if block.dialect is dialects.AICPU:
+def decode_message(buffer: Buffer, frame: Frame) -> tuple[Message, Problem | None]:
+    form, slot_count = format_of(buffer, frame.data)
+    if buffer.dialect is dialects.AICPU:
         rendered = Rendered(form, [], [])
     else:
-        rendered = render(form, frame.data, block.dialect.message.size, slot_count)
+        rendered = render(form, frame.data, buffer.dialect.message.size, slot_count)
     args = tuple([as_text(value) if isinstance(value, bytes) else value for value in rendered.args])
-    origin = writer_of(block, frame.data)
+    origin = writer_of(buffer, frame.data)
     # CANN 9.0.0 writes its asserts as SCALAR records.
     place = asserts.from_arguments(form, args) if frame.type in (codes.SCALAR, *codes.ASSERTS) else None
     message = (Printf if place is None and frame.type not in codes.ASSERTS else Assert)(
-        source=block.source,
+        source=buffer.source,
         offset=frame.offset,
-        core=block.core,
-        core_type=block.core_type,
+        core=buffer.core,
+        core_type=buffer.core_type,
         data=rendered.text,
         format=as_text(form),
         args=args,
@@ -61,14 +61,14 @@ def decode_message(block: Block, frame: Frame) -> tuple[Message, Problem | None]
     )
     if not rendered.complaints:
         return message, None
-    return message, block.problem("format", complaint_about(form, rendered.complaints), frame.offset, **origin)
+    return message, buffer.problem("format", complaint_about(form, rendered.complaints), frame.offset, **origin)
 
 
 class Batch:
     """Consecutive printf messages with nothing wrong in them. It stands for its `records`, and is far cheaper."""
 
-    def __init__(self, block: Block, window: Window, texts: Cells, rows: Ints) -> None:
-        self.block = block
+    def __init__(self, buffer: Buffer, window: Window, texts: Cells, rows: Ints) -> None:
+        self.buffer = buffer
         self._window = window
         self._texts = texts
         self._rows = rows
@@ -77,7 +77,7 @@ class Batch:
         return len(self._rows)
 
     def __getitem__(self, wanted: NDArray[np.bool_]) -> Batch:
-        return Batch(self.block, self._window, self._texts, self._rows[wanted])
+        return Batch(self.buffer, self._window, self._texts, self._rows[wanted])
 
     @property
     def texts(self) -> Cells:
@@ -90,8 +90,8 @@ class Batch:
 
     @property
     def threads(self) -> NDArray[np.uint32] | None:
-        if self.block.thread:
-            return np.tile(np.array(self.block.thread, np.uint32), (len(self), 1))
+        if self.buffer.thread:
+            return np.tile(np.array(self.buffer.thread, np.uint32), (len(self), 1))
         return self._indices("threadIdx")
 
     def origins(self) -> Iterator[tuple[Index | None, Index | None]]:
@@ -103,13 +103,13 @@ class Batch:
         """The offset, text, format and arguments of each message."""
         data, table, rows = self._window.data, self._window.table, self._rows
         columns = (self._window.offsets, table.slots, table.formats, table.format_lengths)
-        preformatted = self.block.dialect is dialects.AICPU
+        preformatted = self.buffer.dialect is dialects.AICPU
         for text, offset, slots, start, length in zip(self.texts.tolist(), *(part[rows].tolist() for part in columns)):
             form = data[start : start + length]
             yield offset, text, form, [] if preformatted else argument_reader(form)(data, slots)
 
     def records(self) -> Iterator[Message]:
-        source, core, core_type = self.block.source, self.block.core, self.block.core_type
+        source, core, core_type = self.buffer.source, self.buffer.core, self.buffer.core_type
         for (block, thread), (offset, text, form, args) in zip(self.origins(), self.contents()):
             yield Printf(
                 source=source,
@@ -124,7 +124,7 @@ class Batch:
             )
 
     def _indices(self, name: str) -> NDArray[np.uint32] | None:
-        layout = self.block.dialect.message
+        layout = self.buffer.dialect.message
         if name not in layout.fields:
             return None
         field = layout.fields[name]

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 from asc_dump import wording
 from asc_dump.reader import framing
-from asc_dump.reader.events import Block, Frame
+from asc_dump.reader.events import Buffer, Frame
 from asc_dump.records import Problem, Record, Tensor
 from asc_dump.wire import codes, dialects, elements
 
@@ -27,8 +27,8 @@ def shortfall(tensor: Tensor) -> Iterator[Problem]:
 
 
 class TensorAssembler:
-    def __init__(self, block: Block) -> None:
-        self._block = block
+    def __init__(self, buffer: Buffer) -> None:
+        self._buffer = buffer
         self._shape: tuple[int, tuple[int, ...]] | None = None  # with its offset
         self._split: tuple[int, SimpleNamespace] | None = None
         self._pieces = bytearray()
@@ -41,11 +41,11 @@ class TensorAssembler:
 
     def tensor(self, frame: Frame) -> Iterator[Record]:
         yield from self.finish_split()
-        layout = self._block.dialect.layouts[codes.TENSOR]
+        layout = self._buffer.dialect.layouts[codes.TENSOR]
         fields = layout.parse(frame.data)
-        data = frame.data[layout.size : layout.size + framing.tensor_bytes(fields, self._block.dialect)]
+        data = frame.data[layout.size : layout.size + framing.tensor_bytes(fields, self._buffer.dialect)]
         element = elements.by_code(fields.dataType)
-        counted = self._block.dialect is dialects.LEGACY and element is not elements.UNKNOWN and fields.dumpSize
+        counted = self._buffer.dialect is dialects.LEGACY and element is not elements.UNKNOWN and fields.dumpSize
         yield from self._record(frame.offset, fields, data, counted or element.count(len(data)))
 
     def piece(self, frame: Frame) -> Iterator[Record]:
@@ -55,7 +55,7 @@ class TensorAssembler:
             yield from self.finish_split()
             if not (piece := framing.first_piece(frame.data, len(frame.data))):
                 message = "a piece of a split tensor has lost the pieces before it, and with them its type"
-                yield self._block.problem("partial", message, frame.offset)
+                yield self._buffer.problem("partial", message, frame.offset)
                 return
             self._split = frame.offset, piece
         self._pieces += frame.data[piece.start : piece.start + piece.dumpSize]
@@ -75,17 +75,17 @@ class TensorAssembler:
     def _drop_shape(self) -> Iterator[Record]:
         if self._shape:
             offset, shape = self._shape
-            yield self._block.problem("partial", f"no tensor follows the shape {list(shape)}", offset)
+            yield self._buffer.problem("partial", f"no tensor follows the shape {list(shape)}", offset)
         self._shape = None
 
     def _record(self, offset: int, fields: SimpleNamespace, data: bytes, size: int) -> Iterator[Record]:
-        element, block = elements.by_code(fields.dataType), self._block
+        element, buffer = elements.by_code(fields.dataType), self._buffer
         inline = fields.shape[: fields.dim] if hasattr(fields, "dim") else ()
         tensor = Tensor(
-            source=block.source,
+            source=buffer.source,
             offset=offset,
-            core=block.core,
-            core_type=block.core_type,
+            core=buffer.core,
+            core_type=buffer.core_type,
             block=(fields.blockIdx, 0, 0) if hasattr(fields, "blockIdx") else None,
             desc=fields.desc,
             dtype=element.name,

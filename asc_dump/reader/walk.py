@@ -10,7 +10,7 @@ from asc_dump import wording
 from asc_dump.limits import KIB
 from asc_dump.reader import framing, scan
 from asc_dump.reader.duplicates.simt_ring import Resends
-from asc_dump.reader.events import IDLE, Block, Event, Frame, Note, Run
+from asc_dump.reader.events import IDLE, Buffer, Event, Frame, Note, Run
 from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD
@@ -20,30 +20,30 @@ _SCAN_FROM = 8 * KIB  # shorter windows are quicker record by record
 _PATIENCE = 2.0  # seconds that a growing file gets to resolve a gap: ten of the host's polls
 
 
-def resent(span: Span, block: Block, *, keep: bool, is_guess: bool = False) -> Iterator[Event]:
+def resent(span: Span, buffer: Buffer, *, keep: bool, is_guess: bool = False) -> Iterator[Event]:
     """Report bytes that the file holds twice. Gaps in them are no damage, since the other copy is whole."""
     assert span.end is not None
     size = span.end - span.start
     message = f"{'kept' if keep else 'skipped'} {wording.count(size, 'byte')} that the runtime saved twice"
     if is_guess:
         message += "; the kernel repeats the records next to them, so their extent is a guess"
-    yield block.problem("resent", message, span.start, size=size)
+    yield buffer.problem("resent", message, span.start, size=size)
     if keep:
-        for event in Walk(span, block):
+        for event in Walk(span, buffer):
             if isinstance(event, Run) or (isinstance(event, Frame) and event.type != codes.WAIT):
                 yield event
 
 
-def checking_skips(events: Iterable[Event], block: Block, ring_end: int) -> Iterator[Event]:
+def checking_skips(events: Iterable[Event], buffer: Buffer, ring_end: int) -> Iterator[Event]:
     """One flipped bit turns a tensor into a SKIP, but a real one reaches the ring's end."""
     for event in events:
         yield event
         if isinstance(event, Frame) and event.type == codes.SKIP and event.offset + len(event.data) < ring_end:
             message = f"skipped {wording.count(len(event.data), 'byte')} marked as a wrap, short of the ring's end"
-            if block.container == "image":
-                yield block.problem("corrupt", message, event.offset, size=len(event.data))
+            if buffer.container == "image":
+                yield buffer.problem("corrupt", message, event.offset, size=len(event.data))
             else:  # a stream file may also have begun in mid-lap
-                yield Note(f"{block.source}, offset {event.offset}: {message}, so records may be missing")
+                yield Note(f"{buffer.source}, offset {event.offset}: {message}, so records may be missing")
 
 
 class Walk:
@@ -54,12 +54,18 @@ class Walk:
     """
 
     def __init__(
-        self, span: Span, block: Block, resends: Resends | None = None, *, loose_end: bool = False, sparse: bool = False
+        self,
+        span: Span,
+        buffer: Buffer,
+        resends: Resends | None = None,
+        *,
+        loose_end: bool = False,
+        sparse: bool = False,
     ) -> None:
         self.position = span.start
         self._span = span
-        self._block = block
-        self._dialect = block.dialect
+        self._buffer = buffer
+        self._dialect = buffer.dialect
         self._resends = resends
         self._loose_end = loose_end
         self._sparse = sparse
@@ -120,7 +126,7 @@ class Walk:
         assert self._resends
         again = Span(self._span.source, self.position, self.position + size)
         self.position += size
-        return resent(again, self._block, keep=self._resends.keep)
+        return resent(again, self._buffer, keep=self._resends.keep)
 
     def _has_successor(self) -> bool:
         return framing.resumption(self._span, self.position, self._dialect) is not None
@@ -147,7 +153,7 @@ class Walk:
         yield Frame(span.locate(position), extent.type, data[: self.position - position])
         if swallowed:
             message = f"a record's length of {extent.size - HEAD.size:,} runs over the next record"
-            yield self._block.problem("corrupt", message, span.locate(position))
+            yield self._buffer.problem("corrupt", message, span.locate(position))
 
     def _runs_into_header(self, extent: framing.Extent) -> bool:
         """Whether the record was cut short, and another stream follows."""
@@ -191,7 +197,7 @@ class Walk:
             code, message = "unfinished", "a thread stopped while it wrote the head of a message"
         else:
             code, message = "corrupt", f"skipped {amount} that hold no valid record"
-        yield self._block.problem(code, message, span.locate(position), size=size)
+        yield self._buffer.problem(code, message, span.locate(position), size=size)
 
     def _end(self) -> int:
         position = self.position

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from asc_dump import wording
 from asc_dump.analysis.folding import Fold
 from asc_dump.reader.messages import Batch
-from asc_dump.records import Assert, Message, Problem, Record, Tensor, Timestamp, as_text
+from asc_dump.records import Assert, Fault, Message, Printf, Problem, Record, Tensor, Timestamp, as_text
 from asc_dump.render.escape import unicode
 
 _encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
@@ -21,12 +21,15 @@ _quote = json.encoder.encode_basestring_ascii
 _NOT_NUMBERS = {word: f'"{word}"' for word in ("nan", "inf", "-inf")}
 _ORIGIN = ("source", "offset", "source_line", "core", "core_type", "block", "thread")
 _MESSAGE = (*_ORIGIN, "text", "format", "args")
-_FIELDS: dict[str, tuple[str, ...]] = {
-    "printf": _MESSAGE,
-    Assert.kind: (*_MESSAGE, "file", "line", "function", "condition"),
-    Tensor.kind: (*_ORIGIN, "desc", "dtype", "position", "address", "size"),
-    Timestamp.kind: (*_ORIGIN, "desc", "name", "cycle", "pc", "entry"),
-    Problem.kind: (*_ORIGIN, "code", "message", "size", "file", "line", "traceback"),
+_PROBLEM = (*_ORIGIN, "code", "message", "size", "file", "line", "traceback")
+_FAULT = ("function", "reason", "kernel", "device", "sub_block", "error_code", "unit", "pc_offset", "status")
+_FIELDS: dict[type[Record], tuple[str, ...]] = {
+    Printf: _MESSAGE,
+    Assert: (*_MESSAGE, "file", "line", "function", "condition"),
+    Tensor: (*_ORIGIN, "desc", "dtype", "position", "address", "size"),
+    Timestamp: (*_ORIGIN, "desc", "name", "cycle", "pc", "entry"),
+    Problem: _PROBLEM,
+    Fault: (*_PROBLEM, *_FAULT),
 }
 
 
@@ -52,7 +55,7 @@ def known(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 def as_object(record: Record) -> dict[str, Any]:
     fields: dict[str, Any] = {"kind": record.kind}
-    for name in _FIELDS[record.kind]:
+    for name in _FIELDS[type(record)]:
         if (value := getattr(record, name)) is not None:
             fields[name] = unicode(value) if isinstance(value, str) and not value.isascii() else value
     if isinstance(record, Message) and record.args:
@@ -68,11 +71,11 @@ def line(fields: Mapping[str, Any]) -> bytes:
 
 def _batch_lines(batch: Batch) -> Iterator[str]:
     """What `line(as_object(record))` gives for each record, without making the record or the object."""
-    block = batch.block
-    opening = _encode({"kind": "printf", "source": unicode(block.source)})[:-1]
+    buffer = batch.buffer
+    opening = _encode({"kind": "printf", "source": unicode(buffer.source)})[:-1]
     core = "".join(
         f', "{name}": {_encode(value)}'
-        for name, value in known({"core": block.core, "core_type": block.core_type}).items()
+        for name, value in known({"core": buffer.core, "core_type": buffer.core_type}).items()
     )
     for (index, thread), (offset, text, form, args) in zip(batch.origins(), batch.contents()):
         origin = (', "block": [%d, %d, %d]' % index if index else "") + (

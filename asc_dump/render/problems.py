@@ -5,10 +5,10 @@ from __future__ import annotations
 from asc_dump import wording
 from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.verdict import Verdict
+from asc_dump.problem_codes import SEVERITIES
 from asc_dump.records import Problem
 
 _NOUNS = {"printf": "message", "assert": "failed assert", "tensor": "tensor", "timestamp": "timestamp"}
-_SEVERITIES = {"finding": "finding", "damage": "damaged place", "warning": "warning"}
 
 
 def place(problem: Problem) -> str:
@@ -35,7 +35,7 @@ def kinds(counts: dict[str, int]) -> str:
 
 def summary(verdict: Verdict) -> str:
     counts = verdict.severities
-    problems = ", ".join(wording.count(counts[name], noun) for name, noun in _SEVERITIES.items() if counts[name])
+    problems = ", ".join(wording.count(counts[kind.name], kind.noun) for kind in SEVERITIES if counts[kind.name])
     if verdict.errors:
         problems = ", ".join(filter(None, [problems, wording.count(len(verdict.errors), "unusable input")]))
     return "; ".join(filter(None, [kinds(verdict.kinds) or "no records", problems]))

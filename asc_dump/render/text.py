@@ -58,7 +58,7 @@ class TextRenderer(NamedTuple):
 
 def _with_origin(batch: Batch) -> Cells:
     """The column form of `wording.origin`, before each message."""
-    core = wording.core(batch.block.core_type, batch.block.core).encode()
+    core = wording.core(batch.buffer.core_type, batch.buffer.core).encode()
     named = [
         (noun, rows) for noun, rows in ((b"block ", batch.blocks), (b"thread ", batch.threads)) if rows is not None
     ]

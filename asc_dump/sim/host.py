@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from asc_dump.limits import MIB
-from asc_dump.reader.decode import BlockDecoder, Item, WindowRenderer
-from asc_dump.reader.events import Block, Frame, Run
+from asc_dump.reader.decode import BufferDecoder, Item, WindowRenderer
+from asc_dump.reader.events import Buffer, Frame, Run
 from asc_dump.reader.source import CHUNK, Position, Source, Span, new_spool
 from asc_dump.reader.walk import Walk
 from asc_dump.records import Problem
@@ -41,8 +41,8 @@ class _History:
         self.file_name = stream_name(ring.core_type, ring.core)
         name = os.path.join(destination.path, self.file_name) if destination.as_files else destination.path
         container = "stream" if destination.as_files else "image"
-        self.block = Block(name, container, ring.core, ring.core_type, BY_CORE_TYPE[ring.core_type])
-        self.decoder = BlockDecoder(self.block, renderer)
+        self.buffer = Buffer(name, container, ring.core, ring.core_type, BY_CORE_TYPE[ring.core_type])
+        self.decoder = BufferDecoder(self.buffer, renderer)
         self._spool = new_spool(1 * MIB)
         self.source = Source(name, self._spool)
         weakref.finalize(self, self._spool.close)
@@ -70,9 +70,9 @@ class _Stretch(Span):
             return position + RING_HEADER.size
         return position % history.ring.size + history.image_offset + RING_START
 
-    def decode(self, decoder: BlockDecoder) -> Iterator[Item]:
-        yield self.history.block
-        for event in Walk(self, self.history.block):
+    def decode(self, decoder: BufferDecoder) -> Iterator[Item]:
+        yield self.history.buffer
+        for event in Walk(self, self.history.buffer):
             assert isinstance(event, Frame | Run), event
             # The simulator has reported a format's faults already, with the kernel's line.
             yield from (item for item in decoder.decode(event) if not _is_format_warning(item))
@@ -122,10 +122,10 @@ class Host:
 
     def replay(self, first: int, stop: int) -> Iterator[Item]:
         """Decode again what some entries of `shown` showed."""
-        decoders: dict[_History, BlockDecoder] = {}
+        decoders: dict[_History, BufferDecoder] = {}
         for stretch in self.shown[first:stop]:
             if stretch.history not in decoders:
-                decoders[stretch.history] = BlockDecoder(stretch.history.block, self._renderer)
+                decoders[stretch.history] = BufferDecoder(stretch.history.buffer, self._renderer)
             yield from stretch.decode(decoders[stretch.history])
 
     @property

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from itertools import zip_longest
 
 from asc_dump import wording
-from asc_dump.analysis.diff.capture import Capture
 from asc_dump.analysis.diff.differences import Comparison, Difference
+from asc_dump.analysis.diff.transcript import Transcript
 from asc_dump.reader.logs.lines import clean, encode
 from asc_dump.records import as_text
 
@@ -22,7 +22,7 @@ def _quoted(text: bytes) -> str:
     return repr(shown if len(shown) <= 200 else shown[:197] + "...")
 
 
-def diff_messages(result: Comparison, actual: Capture, expected: Capture) -> None:
+def diff_messages(result: Comparison, actual: Transcript, expected: Transcript) -> None:
     if actual.has_log or expected.has_log:
         _diff_lines(result, actual, expected)
         return
@@ -57,7 +57,7 @@ def _pattern(line: bytes) -> bytes:
     return _NUMBER.sub(b"#", line)
 
 
-def _printed_by_every_core(side: Capture) -> set[bytes]:
+def _printed_by_every_core(side: Transcript) -> set[bytes]:
     """An 8.x log has no core prefix. But each core runs the same kernel, and other programs' lines fall anywhere."""
     by_kind: dict[str | None, list[set[bytes]]] = defaultdict(list)
     for (core_type, _), texts in side.core_text.items():
@@ -69,7 +69,7 @@ def _line_difference(line: bytes, count: int, verdict: str) -> Difference:
     return Difference(f"a line is {verdict}: {_quoted(line)}", count)
 
 
-def _diff_lines(result: Comparison, actual: Capture, expected: Capture) -> None:
+def _diff_lines(result: Comparison, actual: Transcript, expected: Transcript) -> None:
     """A log names no thread and has other programs' lines, so each side's kernel lines are sought in the other."""
     our_kernel, their_kernel = _lines(actual.kernel_text), _lines(expected.kernel_text)
     all_ours, all_theirs = _lines(actual.all_text), _lines(expected.all_text)

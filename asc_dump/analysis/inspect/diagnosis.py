@@ -55,7 +55,7 @@ class Diagnosis(NamedTuple):
 
 def why_empty(verdict: Verdict) -> Diagnosis | None:
     """Why a sound dump holds no record."""
-    if verdict.kinds or verdict.errors or verdict.severities["damage"] or not verdict.last_block:
+    if verdict.kinds or verdict.errors or verdict.severities["damage"] or not verdict.last_buffer:
         return None
     if verdict.drained:
         return Diagnosis("The host has already drained this ring: its records went to the console.", _STREAM_FILES)

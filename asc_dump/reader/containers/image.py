@@ -7,65 +7,65 @@ from itertools import chain
 
 from asc_dump import wording
 from asc_dump.reader import framing
-from asc_dump.reader.events import Block, Event
+from asc_dump.reader.events import Buffer, Event
 from asc_dump.reader.source import RingSpan, Source, Span
 from asc_dump.reader.walk import Walk, checking_skips
 from asc_dump.records import Problem
 from asc_dump.wire.dialects import READ_INFO, SIMD, WORD, WRITE_INFO
 
 
-def read_image(source: Source, block: Block) -> Iterator[Event]:
-    base, size = block.ring_start, block.ring_size
+def read_image(source: Source, buffer: Buffer) -> Iterator[Event]:
+    base, size = buffer.ring_start, buffer.ring_size
     assert base is not None and size is not None
     read_info = source.read(base - READ_INFO.size, READ_INFO.size)
     write_info = source.read(base + size, WRITE_INFO.size)
     if READ_INFO.matches(read_info):
-        block = block._replace(read_offset=READ_INFO.parse(read_info).bufOffset)
+        buffer = buffer._replace(read_offset=READ_INFO.parse(read_info).bufOffset)
     if WRITE_INFO.matches(write_info):
         written = WRITE_INFO.parse(write_info)
-        block = block._replace(write_offset=written.bufOffset, pack_index=written.packIdx)
-    yield block
+        buffer = buffer._replace(write_offset=written.bufOffset, pack_index=written.packIdx)
+    yield buffer
 
-    read, write = block.read_offset, block.write_offset
+    read, write = buffer.read_offset, buffer.write_offset
     if len(write_info) < WRITE_INFO.size:
         end = source.size()
         missing = wording.count(base + size + WRITE_INFO.size - end, "byte")
-        yield from _salvage(source, block, base, max(0, min(size, end - base)), whole=end >= base + size)
-        yield block.problem("truncated", f"the file ends {missing} before the end of this block", end)
-    elif read is None or write is None or (max(read, write) > size if block.dialect is SIMD else write < read):
+        yield from _salvage(source, buffer, base, max(0, min(size, end - base)), whole=end >= base + size)
+        yield buffer.problem("truncated", f"the file ends {missing} before the end of this block", end)
+    elif read is None or write is None or (max(read, write) > size if buffer.dialect is SIMD else write < read):
         where = base - READ_INFO.size if read is None else base + size
-        yield block.problem("corrupt", "the read or write offset is damaged, so the whole ring is searched", where)
-        yield from _salvage(source, block, base, size, whole=True)
-    elif block.dialect is SIMD:
-        older = _until_wrap(Span(source, base + read, base + size), block) if write < read else ()
-        newer = Walk(Span(source, base + (read if read <= write else 0), base + write), block)
-        yield from checking_skips(chain(older, newer), block, base + size)
+        yield buffer.problem("corrupt", "the read or write offset is damaged, so the whole ring is searched", where)
+        yield from _salvage(source, buffer, base, size, whole=True)
+    elif buffer.dialect is SIMD:
+        older = _until_wrap(Span(source, base + read, base + size), buffer) if write < read else ()
+        newer = Walk(Span(source, base + (read if read <= write else 0), base + write), buffer)
+        yield from checking_skips(chain(older, newer), buffer, base + size)
     else:
         waiting = write - read - size
-        yield from Walk(RingSpan(source, base, size, read, min(write - read, size)), block, loose_end=waiting > 0)
+        yield from Walk(RingSpan(source, base, size, read, min(write - read, size)), buffer, loose_end=waiting > 0)
         if waiting > 0:
             message = f"the ring is full, and writers are waiting for room for {wording.count(waiting, 'more byte')}"
-            yield block.problem("stalled", message, base + size)
+            yield buffer.problem("stalled", message, base + size)
 
 
-def _until_wrap(span: Span, block: Block) -> Iterator[Event]:
+def _until_wrap(span: Span, buffer: Buffer) -> Iterator[Event]:
     """A writer marks no wrap when a word or less is left, so a gap that small at the ring's end is none."""
     assert span.end is not None
-    for event in Walk(span, block):
+    for event in Walk(span, buffer):
         if not (
             isinstance(event, Problem) and event.size and event.size <= WORD and event.offset == span.end - event.size
         ):
             yield event
 
 
-def _salvage(source: Source, block: Block, base: int, size: int, *, whole: bool) -> Iterator[Event]:
+def _salvage(source: Source, buffer: Buffer, base: int, size: int, *, whole: bool) -> Iterator[Event]:
     """Every record in the first `size` bytes of a ring whose write offset is unknown, oldest first."""
-    assert block.ring_size
-    read = (block.read_offset or 0) % block.ring_size
+    assert buffer.ring_size
+    read = (buffer.read_offset or 0) % buffer.ring_size
     spans = [Span(source, base + read, base + size), Span(source, base, base + min(read, size))]
-    if whole and block.dialect is not SIMD:
+    if whole and buffer.dialect is not SIMD:
         spans = [RingSpan(source, base, size, read, size)]
     for span in spans:
-        if (first := framing.next_start(span, span.start, block.dialect)) is not None:
+        if (first := framing.next_start(span, span.start, buffer.dialect)) is not None:
             span.start = first
-            yield from Walk(span, block, loose_end=True, sparse=True)
+            yield from Walk(span, buffer, loose_end=True, sparse=True)

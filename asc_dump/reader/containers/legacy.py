@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from asc_dump.limits import MAX_RING, MIB
 from asc_dump.reader import framing
-from asc_dump.reader.events import Block, Event
+from asc_dump.reader.events import Buffer, Event
 from asc_dump.reader.source import Span
 from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes
@@ -46,7 +46,7 @@ def read_legacy(span: Span) -> Iterator[Event]:
         if not span.reaches(position):
             return
     end = span.source.size() if span.end is None else span.end
-    file = Block(span.source.name, "legacy")
+    file = Buffer(span.source.name, "legacy")
     if not last:
         yield file
         yield file.problem("corrupt", "the block header is cut or damaged", position)
@@ -80,8 +80,8 @@ def _unmarked_blocks(span: Span, start: int, stop: int, neighbour: SimpleNamespa
         if LEGACY_HEADER.matches(data) or (in_place and read_head(data, LEGACY_HEADER.size)[0] == codes.META):
             header.len = size
             yield from _read_block(span, position, header)
-            block = Block(span.source.name, "legacy", header.core)
-            yield block.problem("corrupt", f"the block's {'magic' if in_place else 'length'} is damaged", position)
+            buffer = Buffer(span.source.name, "legacy", header.core)
+            yield buffer.problem("corrupt", f"the block's {'magic' if in_place else 'length'} is damaged", position)
 
 
 def _read_block(span: Span, position: int, header: SimpleNamespace) -> Iterator[Event]:
@@ -89,27 +89,27 @@ def _read_block(span: Span, position: int, header: SimpleNamespace) -> Iterator[
     # Timestamps skip the space check, so remainLen can run below zero.
     underflow = header.remainLen > end - start
     used_end = end if underflow else end - header.remainLen
-    block = _identify(span, position, header)._replace(
+    buffer = _identify(span, position, header)._replace(
         ring_start=start, ring_size=end - start, write_offset=used_end - start
     )
-    yield block
+    yield buffer
     whole = span.reaches(end)
     records = Span(span.source, start, min(used_end, span.end or used_end))
-    yield from Walk(records, block, loose_end=underflow or not span.reaches(used_end), sparse=underflow)
+    yield from Walk(records, buffer, loose_end=underflow or not span.reaches(used_end), sparse=underflow)
     if header.rsv == _OVERFLOW or underflow:
-        yield block.problem("overflow", "the buffer filled up, and the core dropped at least one record", position)
+        yield buffer.problem("overflow", "the buffer filled up, and the core dropped at least one record", position)
     if not whole:
-        yield block.problem("truncated", "the file ends inside this block", position)
+        yield buffer.problem("truncated", "the file ends inside this block", position)
 
 
-def _identify(span: Span, position: int, header: SimpleNamespace) -> Block:
-    block = Block(span.source.name, "legacy", header.core, None, LEGACY)
+def _identify(span: Span, position: int, header: SimpleNamespace) -> Buffer:
+    buffer = Buffer(span.source.name, "legacy", header.core, None, LEGACY)
     data = span.read_padded(position + LEGACY_HEADER.size, LEGACY_META.size + HEAD.size)
     if position - span.start >= CORE_AREA or read_head(data, LEGACY_META.size)[0] == codes.LEGACY_SIMT:
-        return block._replace(core_type="simt", thread=(LEGACY_THREAD_META.parse(data).threadId, 0, 0))
+        return buffer._replace(core_type="simt", thread=(LEGACY_THREAD_META.parse(data).threadId, 0, 0))
     on_950 = span.reaches(span.start + _BLOCKS_ON_950 * header.len)
     first_cube = _FIRST_CUBE_ON_950 if on_950 else _FIRST_CUBE
     by_position = "aic" if header.core >= first_cube else "aiv"
     core_type = _META_CORE_TYPES.get(LEGACY_META.parse(data).coreType, by_position)
     first_core = first_cube if core_type == by_position == "aic" else 0
-    return block._replace(core_type=core_type, first_core=first_core, cores=_BLOCKS_ON_950 if on_950 else None)
+    return buffer._replace(core_type=core_type, first_core=first_core, cores=_BLOCKS_ON_950 if on_950 else None)

@@ -11,7 +11,7 @@ from asc_dump.errors import NotADump
 from asc_dump.limits import KIB
 from asc_dump.reader import framing
 from asc_dump.reader.containers import rings
-from asc_dump.reader.events import Block, Event
+from asc_dump.reader.events import Buffer, Event
 from asc_dump.reader.source import Source, Span
 from asc_dump.wire.dialects import LEGACY_HEADER, READ_INFO, RING_HEADER
 from asc_dump.wire.schemas import LEGACY_MAGIC, RING_MAGIC
@@ -43,8 +43,8 @@ def read_source(source: Source, *, keep_resent: bool = False, in_folder: bool = 
     whole = Span(source, 0)
     if framing.ring_header(whole, 0):
         return rings.read_rings(source, keep_resent=keep_resent)
-    if block := rings.headerless_block(source, 0):
-        return rings.read_headerless(source, block, 0, keep_resent=keep_resent)
+    if buffer := rings.headerless_buffer(source, 0):
+        return rings.read_headerless(source, buffer, 0, keep_resent=keep_resent)
     start = source.read(0, _SNIFF)
     if start.startswith(_TAR_MAGIC, _TAR_MAGIC_OFFSET) and b"\0" in start:
         raise NotADump(source.name, "a tar archive; unpack it and name the folder")
@@ -57,7 +57,7 @@ def read_source(source: Source, *, keep_resent: bool = False, in_folder: bool = 
             raise NotADump(source.name, "its header is not whole yet")
         return rings.read_rings(source, keep_resent=keep_resent)  # which reports the cut header
     for signature, cause in _FOREIGN.items():
-        if start.startswith(signature) and not rings.headerless_block(source, RING_HEADER.size):
+        if start.startswith(signature) and not rings.headerless_buffer(source, RING_HEADER.size):
             raise NotADump(source.name, cause)
     if _is_log_with_nul(start):
         return _read_text(source, in_folder=False)
@@ -112,7 +112,7 @@ def _read_legacy(whole: Span, start: bytes) -> Iterator[Event] | None:
     if used := [space for space in spaces if legacy.next_block(space, space.start, space.start + legacy.CORE_AREA)]:
         events = [legacy.read_legacy(space) for space in used]
         if not source.reaches(size):
-            cut = Block(source.name, "legacy").problem("truncated", f"the operator dump should have {size:,} bytes")
+            cut = Buffer(source.name, "legacy").problem("truncated", f"the operator dump should have {size:,} bytes")
             events.append(iter([cut]))
         return chain(*events)
     if legacy.next_block(whole, 0, legacy.CORE_AREA):

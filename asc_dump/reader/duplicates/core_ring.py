@@ -6,16 +6,16 @@ from collections.abc import Generator, Iterator
 
 from asc_dump.reader.duplicates.lap import Ending, Lap, trace
 from asc_dump.reader.duplicates.stale import StaleRuns
-from asc_dump.reader.events import IDLE, Block, Event
+from asc_dump.reader.events import IDLE, Buffer, Event
 from asc_dump.reader.source import Span
 from asc_dump.reader.walk import Walk, checking_skips, resent
 from asc_dump.wire.dialects import WORD
 
 
 class Laps:
-    def __init__(self, span: Span, block: Block, ring_size: int, *, keep_resent: bool, stale_possible: bool) -> None:
+    def __init__(self, span: Span, buffer: Buffer, ring_size: int, *, keep_resent: bool, stale_possible: bool) -> None:
         self._span = span
-        self._block = block
+        self._buffer = buffer
         self._ring_size = ring_size
         self._keep_resent = keep_resent
         self._stale_possible = stale_possible
@@ -32,7 +32,7 @@ class Laps:
             lap = trace(self._span, self._ring_size, start)
             versions = [self._stale_runs.retrace(lap, model) for model in models]
             lap = max(versions, key=lambda lap: (lap.ending is Ending.SKIP, lap.stale.size), default=lap)
-            yield from checking_skips(self._frames(lap, done), self._block, first_lap_end)
+            yield from checking_skips(self._frames(lap, done), self._buffer, first_lap_end)
             done = max(done, lap.stop)
             if lap.ending is Ending.OPEN and source.growing:
                 size = source.size()
@@ -46,8 +46,8 @@ class Laps:
                 previous = lap
                 start = done = lap.position(self._ring_size) if lap.is_whole else lap.stop
                 source.release(min(model.start for model in [lap, *models]))
-        rest = Walk(Span(source, done), self._block)
-        yield from checking_skips(rest, self._block, first_lap_end)
+        rest = Walk(Span(source, done), self._buffer)
+        yield from checking_skips(rest, self._buffer, first_lap_end)
         return rest.position
 
     def _models(self, lap: Lap, previous: Lap | None) -> list[Lap]:
@@ -59,8 +59,8 @@ class Laps:
     def _frames(self, lap: Lap, done: int) -> Iterator[Event]:
         source, stale_start = self._span.source, lap.start + lap.stale.offset
         if lap.stale.size and stale_start >= done:
-            yield from Walk(Span(source, done, stale_start), self._block)
+            yield from Walk(Span(source, done, stale_start), self._buffer)
             done = stale_start + lap.stale.size
             stale = Span(source, stale_start, done)
-            yield from resent(stale, self._block, keep=self._keep_resent, is_guess=lap.stale.is_guess)
-        yield from Walk(Span(source, done, lap.stop), self._block)
+            yield from resent(stale, self._buffer, keep=self._keep_resent, is_guess=lap.stale.is_guess)
+        yield from Walk(Span(source, done, lap.stop), self._buffer)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from asc_dump.printf import asserts
-from asc_dump.reader.events import Block, Event, Idle, Note
+from asc_dump.reader.events import Buffer, Event, Idle, Note
 from asc_dump.reader.logs.lines import encode, read_lines
 from asc_dump.reader.logs.tensors import HEADER, ConsoleTensor
 from asc_dump.reader.source import Source
@@ -31,7 +31,7 @@ _KEYWORDS = re.compile(r"dumptensor: |descid is |dumphead: |\[assert\] ")
 def has_runtime_line(source: Source) -> bool:
     if source.read(0, 16).startswith(_REPORTS):
         return False
-    console = _Console(Block(source.name, "log"))
+    console = _Console(Buffer(source.name, "log"))
     for line in read_lines(source, live=False):
         if isinstance(line, str):
             console.read(line)
@@ -41,9 +41,9 @@ def has_runtime_line(source: Source) -> bool:
 
 
 def read_console(source: Source) -> Iterator[Event]:
-    block = Block(source.name, "log")
-    console = _Console(block)
-    yield block
+    buffer = Buffer(source.name, "log")
+    console = _Console(buffer)
+    yield buffer
     for line in read_lines(source):
         yield from [line] if isinstance(line, Idle) else console.read(line)
     yield from console.finish()
@@ -52,14 +52,14 @@ def read_console(source: Source) -> Iterator[Event]:
 
 
 class _Console:
-    def __init__(self, block: Block) -> None:
+    def __init__(self, buffer: Buffer) -> None:
         self.saw_runtime = False
-        self._block = block
+        self._buffer = buffer
         self._number = 0
         self._core: dict[str, Any] = {}  # from the last DumpHead line
         self._tensor: ConsoleTensor | None = None
 
-    def read(self, line: str) -> Sequence[Record | Block]:
+    def read(self, line: str) -> Sequence[Record | Buffer]:
         self._number += 1
         plain = line.replace("\xa0", " ")  # a log copied from a web page
         if self._tensor and self._tensor.take(plain, last=not line.endswith("\n")):
@@ -78,12 +78,12 @@ class _Console:
     def finish(self) -> list[Record]:
         if not self._tensor:
             return []
-        cut = self._block.problem("truncated", "the log ends inside a tensor", source_line=self._number)
+        cut = self._buffer.problem("truncated", "the log ends inside a tensor", source_line=self._number)
         return [*self._close_tensor(), cut]
 
-    def _runtime_line(self, line: str) -> list[Record | Block] | None:
+    def _runtime_line(self, line: str) -> list[Record | Buffer] | None:
         """After a printf with no newline, the runtime's next form starts in the middle of a line."""
-        records: list[Record | Block]
+        records: list[Record | Buffer]
         if header := HEADER.search(line):
             records = [*self._close_tensor(), *self._before(header)]
             self._tensor = ConsoleTensor(header, self._origin(header["core_type"], header["block"]))
@@ -96,10 +96,10 @@ class _Console:
         elif head := _DUMP_HEAD.search(line):
             core_type = (head[1] or "").lower()
             self._core = {"core": int(head[2]), "core_type": core_type if core_type in codes.CORE_TYPES else None}
-            records = [*self._close_tensor(), self._block._replace(**self._core), self._text(line)]
+            records = [*self._close_tensor(), self._buffer._replace(**self._core), self._text(line)]
             if _OVERFLOW.search(line, head.end()):
                 message = "the buffer filled up, and the core dropped at least one record"
-                records.append(self._block.problem("overflow", message, source_line=self._number, **self._core))
+                records.append(self._buffer.problem("overflow", message, source_line=self._number, **self._core))
         else:
             messages = self._messages(line)
             return [*self._close_tensor(), *messages] if any(message.kind == "assert" for message in messages) else None
@@ -125,7 +125,7 @@ class _Console:
         return self._origin(*prefix.groups()) if prefix else self._origin()
 
     def _origin(self, core_type: str | None = None, block: str | None = None) -> dict[str, Any]:
-        place = {"source": self._block.source, "source_line": self._number}
+        place = {"source": self._buffer.source, "source_line": self._number}
         if core_type and block:
             return place | {"core_type": core_type.lower(), "block": (int(block), 0, 0)}
         return place | self._core

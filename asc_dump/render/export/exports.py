@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from asc_dump import wording
-from asc_dump.reader.events import Block
+from asc_dump.reader.events import Buffer
 from asc_dump.records import Record, Tensor, Timestamp
 
-Placed = tuple[Block, Record | None]  # None announces a block
+Placed = tuple[Buffer, Record | None]  # None announces a block
 File = tuple[str, Iterable[bytes] | None]  # a relative path and its content; None makes a folder
 
 SLOW_CLOCK, FAST_CLOCK = 50e6, 1e9  # Atlas A2 and A3; Ascend 950
@@ -23,9 +23,9 @@ _CORES_ON_950 = 108
 
 def npy_files(run: Iterable[Placed]) -> Iterator[File]:
     seen: Counter[str] = Counter()
-    for block, record in run:
+    for buffer, record in run:
         if isinstance(record, Tensor):
-            index = block.logical_block(record) or (0,)
+            index = buffer.logical_block(record) or (0,)
             stem = f"desc{record.desc}_{record.core_type or 'core'}_block{index[0]}"
             content = io.BytesIO()
             np.save(content, record.array)
@@ -43,13 +43,13 @@ class Trace:
 
     def add_run(self, name: str, run: Iterable[Placed]) -> None:
         tracks: dict[str, list[Timestamp]] = defaultdict(list)
-        unnamed, is_new_block = 0, True
-        for block, record in run:
-            if block.core_type == "simt" or block.cores == _CORES_ON_950:
+        unnamed, is_new_buffer = 0, True
+        for buffer, record in run:
+            if buffer.core_type == "simt" or buffer.cores == _CORES_ON_950:
                 self.likely_clock = FAST_CLOCK
-            is_new_block |= record is None
+            is_new_buffer |= record is None
             if isinstance(record, Timestamp):
-                unnamed, is_new_block = unnamed + is_new_block, False
+                unnamed, is_new_buffer = unnamed + is_new_buffer, False
                 tracks[wording.core(record.core_type, record.core) or f"core #{unnamed} of the log"].append(record)
                 self.stamps += 1
         if tracks:

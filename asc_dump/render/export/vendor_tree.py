@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.columns.cells import Cells
-from asc_dump.reader.events import Block
+from asc_dump.reader.events import Buffer
 from asc_dump.records import Message, Record, Tensor, Timestamp
 from asc_dump.render import tensor_values
 from asc_dump.render.export.exports import File, Placed
@@ -29,15 +29,15 @@ def vendor_files(run: Iterable[Placed]) -> Iterator[File]:
     dtypes: dict[int, str] = {}
     stamps: dict[int, list[Timestamp]] = defaultdict(list)
     threads: dict[str, bytearray] = defaultdict(bytearray)
-    for block, record in run:
+    for buffer, record in run:
         if record is None:
-            if block.core is not None and block.container != "image":
-                yield f"{_ROOT}/{block.core}", None
+            if buffer.core is not None and buffer.container != "image":
+                yield f"{_ROOT}/{buffer.core}", None
             continue
         core = _core(record)
         prefix = f"{_ROOT}/{core}/asc_kernel_data_{record.core_type or 'aiv'}_{core}"
         if isinstance(record, Tensor):
-            stem = _tensor_stem(block, record, prefix)
+            stem = _tensor_stem(buffer, record, prefix)
             dtypes[record.desc] = record.dtype
             if record.data is not None:
                 yield f"{stem}_loop_{loops[stem]}.bin", [record.data]
@@ -58,8 +58,8 @@ def _core(record: Record) -> int:
     return record.core if record.core is not None else record.block[0] if record.block else 0
 
 
-def _tensor_stem(block: Block, tensor: Tensor, prefix: str) -> str:
-    if block.container == "legacy":
+def _tensor_stem(buffer: Buffer, tensor: Tensor, prefix: str) -> str:
+    if buffer.container == "legacy":
         return f"{_ROOT}/{tensor.core}/index_{tensor.desc}/core_{tensor.core}_index_{tensor.desc}"
     return f"{prefix}_index_{tensor.desc}"
 

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from asc_dump import wording
 from asc_dump.analysis.inspect.diagnosis import diagnose
-from asc_dump.analysis.inspect.survey import BlockFacts, Survey
+from asc_dump.analysis.inspect.survey import BufferFacts, Survey
 from asc_dump.reader.inputs import run_of
 from asc_dump.records import Problem, as_text
 from asc_dump.render import jsonl, problems
@@ -29,17 +29,17 @@ _CONTAINERS = {"image": "memory image", "stream": "stream file", "legacy": "lega
 
 def as_json(survey: Survey, found: list[Problem]) -> dict[str, Any]:
     return {
-        "blocks": [_block_object(facts) for facts in survey.blocks],
+        "blocks": [_buffer_object(facts) for facts in survey.buffers],
         "problems": [jsonl.as_object(problem) for problem in found],
         "formats": [{"format": form, "count": count, "bytes": size} for form, count, size in _busiest(survey)],
         "diagnosis": [diagnosis._asdict() for diagnosis in diagnose(survey.verdict)],
     }
 
 
-def _block_object(facts: BlockFacts) -> dict[str, Any]:
-    block = facts.block
+def _buffer_object(facts: BufferFacts) -> dict[str, Any]:
+    buffer = facts.buffer
     stored = ("container", "core", "core_type", "thread", "ring_size", "read_offset", "write_offset", "pack_index")
-    fields = {"source": unicode(block.source)} | {name: getattr(block, name) for name in stored}
+    fields = {"source": unicode(buffer.source)} | {name: getattr(buffer, name) for name in stored}
     derived = {"records": facts.records, "kinds": facts.kinds, "laps": facts.laps, "pending": facts.pending}
     return jsonl.known(fields | derived)
 
@@ -53,10 +53,10 @@ def _busiest(survey: Survey) -> list[tuple[str, int, int]]:
 
 def report(survey: Survey, width: int) -> Iterator[RenderableType]:
     mapped = False
-    for run, members in groupby(survey.blocks, lambda facts: run_of(facts.block)):
+    for run, members in groupby(survey.buffers, lambda facts: run_of(facts.buffer)):
         blocks = list(members)
-        name = blocks[0].block.source if len(blocks) == 1 else run or "."
-        yield Text.assemble((one_line(name), "bold"), f"  {_CONTAINERS[blocks[0].block.container]}")
+        name = blocks[0].buffer.source if len(blocks) == 1 else run or "."
+        yield Text.assemble((one_line(name), "bold"), f"  {_CONTAINERS[blocks[0].buffer.container]}")
         for group in _alike(blocks):
             bars = ring_map(group[0], width - _INDENT) if len(group) == 1 and group[0].state != "idle" else []
             mapped |= bool(bars)
@@ -82,46 +82,46 @@ def _section(title: str, *lines: RenderableType) -> list[RenderableType]:
     return [Text(), Text(title, "bold underline"), *map(_indented, lines)]
 
 
-def _alike(blocks: list[BlockFacts]) -> list[list[BlockFacts]]:
-    groups: dict[Any, list[BlockFacts]] = {}
+def _alike(blocks: list[BufferFacts]) -> list[list[BufferFacts]]:
+    groups: dict[Any, list[BufferFacts]] = {}
     for facts in blocks:
-        core_type = None if facts.state == "idle" else facts.block.core_type
+        core_type = None if facts.state == "idle" else facts.buffer.core_type
         groups.setdefault((facts.state, core_type, frozenset(facts.kinds), frozenset(facts.problems)), []).append(facts)
-    entries: list[list[BlockFacts]] = []
+    entries: list[list[BufferFacts]] = []
     for group in groups.values():
         entries += [group] if len(group) >= _MANY or group[0].state == "idle" else [[facts] for facts in group]
     return entries
 
 
-def _facts_lines(group: list[BlockFacts]) -> list[Text]:
-    facts, block = group[0], group[0].block
+def _facts_lines(group: list[BufferFacts]) -> list[Text]:
+    facts, buffer = group[0], group[0].buffer
     kinds = problems.kinds(sum((member.kinds for member in group), Counter())) or facts.state.replace(
         "used", "no records"
     )
     if len(group) > 1:
-        cores = wording.named_ranges("core", [(member.block.core or 0, 0, 0) for member in group])
+        cores = wording.named_ranges("core", [(member.buffer.core or 0, 0, 0) for member in group])
         fills = [_fill(member) for member in group if member.pending]
         fill = f", up to {max(fills):.0%} full" if fills else ""
         trouble = "".join(f", {code}" for code in facts.problems)
-        label = cores if facts.state == "idle" else f"{block.core_type or ''} {cores}".strip()
+        label = cores if facts.state == "idle" else f"{buffer.core_type or ''} {cores}".strip()
         return [Text.assemble((label, "bold"), f": {kinds}{fill}{trouble}")]
 
-    label = "simt" if block.core_type == "simt" and not block.thread else wording.core(block.core_type, block.core)
-    label += f" thread {block.thread[0]}" if block.thread else ""
+    label = "simt" if buffer.core_type == "simt" and not buffer.thread else wording.core(buffer.core_type, buffer.core)
+    label += f" thread {buffer.thread[0]}" if buffer.thread else ""
     details = {
-        "buffer" if block.container == "legacy" else "ring": block.ring_size and wording.size(block.ring_size),
-        "read": block.read_offset,
-        "write": block.write_offset,
+        "buffer" if buffer.container == "legacy" else "ring": buffer.ring_size and wording.size(buffer.ring_size),
+        "read": buffer.read_offset,
+        "write": buffer.write_offset,
         "laps": facts.laps,
         "fill": None if facts.pending is None else f"{_fill(facts):.0%}",
-        "packIdx": None if block.pack_index is None else f"{block.pack_index} ({facts.frames} found)",
+        "packIdx": None if buffer.pack_index is None else f"{buffer.pack_index} ({facts.frames} found)",
     }
     line = ", ".join(f"{name} {value}" for name, value in jsonl.known(details).items())
     return [Text.assemble((label or "no core named", "bold"), f": {kinds}"), *([Text(line)] if line else [])]
 
 
-def _fill(facts: BlockFacts) -> float:
-    return min(1.0, (facts.pending or 0) / (facts.block.ring_size or 1))
+def _fill(facts: BufferFacts) -> float:
+    return min(1.0, (facts.pending or 0) / (facts.buffer.ring_size or 1))
 
 
 def _formats_table(survey: Survey, width: int) -> Table:
@@ -129,7 +129,7 @@ def _formats_table(survey: Survey, width: int) -> Table:
     for title in ("count", "bytes", "share"):
         table.add_column(title, justify="right", no_wrap=True)
     table.add_column("format", no_wrap=True, overflow="ellipsis", max_width=max(10, width - 36))
-    total = sum(facts.size for facts in survey.blocks)
+    total = sum(facts.size for facts in survey.buffers)
     for form, count, size in _busiest(survey):
         table.add_row(f"{count:,}", f"{size:,}", f"{size / total:.0%}", Text(one_line(form[:width])))
     return table

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rich.text import Text
 
-from asc_dump.analysis.inspect.survey import BlockFacts
+from asc_dump.analysis.inspect.survey import BufferFacts
 
 # Later states win where one character stands for several bytes.
 _STATES = {
@@ -21,15 +21,15 @@ def legend() -> Text:
     return Text("  ").join([*entries, Text("> wraps")])
 
 
-def ring_map(facts: BlockFacts, width: int) -> list[Text]:
+def ring_map(facts: BufferFacts, width: int) -> list[Text]:
     """The map between two edge characters, and under it the read and write offsets."""
-    block, pending = facts.block, facts.pending
-    if pending is None or not block.ring_size or block.ring_start is None:
+    buffer, pending = facts.buffer, facts.pending
+    if pending is None or not buffer.ring_size or buffer.ring_start is None:
         return []
-    size, cells = block.ring_size, width - 2
-    read, pending = (block.read_offset or 0) % size, min(pending, size)
+    size, cells = buffer.ring_size, width - 2
+    read, pending = (buffer.read_offset or 0) % size, min(pending, size)
     stretches = [(read, pending, "finished")]
-    stretches += [(offset - block.ring_start, length, code) for offset, length, code in facts.gaps]
+    stretches += [(offset - buffer.ring_start, length, code) for offset, length, code in facts.gaps]
     states = ["free"] * cells
     for start, length, state in sorted(stretches, key=lambda stretch: list(_STATES).index(stretch[2])):
         for cell in range(start * cells // size, -(-(start + length) * cells // size) if length else 0):
@@ -39,7 +39,7 @@ def ring_map(facts: BlockFacts, width: int) -> list[Text]:
     bar = Text.assemble(edge, *(_STATES[state] for state in states), edge)
     read_cell = read * cells // size
     write_cell = min(-(-(read + pending) * cells // size) - 1, 2 * cells) % cells if pending else read_cell
-    if block.read_offset is None:
+    if buffer.read_offset is None:
         return [bar, _markers({write_cell: "write"}, width)]
     if read_cell == write_cell:
         return [bar, _markers({read_cell: "read, write"}, width)]

@@ -9,7 +9,7 @@ from typing import Any
 from asc_dump import wording
 from asc_dump.analysis.inspect.survey import Entry
 from asc_dump.reader import framing
-from asc_dump.reader.events import Block, Frame
+from asc_dump.reader.events import Buffer, Frame
 from asc_dump.reader.messages import format_of
 from asc_dump.records import Record
 from asc_dump.render import jsonl
@@ -23,9 +23,9 @@ _ROW = 8
 
 
 def _origin(entry: Entry) -> str:
-    block = entry.container
+    buffer = entry.container
     return wording.origin(
-        Record(source="", core=block.core, core_type=block.core_type, block=entry.block, thread=entry.thread)
+        Record(source="", core=buffer.core, core_type=buffer.core_type, block=entry.block, thread=entry.thread)
     )
 
 
@@ -35,13 +35,13 @@ def row(number: int, entry: Entry) -> str:
 
 
 def as_object(number: int, entry: Entry) -> dict[str, Any]:
-    block = entry.container
+    buffer = entry.container
     place = {
-        "source": unicode(block.source),
+        "source": unicode(buffer.source),
         "offset": entry.frame and entry.frame.offset,
         "source_line": entry.line,
     }
-    origin = {"core": block.core, "core_type": block.core_type, "block": entry.block, "thread": entry.thread}
+    origin = {"core": buffer.core, "core_type": buffer.core_type, "block": entry.block, "thread": entry.thread}
     return jsonl.known({"index": number, **place, "type": entry.type, "length": entry.length, **origin})
 
 
@@ -56,19 +56,19 @@ def hex_object(entry: Entry) -> list[dict[str, Any]]:
 
 
 def hex_view(number: int, entry: Entry) -> Iterator[str]:
-    block, frame = entry.container, entry.frame
+    buffer, frame = entry.container, entry.frame
     assert frame
     yield (
         f"record {number}: {entry.type}, {wording.count(len(frame.data), 'byte')}, {_origin(entry)}".rstrip(", ") + "\n"
     )
-    ring_end = block.ring_start + block.ring_size if block.ring_start and block.ring_size else None
-    wrap = ring_end - frame.offset if ring_end and block.container == "image" else len(frame.data)
-    for name, start, stop, meaning in _fields(block, frame):
+    ring_end = buffer.ring_start + buffer.ring_size if buffer.ring_start and buffer.ring_size else None
+    wrap = ring_end - frame.offset if ring_end and buffer.container == "image" else len(frame.data)
+    for name, start, stop, meaning in _fields(buffer, frame):
         edges = sorted({*range(start, stop, _ROW), stop, *([wrap] if start < wrap < stop else [])})
         for first, last in pairwise(edges):
             if first == wrap:
                 yield f"{'':>9}  -- the ring wraps here --\n"
-            offset = frame.offset + first - (block.ring_size or 0) * (first >= wrap)
+            offset = frame.offset + first - (buffer.ring_size or 0) * (first >= wrap)
             data = frame.data[first:last]
             label = name if first == start else ""
             shown = _printable(data) if meaning is None else meaning if first == start else ""
@@ -79,32 +79,32 @@ def _printable(data: bytes) -> str:
     return "|" + "".join(chr(byte) if 32 <= byte < 127 else "." for byte in data) + "|"
 
 
-def _layout(block: Block, frame: Frame) -> Layout:
-    if block.dialect is dialects.SIMD and frame.type in codes.PIECES:
+def _layout(buffer: Buffer, frame: Frame) -> Layout:
+    if buffer.dialect is dialects.SIMD and frame.type in codes.PIECES:
         size = len(frame.data)
         if (first := framing.first_piece(frame.data, size)) and not framing.next_piece(frame.data, size):
             return dialects.FIRST_PIECE if first.start == dialects.FIRST_PIECE.size else dialects.PACKED_FIRST_PIECE
-    if frame.type == codes.META and block.thread:
+    if frame.type == codes.META and buffer.thread:
         return dialects.LEGACY_THREAD_META
-    return block.dialect.layouts[frame.type]
+    return buffer.dialect.layouts[frame.type]
 
 
-def _fields(block: Block, frame: Frame) -> Iterator[tuple[str, int, int, str | None]]:
+def _fields(buffer: Buffer, frame: Frame) -> Iterator[tuple[str, int, int, str | None]]:
     """The name, extent and meaning of each part of a record. Text has None for its meaning."""
-    layout, data = _layout(block, frame), frame.data
+    layout, data = _layout(buffer, frame), frame.data
     values, position = vars(layout.parse(data)), 0
     for field in layout.fields.values():
         yield "padding", position, field.offset, ""
         value, position = values[field.name], field.offset + field.size
         meaning = (
-            block.dialect.type_name(value) if field.name == "type" else str(list(value) if field.elements else value)
+            buffer.dialect.type_name(value) if field.name == "type" else str(list(value) if field.elements else value)
         )
         yield field.name, field.offset, position, meaning
     yield "padding", position, layout.size, ""
-    if frame.type not in block.dialect.message_types:
+    if frame.type not in buffer.dialect.message_types:
         yield "data", layout.size, len(data), ""
         return
-    form, slots = format_of(block, data)
+    form, slots = format_of(buffer, data)
     text = layout.size + slots * WORD
     for number, start in enumerate(range(layout.size, text, WORD)):
         yield (

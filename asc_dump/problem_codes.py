@@ -1,0 +1,45 @@
+"""Every code that a `Problem` can have, how grave it is, and how it ends the command."""
+
+from typing import NamedTuple
+
+from asc_dump.exits import Exit
+
+
+class Severity(NamedTuple):
+    name: str
+    noun: str  # what the closing summary counts
+    exit_code: Exit  # when it fails the run
+    fail_on: frozenset[str]  # the values of --fail-on under which it does
+
+
+FAULT = Severity("fault", "fault", Exit.FAILED, frozenset({"assert", "fault"}))
+FINDING = Severity("finding", "finding", Exit.FAILED, frozenset({"assert"}))
+DAMAGE = Severity("damage", "damaged place", Exit.DAMAGED, frozenset({"damage"}))
+WARNING = Severity("warning", "warning", Exit.FAILED, frozenset({"warning"}))
+
+SEVERITIES = (FAULT, FINDING, DAMAGE, WARNING)  # the first that fails the run decides the exit code
+
+CODES = {
+    "fault": FAULT,
+    "race": FINDING,
+    "out-of-bounds": FINDING,
+    "uninitialized": FINDING,
+    "barrier": FINDING,
+    "timeout": FINDING,
+    "exception": FINDING,
+    "unfinished": DAMAGE,
+    "unwritten": DAMAGE,
+    "stalled": DAMAGE,
+    "truncated": DAMAGE,
+    "corrupt": DAMAGE,
+    "overflow": DAMAGE,
+    "resent": WARNING,
+    "format": WARNING,
+    "partial": WARNING,
+    "unsupported": WARNING,
+}
+
+
+def severity_of(code: str) -> Severity:
+    """A program may make a `Problem` with a code of its own, which is a warning."""
+    return CODES.get(code, WARNING)
