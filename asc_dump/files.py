@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from asc_dump.errors import OutputError
-from asc_dump.reader.inputs import SCRATCH_PREFIX
+from asc_dump.spool import SCRATCH_PREFIX
 
 
 @contextmanager

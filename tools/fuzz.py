@@ -26,7 +26,7 @@ with atheris.instrument_imports(include=["asc_dump"]):
     from asc_dump.render.text import TextRenderer
 
 from tests import dumps
-from tests.test_bad_input import SPECIMENS
+from tests.containers.test_bad_input import SPECIMENS
 from tests.test_console import HEAD, LOG
 
 

@@ -13,9 +13,9 @@ from asc_dump.reader.containers.rings import named_core
 from asc_dump.reader.containers.table import read_source
 from asc_dump.reader.events import Buffer, Event, Note
 from asc_dump.reader.source import Source, open_source
+from asc_dump.spool import SCRATCH_PREFIX
 from asc_dump.wire.dialects import RING_HEADER
 
-SCRATCH_PREFIX = ".asc-dump-"  # of the folders in which results are staged
 _CORE_ORDER = ("simt", "aicpu", "aic", "aiv")
 
 

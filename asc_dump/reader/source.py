@@ -10,6 +10,7 @@ from typing import IO, TypeVar
 
 from asc_dump.columns.cells import Ints
 from asc_dump.limits import KIB, MIB
+from asc_dump.spool import new_spool
 
 Position = TypeVar("Position", int, Ints)
 
@@ -109,12 +110,6 @@ class PipeSource(Source):
             self._file.seek(0, os.SEEK_END)
             self._end += self._file.write(data)
             self._ended = not data
-
-
-def new_spool(memory: int = 8 * MIB) -> IO[bytes]:
-    import tempfile  # slow to import, and files do not need it
-
-    return tempfile.SpooledTemporaryFile(memory)
 
 
 def open_source(path: str, *, growing: bool = False) -> Source:

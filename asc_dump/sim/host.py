@@ -10,10 +10,11 @@ from typing import NamedTuple
 from asc_dump.limits import MIB
 from asc_dump.reader.decode import BufferDecoder, Item, WindowRenderer
 from asc_dump.reader.events import Buffer, Frame, Run
-from asc_dump.reader.source import CHUNK, Position, Source, Span, new_spool
+from asc_dump.reader.source import CHUNK, Position, Source, Span
 from asc_dump.reader.walk import Walk
 from asc_dump.records import Problem
 from asc_dump.sim.rings import Ring, SimtRing, VectorRing
+from asc_dump.spool import new_spool
 from asc_dump.wire.dialects import BY_CORE_TYPE, RING_HEADER, RING_START
 
 VECTOR_CORES = 72  # of an Ascend 950; blocks take them in turn

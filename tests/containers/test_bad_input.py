@@ -23,11 +23,11 @@ from asc_dump.reader.containers.table import read_source
 from asc_dump.reader.decode import decode, records_of
 from asc_dump.reader.source import PipeSource, Source
 from tests import dumps
+from tests.containers.test_core_dumps import WORKSPACE
+from tests.containers.test_laps import polled
 from tests.dumps import image, numbered, scalar, simt, stream, tensor, vector_stream
 from tests.running import COMMAND, ROOT, problems, read, run, save, spawn, texts
 from tests.test_console import LOG
-from tests.test_core_dumps import WORKSPACE
-from tests.test_laps import polled
 
 SIX = np.arange(6, dtype=np.float32)
 VECTOR = [scalar("%s %f\n", b"a", 1.5), dumps.shape(2, 3), tensor(SIX), dumps.stamp(48, 9), tensor(SIX, shape=(3, 2))]
@@ -227,3 +227,15 @@ def test_a_full_disk_ends_cleanly_and_keeps_the_earlier_dump():
     limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))}
     assert spawn("simulate", ROOT / "samples/hello.py", "-o", "dump.bin", **limit).code == 2
     assert (os.listdir(), Path("dump.bin").read_bytes()) == (["dump.bin"], SPECIMENS[0])
+
+
+def test_a_full_temporary_folder_is_named(tmp_path):
+    result = spawn(
+        "decode",
+        "-",
+        input=dumps.legacy_block(0, size=2**24),
+        env={**os.environ, "TMPDIR": str(tmp_path)},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)),
+    )
+    assert result.code == 2
+    assert result.err.startswith(f"asc-dump: cannot use the temporary folder {tmp_path}: File too large;")
