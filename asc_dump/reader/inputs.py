@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from asc_dump.errors import InputError, NotADump
-from asc_dump.reader.containers.rings import named_core
+from asc_dump.reader.containers.stream import named_core
 from asc_dump.reader.containers.table import read_source
 from asc_dump.reader.events import Buffer, Event, Note
 from asc_dump.reader.source import Source, open_source

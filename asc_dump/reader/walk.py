@@ -5,11 +5,11 @@ from __future__ import annotations
 import time
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from typing import Protocol
 
 from asc_dump import wording
 from asc_dump.limits import KIB
 from asc_dump.reader import framing, scan
-from asc_dump.reader.duplicates.simt_ring import Resends
 from asc_dump.reader.events import IDLE, Buffer, Event, Frame, Note, Run
 from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire import codes
@@ -18,6 +18,14 @@ from asc_dump.wire.dialects import HEAD
 _FIRST_WINDOW = 64 * KIB  # a file may hold many short streams
 _SCAN_FROM = 8 * KIB  # shorter windows are quicker record by record
 _PATIENCE = 2.0  # seconds that a growing file gets to resolve a gap: ten of the host's polls
+
+
+class Resends(Protocol):
+    keep: bool
+
+    def size_at(self, gap: int) -> int: ...
+
+    def cut_size(self, position: int, record: bytes) -> int: ...
 
 
 def resent(span: Span, buffer: Buffer, *, keep: bool, is_guess: bool = False) -> Iterator[Event]:

@@ -13,7 +13,7 @@ from asc_dump import files, wording
 from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
 from asc_dump.errors import AscDumpError, LaunchError
 from asc_dump.limits import KIB, MAX_RING, MIB
-from asc_dump.reader.containers.rings import named_core
+from asc_dump.reader.containers.stream import named_core
 from asc_dump.reader.decode import Item, records_of
 from asc_dump.records import Assert, Message, Problem, Record
 from asc_dump.render import escape, problems

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 from asc_dump.limits import MAX_RING, MIB
 from asc_dump.reader import framing
+from asc_dump.reader.containers.probe import Probe
 from asc_dump.reader.events import Buffer, Event
 from asc_dump.reader.source import Span
 from asc_dump.reader.walk import Walk
@@ -20,6 +21,22 @@ _META_CORE_TYPES = {1: "aic", 2: "aiv"}
 _BLOCKS, _BLOCKS_ON_950 = 75, 108
 _FIRST_CUBE, _FIRST_CUBE_ON_950 = 50, 72
 CORE_AREA = _BLOCKS_ON_950 * MIB
+
+
+def has_first_block(probe: Probe) -> bool:
+    return probe.has_magic(LEGACY_HEADER, LEGACY_MAGIC)
+
+
+def has_later_block(probe: Probe) -> bool:
+    return has_block(probe.whole)
+
+
+def has_block(span: Span) -> bool:
+    return next_block(span, span.start, span.start + CORE_AREA) is not None
+
+
+def read(probe: Probe) -> Iterator[Event]:
+    return read_legacy(probe.whole)
 
 
 def next_block(span: Span, start: int, stop: int | None = None) -> tuple[int, SimpleNamespace] | None:

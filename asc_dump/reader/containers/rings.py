@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections.abc import Generator, Iterator
 from types import SimpleNamespace
 
@@ -11,75 +9,68 @@ from asc_dump import wording
 from asc_dump.limits import KIB, MAX_RING
 from asc_dump.reader import framing
 from asc_dump.reader.containers.image import read_image
-from asc_dump.reader.duplicates.core_ring import Laps
-from asc_dump.reader.duplicates.simt_ring import Resends
+from asc_dump.reader.containers.probe import Probe
+from asc_dump.reader.containers.stream import Streams, headerless_buffer
 from asc_dump.reader.events import IDLE, Buffer, Event
 from asc_dump.reader.source import Source, Span
 from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes, dialects
-from asc_dump.wire.dialects import BY_CORE_TYPE, HEAD, READ_INFO, RING_HEADER, RING_START, Dialect
+from asc_dump.wire.dialects import BY_CORE_TYPE, HEAD, READ_INFO, RING_HEADER, RING_START
+from asc_dump.wire.schemas import RING_MAGIC
 
 _DAMAGED_START = 64 * KIB
-_STREAM_NAME = re.compile(rf"asc_kernel_data_({'|'.join(codes.CORE_TYPES)})_(\d{{1,9}})", re.IGNORECASE)
 
 
-def named_core(path: str) -> tuple[str, int] | None:
-    """The core type and number in the name of a stream file."""
-    match = _STREAM_NAME.match(os.path.basename(path))
-    return (match[1].lower(), int(match[2])) if match else None
+def has_header(probe: Probe) -> bool:
+    return framing.ring_header(probe.whole, 0) is not None
 
 
-def headerless_buffer(source: Source, start: int, linked: int = 1) -> Buffer | None:
-    """The block of a stream that has no header, if `linked` records follow one another from `start`.
-
-    Only the file's name tells its core.
-    """
-    named_type, core = named_core(source.name) or (None, None)
-    for core_type in dict.fromkeys([named_type or "simt", "simt", "aicpu", "aiv"]):
-        dialect = BY_CORE_TYPE[core_type]
-        if _is_chain(Span(source, start), dialect, 1 if dialect is dialects.SIMT else linked):
-            known = core_type == named_type or dialect is not dialects.SIMD
-            return Buffer(source.name, "stream", core, core_type if known else None, dialect)
-    return None
+def has_cut_header(probe: Probe) -> bool:
+    return probe.has_magic(RING_HEADER, RING_MAGIC) and len(probe.start) < RING_HEADER.size and not probe.source.growing
 
 
-def _is_chain(span: Span, dialect: Dialect, count: int) -> bool:
-    position = span.start
-    for _ in range(count):
-        if not framing.is_convincing(span, position, dialect):
-            return False
-        position += HEAD.size + HEAD.parse(span.read(position, HEAD.size)).length
-    return True
+def has_later_start(probe: Probe) -> bool:
+    """The last resort for a file whose first bytes say nothing: a later header, or records that are beyond doubt."""
+    return _later_header(probe) is not None or _later_records(probe.source, None) is not None
 
 
-def read_headerless(source: Source, buffer: Buffer, start: int, *, keep_resent: bool) -> Iterator[Event]:
+def read(probe: Probe) -> Iterator[Event]:
+    return _read_blocks(probe.source, 0, Streams(probe.source, keep_resent=probe.keep_resent))
+
+
+def read_headerless(probe: Probe, start: int = 0) -> Iterator[Event]:
+    buffer, streams = headerless_buffer(probe.source, start), Streams(probe.source, keep_resent=probe.keep_resent)
+    assert buffer
     yield buffer
     if start:
         yield buffer.problem("corrupt", f"skipped {wording.count(start, 'byte')} in place of a header", 0, size=start)
-    resends = Resends(Span(source, start), keep=keep_resent)
-    end = yield from _stream(Span(source, start), buffer, resends)
-    yield from read_rings(source, end, keep_resent=keep_resent)
+    end = yield from streams.read(start, buffer)
+    yield from _read_blocks(probe.source, end, streams)
 
 
-def read_damaged_start(source: Source, *, keep_resent: bool) -> Iterator[Event] | None:
-    """The last resort for a file whose first bytes say nothing: a later header, or records that are beyond doubt."""
-    whole = Span(source, 0)
-    header = framing.next_ring_header(whole, 1, MAX_RING + 1)
-    starts = {RING_HEADER.size: 1, RING_START: 1}  # with the linked records that it takes to be sure
+def read_from_later_start(probe: Probe) -> Iterator[Event]:
+    start = _later_records(probe.source, _later_header(probe))
+    return read(probe) if start is None else read_headerless(probe, start)
+
+
+def _later_header(probe: Probe) -> int | None:
+    return framing.next_ring_header(probe.whole, 1, MAX_RING + 1)
+
+
+def _later_records(source: Source, stop: int | None) -> int | None:
+    """Where records begin before `stop`. One is proof where a header would end; elsewhere it takes three in a row."""
+    needed = {RING_HEADER.size: 1, RING_START: 1}
     for dialect in (dialects.SIMT, dialects.SIMD):
         position: int | None = 0
         while position is not None:
-            starts.setdefault(position, 3)
-            position = framing.next_start(whole, position + 1, dialect, stop=_DAMAGED_START)
-    for start, linked in sorted(starts.items()):
-        if (header is None or start < header) and (buffer := headerless_buffer(source, start, linked)):
-            return read_headerless(source, buffer, start, keep_resent=keep_resent)
-    return None if header is None else read_rings(source, keep_resent=keep_resent)
+            needed.setdefault(position, 3)
+            position = framing.next_start(Span(source, 0), position + 1, dialect, stop=_DAMAGED_START)
+    starts = (start for start in sorted(needed) if stop is None or start < stop)
+    return next((start for start in starts if headerless_buffer(source, start, needed[start])), None)
 
 
-def read_rings(source: Source, position: int = 0, *, keep_resent: bool) -> Iterator[Event]:
+def _read_blocks(source: Source, position: int, streams: Streams) -> Iterator[Event]:
     span, buffer = Span(source, position), Buffer(source.name, "stream")
-    resends = Resends(span, keep=keep_resent)  # one index for all the file's streams
     while span.reaches(position + 1):
         if not (header := framing.ring_header(span, position)):
             position = yield from _between_blocks(span, position, buffer)
@@ -101,7 +92,7 @@ def read_rings(source: Source, position: int = 0, *, keep_resent: bool) -> Itera
             position += RING_HEADER.size
             yield (buffer := _buffer(span, header, "stream", position))
             simulated = header.ringBufAddr == codes.SIMULATED_ADDRESS
-            position = yield from _stream(Span(source, position), buffer, resends, simulated=simulated)
+            position = yield from streams.read(position, buffer, simulated=simulated)
     if buffer.container == "image" and buffer.cores and buffer.core is not None and buffer.core + 1 < buffer.cores:
         yield buffer.problem("truncated", f"the file ends after block {buffer.core + 1} of {buffer.cores}", position)
 
@@ -134,16 +125,6 @@ def _buffer(span: Span, header: SimpleNamespace, container: str, first_record: i
         cores=header.blockNum,
         ring_size=header.ringBufLen,
     )
-
-
-def _stream(span: Span, buffer: Buffer, resends: Resends, *, simulated: bool = False) -> Generator[Event, None, int]:
-    if buffer.dialect is dialects.SIMD and buffer.ring_size:
-        laps = Laps(span, buffer, buffer.ring_size, keep_resent=resends.keep, stale_possible=not simulated)
-        return (yield from laps.frames())
-    resends.ring_size = min(buffer.ring_size or MAX_RING, MAX_RING)
-    walk = Walk(span, buffer, resends if buffer.dialect is dialects.SIMT else None)
-    yield from walk
-    return walk.position
 
 
 def _between_blocks(span: Span, position: int, previous: Buffer) -> Generator[Event, None, int]:

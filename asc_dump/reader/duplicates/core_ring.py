@@ -12,7 +12,13 @@ from asc_dump.reader.walk import Walk, checking_skips, resent
 from asc_dump.wire.dialects import WORD
 
 
-class Laps:
+def walk_core_ring(span: Span, buffer: Buffer, *, keep: bool, stale_possible: bool) -> Generator[Event, None, int]:
+    """Yields a stream's frames, each once, and returns the position of the next header or of the file's end."""
+    assert buffer.ring_size
+    return _Laps(span, buffer, buffer.ring_size, keep_resent=keep, stale_possible=stale_possible).frames()
+
+
+class _Laps:
     def __init__(self, span: Span, buffer: Buffer, ring_size: int, *, keep_resent: bool, stale_possible: bool) -> None:
         self._span = span
         self._buffer = buffer

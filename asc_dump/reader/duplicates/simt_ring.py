@@ -6,7 +6,7 @@ poll then starts with the finished form of that gap, and repeats what followed i
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from heapq import merge
 from typing import NamedTuple
 
@@ -17,7 +17,9 @@ from asc_dump.columns import strings
 from asc_dump.columns.cells import Ints
 from asc_dump.limits import KIB, MAX_RING, MIB
 from asc_dump.reader import framing, scan
-from asc_dump.reader.source import CHUNK, Span
+from asc_dump.reader.events import Buffer, Event
+from asc_dump.reader.source import CHUNK, Source, Span
+from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, SIMT, WORD
 
@@ -53,10 +55,18 @@ def _index(data: bytes, base: int) -> _Segment:
     return _Segment(base + starts, keys, base + starts[~waiting], sorted_keys, base + sorted_starts)
 
 
-class Resends:
-    def __init__(self, span: Span, *, keep: bool) -> None:
-        self.keep = keep  # the user wants to see the records in re-sent bytes too
-        self._span = span
+def walk_simt_ring(span: Span, buffer: Buffer, copies: CopyFinder, *, keep: bool) -> Generator[Event, None, int]:
+    """Yields a stream's frames, each once, and returns the position of the next header or of the file's end."""
+    copies.ring_size, copies.keep = min(buffer.ring_size or MAX_RING, MAX_RING), keep
+    walk = Walk(span, buffer, copies)
+    yield from walk
+    return walk.position
+
+
+class CopyFinder:
+    def __init__(self, source: Source) -> None:
+        self.keep = False  # the user wants to see the records in re-sent bytes too
+        self._span = span = Span(source, 0)
         self.ring_size = MAX_RING
         self._segments: dict[int, _Segment] = {}
         self._floor = span.start
