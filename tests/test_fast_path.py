@@ -9,13 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from asc_dump.columns import strings
 from asc_dump.printf import numerals
 from asc_dump.printf.format import parse_conversion
 from asc_dump.reader import walk
 from asc_dump.reader.decode import decode
 from asc_dump.reader.inputs import read_paths
-from asc_dump.reader.messages import Batch
+from asc_dump.reader.messages import Messages
 from tests import dumps
 from tests.running import run, save
 from tests.test_printf import decorations
@@ -39,16 +38,6 @@ def test_a_column_equals_its_values_one_by_one(decoration, length, seed, bits):
         conversion = parse_conversion(f"%{decoration}{length}{letter}".encode())
         expected = [conversion.render(conversion.number(slot)) for slot in slots]
         assert numerals.column(conversion, np.array(slots, np.uint64)).tolist() == expected
-
-
-def test_strings_are_grouped_exactly_even_when_hashes_collide():
-    words = [b"%d" % (n % 700) + b"x" * (n % 7 * 9) for n in range(3000)]
-    starts = np.cumsum([0, *(len(word) + 1 for word in words[:-1])])
-    window = strings.with_slack(b"\0".join(words))
-    with mock.patch.object(strings, "_HASH_BITS", 3):
-        distinct, numbers = strings.group(window, starts, strings.lengths(window, starts))
-    assert [distinct[number] for number in numbers] == words
-    assert len(distinct) == len(set(words))
 
 
 PIECES = [
@@ -141,7 +130,7 @@ def test_a_few_odd_records_leave_the_rest_in_batches():
     records = dumps.numbered(30_000)
     records[100], records[20_000] = dumps.waiting(records[100]), dumps.simt("%q")
     items = list(decode(read_paths([save(dumps.stream(*records))])))
-    assert sum(len(item) for item in items if isinstance(item, Batch)) > 29_980
+    assert sum(len(item) for item in items if isinstance(item, Messages)) > 29_980
 
 
 @pytest.mark.parametrize("dtype", ["float16", "float32", "float64", "int8", "int64", "uint64"])

@@ -5,8 +5,13 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from asc_dump import wording
+from asc_dump.columns.cells import Ints
+from asc_dump.columns.keys import distinct_keys
 from asc_dump.printf import asserts
+from asc_dump.reader.messages import NONE, Messages, core_type_code, indices
 from asc_dump.records import Assert, Index, Message, Problem, Record
 
 R = TypeVar("R", bound=Record)
@@ -26,6 +31,12 @@ class Fold(Generic[R]):
         self.count += 1
         self._note(record)
 
+    def add_all(self, messages: Messages) -> None:
+        self.count += len(messages)
+        self._note(self.first)
+        for seen, column in zip(self._writers or (), writer_columns(messages)):
+            seen.update(filter(None, indices(column[distinct_keys(list(column.T))[0]])))
+
     def writers(self) -> dict[str, set[Index]]:
         """The cores, blocks and threads, as far as they are known."""
         self._note(self.first)
@@ -41,6 +52,14 @@ class Fold(Generic[R]):
         for seen, index in zip(self._writers, (core, record.block, record.thread)):
             if index:
                 seen.add(index)
+
+
+def writer_columns(messages: Messages) -> tuple[Ints, Ints, Ints]:
+    """The cores, blocks and threads that a fold notes, each as rows of x, y and z."""
+    cores = np.zeros((len(messages), 3), np.intp)
+    is_device_wide = (messages.core_types == core_type_code("simt")) & (messages.cores == 0)
+    cores[:, 0] = np.where(is_device_wide, NONE, messages.cores)
+    return cores, messages.blocks, messages.threads
 
 
 class ProblemFold(Fold[Problem]):

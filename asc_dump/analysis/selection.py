@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from asc_dump.columns.cells import Ints, Mask
 from asc_dump.reader.events import Buffer
-from asc_dump.reader.messages import Batch
-from asc_dump.records import Message, Problem, Record, as_text
+from asc_dump.reader.messages import NONE, Messages, core_type_code
+from asc_dump.records import Assert, Message, Printf, Problem, Record, as_text
 
 _EVERY = range(1 << 32)
 _NUMBER = r"0x[0-9a-f]{1,8}|\d{1,10}"
@@ -49,12 +49,13 @@ class IndexSet(NamedTuple):
         values = [index] if isinstance(index, int) else list(index)
         return any(all(value in axis for value, axis in zip(values, box)) for box in self.boxes)
 
-    def mask(self, indices: NDArray[np.uint32]) -> NDArray[np.bool_]:
-        wide = indices.T.astype(np.int64)
+    def mask(self, indices: Ints) -> Mask:
+        """`holds` for a column of numbers, or of rows of x, y and z."""
+        wide = indices.reshape(len(indices), -1).T
         inside = [
             [(values >= axis.start) & (values < axis.stop) for values, axis in zip(wide, box)] for box in self.boxes
         ]
-        result: NDArray[np.bool_] = np.logical_or.reduce([np.logical_and.reduce(box) for box in inside])
+        result: Mask = np.logical_or.reduce([np.logical_and.reduce(box) for box in inside])
         return result
 
 
@@ -65,6 +66,7 @@ class Selection(NamedTuple):
     threads: IndexSet | None = None
     descs: IndexSet | None = None
     pattern: re.Pattern[str] | None = None
+    core_types: frozenset[str] | None = None
 
     @property
     def is_active(self) -> bool:
@@ -76,16 +78,22 @@ class Selection(NamedTuple):
             return False
         if isinstance(record, Problem):
             return True
+        if self.core_types is not None and record.core_type not in self.core_types:
+            return False
         tests = [*self._origin_tests(record, buffer).values(), (self.descs, getattr(record, "desc", None))]
         if not all(wanted.holds(value) for wanted, value in tests if wanted):
             return False
         return not self.pattern or (isinstance(record, Message) and bool(self.pattern.search(record.text)))
 
-    def lacking(self, record: Record, buffer: Buffer) -> list[str]:
-        """The parts of an origin that a filter asks for and the record does not have."""
-        return [
-            name for name, (wanted, value) in self._origin_tests(record, buffer).items() if wanted and value is None
+    def lacking(self, item: Record | Messages, buffer: Buffer) -> list[str]:
+        """The filters that ask for a part of an origin which the record, or one of the messages, does not have."""
+        if isinstance(item, Messages):
+            missing = [name for name, (_, column) in self._origin_columns(item).items() if (column == NONE).any()]
+            return missing + ["core-type"] * bool(self.core_types and (item.core_types == NONE).any())
+        missing = [
+            name for name, (wanted, value) in self._origin_tests(item, buffer).items() if wanted and value is None
         ]
+        return missing + ["core-type"] * bool(self.core_types and item.core_type is None)
 
     def _origin_tests(self, record: Record, buffer: Buffer) -> dict[str, tuple[IndexSet | None, Any]]:
         return {
@@ -94,21 +102,26 @@ class Selection(NamedTuple):
             "thread": (self.threads, record.thread),
         }
 
-    def narrow(self, batch: Batch) -> Batch | None:
-        """`admits` for a whole batch."""
-        buffer = batch.buffer
-        if (self.kinds is not None and "printf" not in self.kinds) or self.descs:
+    def _origin_columns(self, messages: Messages) -> dict[str, tuple[IndexSet, Ints]]:
+        tests = {
+            "core": (self.cores, "cores"),
+            "block": (self.blocks, "logical_blocks"),
+            "thread": (self.threads, "threads"),
+        }
+        return {name: (wanted, getattr(messages, column)) for name, (wanted, column) in tests.items() if wanted}
+
+    def narrow(self, messages: Messages) -> Messages | None:
+        """`admits` for a whole table."""
+        if self.descs:
             return None
-        if self.cores and not self.cores.holds(buffer.core):
-            return None
-        if self.blocks and (blocks := batch.blocks) is not None:
-            batch = batch[self.blocks.mask(blocks)]
-        elif self.blocks and not self.blocks.holds(buffer.logical_block()):
-            return None
-        if self.threads:
-            if (threads := batch.threads) is None:
-                return None
-            batch = batch[self.threads.mask(threads)]
-        if self.pattern:
-            batch = batch[np.array([bool(self.pattern.search(as_text(text))) for text in batch.texts.tolist()], bool)]
-        return batch if len(batch) else None
+        wanted = np.ones(len(messages), bool)
+        if self.kinds is not None:
+            wanted = np.where(messages.is_assert, Assert.kind in self.kinds, Printf.kind in self.kinds)
+        if self.core_types is not None:
+            wanted &= np.isin(messages.core_types, list(map(core_type_code, self.core_types)))
+        for indices, column in self._origin_columns(messages).values():
+            wanted &= indices.mask(column)
+        if self.pattern and len(rows := np.flatnonzero(wanted)):
+            search = self.pattern.search
+            wanted[rows] = [search(as_text(text)) is not None for text in messages.texts[rows].tolist()]
+        return messages.filter(wanted) if wanted.any() else None

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Hashable
+from typing import cast
+
+import numpy as np
 
 from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
 from asc_dump.errors import InputError
@@ -11,7 +14,7 @@ from asc_dump.exits import Exit
 from asc_dump.problem_codes import SEVERITIES
 from asc_dump.reader.decode import Item
 from asc_dump.reader.events import Buffer
-from asc_dump.reader.messages import Batch
+from asc_dump.reader.messages import FEW, NONE, Messages
 from asc_dump.records import Assert, Problem, Record
 
 DEFAULT_FAIL_ON = frozenset({"assert", "damage"})
@@ -32,14 +35,16 @@ class Verdict:
         self._wordings: Counter[tuple[str, str]] = Counter()
 
     def add(self, item: Item) -> None:
-        if isinstance(item, Batch):
-            self.kinds["printf"] += len(item)
+        if isinstance(item, Messages):
+            self.kinds.update(item.kinds())
+            if item.assertions:
+                self._add_asserts(item)
         elif isinstance(item, Problem):
             self._add_problem(item)
         elif isinstance(item, Record):
             self.kinds[item.kind] += 1
             if isinstance(item, Assert):
-                fold_into(self.asserts, (item.file, item.line, item.condition) if item.file else item.data, item)
+                self._add_assert(item)
         elif isinstance(item, InputError):
             self.errors.append(item)
         elif isinstance(item, Buffer):
@@ -54,6 +59,26 @@ class Verdict:
             return Exit.FAILED
         failing = (kind for kind in SEVERITIES if self.severities[kind.name] and kind.fail_on.intersection(fail_on))
         return next((kind.exit_code for kind in failing), Exit.OK)
+
+    def _add_asserts(self, messages: Messages) -> None:
+        numbers = messages.assertion_numbers
+        rows = np.flatnonzero(numbers != NONE)
+        rows = rows[numbers[rows].argsort(kind="stable")]
+        groups = np.split(rows, np.flatnonzero(np.diff(numbers[rows])) + 1) if len(rows) else []
+        for group in sorted(groups, key=lambda group: group.item(0)):
+            alike = messages.take(group)
+            first = alike.record(0)
+            assert isinstance(first, Assert)
+            if len(alike) < FEW or not first.file:
+                for record in alike.records():
+                    self._add_assert(cast(Assert, record))
+            else:
+                self._add_assert(first).add_all(alike.take(slice(1, None)))
+
+    def _add_assert(self, record: Assert) -> Fold[Assert]:
+        key = (record.file, record.line, record.condition) if record.file else record.data
+        fold_into(self.asserts, key, record)
+        return self.asserts[key]
 
     def _add_problem(self, problem: Problem) -> None:
         self.severities[problem.severity] += 1

@@ -12,6 +12,7 @@ import click
 
 from asc_dump.analysis.selection import IndexSet, Selection
 from asc_dump.analysis.slicing import parse_slice
+from asc_dump.wire.codes import CORE_TYPES
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -81,6 +82,12 @@ filters = _all_of(
         "--kind", multiple=True, type=Parsed("list", partial(_words, _KINDS)), help=f"Only: {', '.join(_KINDS)}."
     ),
     click.option("--core", multiple=True, type=_NUMBERS, help="Only these cores, such as 0-3,7."),
+    click.option(
+        "--core-type",
+        multiple=True,
+        type=Parsed("list", partial(_words, CORE_TYPES)),
+        help=f"Only: {', '.join(CORE_TYPES)}.",
+    ),
     click.option("--block", multiple=True, type=_INDICES, help="Only these blocks: 0-3,7, or a coordinate as 1:2:0."),
     click.option("--thread", multiple=True, type=_INDICES, help="Only these SIMT threads, written like blocks."),
     click.option("--desc", multiple=True, type=_NUMBERS, help="Only tensors and timestamps with these tags."),
@@ -112,5 +119,8 @@ def selection(options: dict[str, Any]) -> Selection:
     def union(name: str) -> IndexSet | None:
         return IndexSet(tuple(box for part in options[name] for box in part.boxes)) if options[name] else None
 
-    kinds = frozenset().union(*options["kind"]) if options["kind"] else None
-    return Selection(kinds, union("core"), union("block"), union("thread"), union("desc"), options["grep"])
+    def words(name: str) -> frozenset[str] | None:
+        return frozenset().union(*options[name]) if options[name] else None
+
+    indices = union("core"), union("block"), union("thread"), union("desc")
+    return Selection(words("kind"), *indices, options["grep"], words("core_type"))

@@ -16,7 +16,7 @@ from asc_dump.exits import Exit
 from asc_dump.reader.decode import Item, records_of
 from asc_dump.reader.events import Buffer, Idle
 from asc_dump.reader.inputs import run_of
-from asc_dump.reader.messages import Batch
+from asc_dump.reader.messages import Messages
 from asc_dump.records import Record, Tensor
 from asc_dump.render import problems
 from asc_dump.render.text import TextRenderer
@@ -90,7 +90,7 @@ class Printer:
                 self.terminal.say(text)
             return tensor
 
-    def _write(self, item: Record | Batch | Fold[Record]) -> None:
+    def _write(self, item: Record | Messages | Fold[Record]) -> None:
         for data in self._render(item):
             self.terminal.out.write(data)
 

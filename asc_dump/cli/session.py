@@ -12,7 +12,7 @@ from asc_dump.errors import InputError
 from asc_dump.reader.decode import Item, decode
 from asc_dump.reader.events import Buffer, Event, Note
 from asc_dump.reader.inputs import read_paths
-from asc_dump.reader.messages import Batch
+from asc_dump.reader.messages import Messages
 from asc_dump.records import Problem, Record
 from asc_dump.render import escape, problems
 
@@ -31,10 +31,10 @@ class Session:
     def events(self, paths: Sequence[str], *, keep_resent: bool = False) -> Iterable[Event]:
         return self.progress.reading(read_paths(paths, keep_resent=keep_resent), paths)
 
-    def read(self, paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Record | Batch | Buffer]:
+    def read(self, paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Record | Messages | Buffer]:
         return (taken for item in decode(self.events(paths, keep_resent=keep_resent)) if (taken := self.take(item)))
 
-    def take(self, item: Item) -> Record | Batch | Buffer | None:
+    def take(self, item: Item) -> Record | Messages | Buffer | None:
         self.verdict.add(item)
         if isinstance(item, Buffer):
             self.buffer = item
@@ -43,16 +43,16 @@ class Session:
             self.terminal.say(item.text)
         elif isinstance(item, InputError):
             self.terminal.say(str(item), escape.RED)
-        if not isinstance(item, Record | Batch):
+        if not isinstance(item, Record | Messages):
             return None
         if not self._selection:
             return item
-        if isinstance(item, Batch):
-            admitted: Record | Batch | None = self._selection.narrow(item)
+        if isinstance(item, Messages):
+            admitted: Record | Messages | None = self._selection.narrow(item)
         else:
             admitted = item if self._selection.admits(item, self.buffer) else None
-            if self.buffer.container == "log" and not isinstance(item, Problem):
-                self.blind_filters.update(self._selection.lacking(item, self.buffer))
+        if self.buffer.container == "log" and not isinstance(item, Problem):
+            self.blind_filters.update(self._selection.lacking(item, self.buffer))
         self._matched |= admitted is not None and (not isinstance(item, Problem) or self._selection.kinds is not None)
         return admitted
 

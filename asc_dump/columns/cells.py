@@ -8,60 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Bytes = NDArray[np.uint8]
-Ints = NDArray[np.intp]
+from asc_dump.columns.copying import Bytes, Ints, Mask, chunks, copy, end_to_end, gather
 
-STRIDE = 64  # strings move in chunks of up to this size, so a pool needs this much slack at its end
-_SLACK = np.zeros(STRIDE, np.uint8)
-
-
-def chunks(pool: NDArray[Any], size: int) -> NDArray[np.void]:
-    """A view whose element i is the `size` bytes from byte i on. Indexing it moves a whole chunk at a time."""
-    return np.ndarray(pool.nbytes - size + 1, f"V{size}", pool, strides=(1,))
-
-
-def ramps(starts: Ints, counts: Ints, step: int = 1) -> Ints:
-    """`range(start, start + count * step, step)` for each start and count, end to end."""
-    ends = counts.cumsum()
-    result: Ints = (starts - (ends - counts) * step).repeat(counts)
-    result += np.arange(0, len(result) * step, step)
-    return result
-
-
-def gather(pools: Sequence[Bytes], starts: Ints, lengths: Ints) -> tuple[Bytes, Ints]:
-    """Copy pieces of the pools, taken as one, end to end. Returns them with the offset of each piece and of the end.
-
-    Each piece moves as one or more chunks of a fixed size.
-    """
-    roomy = len(pools) == 1 and (starts + lengths).max(initial=0) + STRIDE <= len(pools[0])
-    pool = pools[0] if roomy else np.concatenate([*pools, _SLACK])
-    offsets = _end_to_end(lengths)
-    longest = lengths.max(initial=0)
-    size = 16 if longest <= 16 else 32 if longest <= 32 else STRIDE
-    targets = offsets[:-1]
-    if longest > size:
-        counts = (lengths + (size - 1)) // size
-        shifts = (starts - targets).repeat(counts)
-        targets = ramps(targets, counts, size)
-        starts = targets + shifts
-    return _scatter(chunks(pool, size)[starts], targets, offsets[-1]), offsets
-
-
-def _end_to_end(lengths: Ints) -> Ints:
-    offsets = np.zeros(len(lengths) + 1, np.intp)
-    lengths.cumsum(out=offsets[1:])
-    return offsets
-
-
-def _scatter(pieces: NDArray[np.void], targets: Ints, size: int) -> Bytes:
-    """A chunk's excess lands where later ones go, and they overwrite it, because numpy assigns in index order."""
-    joined = np.empty(size + pieces.itemsize, np.uint8)
-    chunks(joined, pieces.itemsize)[targets] = pieces
-    return joined[:size]
+__all__ = ["Bytes", "Cells", "Ints", "Mask", "concat"]
 
 
 class Cells:
-    """Cell i is `pool[starts[i] : starts[i] + lengths[i]]`."""
+    """Cell i is `pool[starts[i] : starts[i] + lengths[i]]`. Columns may share a pool, which is never changed."""
 
     def __init__(self, pool: Bytes, starts: Ints, lengths: Ints) -> None:
         self.pool = pool
@@ -70,12 +23,26 @@ class Cells:
 
     @classmethod
     def of(cls, strings: Sequence[bytes]) -> Cells:
-        lengths = np.fromiter(map(len, strings), np.intp, len(strings))
-        return cls(np.frombuffer(b"".join(strings), np.uint8), lengths.cumsum() - lengths, lengths)
+        return cls.cut(b"".join(strings), end_to_end(np.fromiter(map(len, strings), np.intp, len(strings))))
+
+    @classmethod
+    def cut(cls, data: bytes | Bytes, edges: Ints) -> Cells:
+        """The bytes between each two edges."""
+        return cls(np.frombuffer(data, np.uint8), edges[:-1], edges[1:] - edges[:-1])
 
     @classmethod
     def repeated(cls, text: bytes, count: int) -> Cells:
         return cls(np.frombuffer(text, np.uint8), np.zeros(count, np.intp), np.full(count, len(text)))
+
+    @classmethod
+    def stacked(cls, columns: Sequence[Cells]) -> Cells:
+        """The cells of one column after those of another."""
+        bases = end_to_end(np.array([len(column.pool) for column in columns]))
+        return cls(
+            np.concatenate([column.pool for column in columns]),
+            np.concatenate([column.starts + base for column, base in zip(columns, bases)]),
+            np.concatenate([column.lengths for column in columns]),
+        )
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -83,7 +50,15 @@ class Cells:
     def __getitem__(self, rows: NDArray[Any] | slice) -> Cells:
         return Cells(self.pool, self.starts[rows], self.lengths[rows])
 
-    def where(self, wanted: NDArray[np.bool_]) -> Cells:
+    @property
+    def nbytes(self) -> int:
+        return self.pool.nbytes + self.starts.nbytes + self.lengths.nbytes
+
+    def item(self, row: int) -> bytes:
+        start = self.starts.item(row)
+        return self.pool[start : start + self.lengths.item(row)].tobytes()
+
+    def where(self, wanted: Mask) -> Cells:
         """These cells, empty where they are not wanted."""
         return Cells(self.pool, self.starts, self.lengths * wanted)
 
@@ -92,55 +67,40 @@ class Cells:
         starts[rows], lengths[rows] = others.starts + len(self.pool), others.lengths
         return Cells(np.concatenate([self.pool, others.pool]), starts, lengths)
 
-    def with_holes(self, holes: Ints) -> tuple[Bytes, Ints]:
-        """The cells end to end, with room after each, and the offset of each and of the end."""
-        return gather([self.pool], self.starts, self.lengths + holes)
+    def ends_with(self, byte: bytes) -> Mask:
+        if not len(self.pool):
+            return np.zeros(len(self), bool)
+        found: Mask = (self.pool.take(self.starts + self.lengths - 1) == ord(byte)) & (self.lengths > 0)
+        return found
+
+    def joined(self) -> Bytes:
+        """The cells end to end. It is a view of the pool if they lie so already."""
+        ends = self.starts + self.lengths
+        if len(self) and np.array_equal(ends[:-1], self.starts[1:]):
+            return self.pool[self.starts[0] : ends[-1]]
+        return gather(self.pool, self.starts, self.lengths)[0]
+
+    def packed(self) -> Cells:
+        """The same cells, in a pool that holds nothing else."""
+        return Cells.cut(self.joined(), end_to_end(self.lengths))
+
+    def tobytes(self) -> bytes:
+        return self.joined().tobytes()
 
     def tolist(self) -> list[bytes]:
         data, ends = self.tobytes(), self.lengths.cumsum().tolist()
         return [data[start:end] for start, end in zip([0, *ends], ends)]
 
-    def tobytes(self) -> bytes:
-        ends = self.starts + self.lengths
-        if len(self) and np.array_equal(ends[:-1], self.starts[1:]):
-            return self.pool[self.starts[0] : ends[-1]].tobytes()
-        return gather([self.pool], self.starts, self.lengths)[0].tobytes()
-
-
-class Rows(Cells):
-    """Short cells that each start a row of a matrix. They are chunks already, which halves the work of a join."""
-
-    def __init__(self, matrix: NDArray[Any], lengths: Ints) -> None:
-        pitch = matrix.strides[0]
-        super().__init__(matrix.view(np.uint8).ravel(), np.arange(0, matrix.nbytes, pitch), lengths)
-        self._rows = self.pool.view(f"V{pitch}")
-
-    @classmethod
-    def holding(cls, cells: Cells) -> Rows:
-        pitch = int(cells.lengths.max()) // 16 * 16 + 16
-        return cls(chunks(np.pad(cells.pool, (0, pitch)), pitch)[cells.starts], cells.lengths)
-
-    def take(self, rows: Ints) -> Rows:
-        return Rows(self._rows.take(rows), self.lengths.take(rows))
-
-    def with_holes(self, holes: Ints) -> tuple[Bytes, Ints]:
-        offsets = _end_to_end(self.lengths + holes)
-        return _scatter(self._rows, offsets[:-1], offsets[-1]), offsets
-
 
 def concat(*columns: Cells | bytes) -> Cells:
     """Join columns row by row. A byte string stands for a column that repeats it."""
-    count = next(len(column) for column in columns if isinstance(column, Cells))
-    starts, lengths = np.empty((2, count, len(columns)), np.intp)
-    pools, base = [], 0
-    for number, column in enumerate(columns):
-        if isinstance(column, bytes):
-            starts[:, number], lengths[:, number] = base, len(column)
-            pools.append(np.frombuffer(column, np.uint8))
-        else:
-            starts[:, number], lengths[:, number] = column.starts + base, column.lengths
-            pools.append(column.pool)
-        base += len(pools[-1])
-    joined, offsets = gather(pools, starts.ravel(), lengths.ravel())
-    edges = offsets[:: len(columns)]
-    return Cells(joined, edges[:-1], edges[1:] - edges[:-1])
+    widths = [len(column) if isinstance(column, bytes) else column.lengths for column in columns]
+    edges = end_to_end(np.asarray(sum(widths)))
+    joined, targets = np.empty(edges[-1], np.uint8), edges[:-1].copy()
+    for column, width in zip(columns, widths):
+        if isinstance(column, Cells):
+            copy(joined, targets, column.pool, column.starts, column.lengths)
+        elif column and len(targets):
+            chunks(joined, len(column))[targets] = np.void(column)
+        targets += width
+    return Cells.cut(joined, edges)

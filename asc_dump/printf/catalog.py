@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from itertools import repeat
-
 import numpy as np
 
-from asc_dump.columns.cells import Bytes, Ints
+from asc_dump.columns.cells import Bytes, Cells, Ints
+from asc_dump.columns.dictionary import Dictionary
+from asc_dump.printf.asserts import is_assert_format
 from asc_dump.printf.conversion import LETTERS, Conversion
 from asc_dump.printf.format import parse_conversion, split_format
 
@@ -20,9 +19,10 @@ _WIDEST = 64  # wider fields would multiply a window's memory
 class Catalog:
     """Numbers the formats that it is shown. A format is a run of pieces, each a literal or a conversion."""
 
-    def __init__(self, is_special: Callable[[bytes], bool]) -> None:
-        self._is_special = is_special
-        self._numbers: dict[bytes, int] = {}
+    def __init__(self) -> None:
+        self._dictionary = Dictionary()
+        self.formats = self._dictionary.strings
+        self.is_assert = np.empty(0, bool)
         self._kinds = {b"\0": _END}
         self.conversions: dict[int, Conversion] = {}
         self.text: Bytes = np.empty(0, np.uint8)
@@ -34,13 +34,10 @@ class Catalog:
     def __len__(self) -> int:
         return len(self.first_piece)
 
-    def numbers(self, forms: list[bytes]) -> Ints:
-        """The number of each of these distinct formats."""
-        numbers = np.fromiter(map(self._numbers.get, forms, repeat(-1)), np.intp, len(forms))
-        if len(unknown := np.flatnonzero(numbers < 0)):
-            new = [forms[row] for row in unknown.tolist()]
-            numbers[unknown] = np.arange(len(self), len(self) + len(new))
-            self._numbers.update(zip(new, numbers[unknown].tolist()))
+    def encode(self, forms: Cells) -> Ints:
+        """The number of each format."""
+        numbers = self._dictionary.encode(forms)
+        if new := self.formats[len(self) :]:
             self._add(new)
         return numbers
 
@@ -61,10 +58,10 @@ class Catalog:
         slot_count = np.bincount(owners[is_slot], minlength=len(forms))
         starts[is_slot] = np.arange(slot_count.sum()) - (slot_count.cumsum() - slot_count).repeat(slot_count)
         slot_count[owners[kinds == _UNSERVED]] = _NO_COUNT
-        slot_count[np.fromiter(map(self._is_special, forms), bool, len(forms))] = _NO_COUNT
         kept = (kinds >= _PERCENT) & (lengths > 0)
         piece_count = np.bincount(owners[kept], minlength=len(forms))
 
+        self.is_assert = np.append(self.is_assert, list(map(is_assert_format, forms)))
         self.first_piece = np.append(self.first_piece, len(self.piece_kind) + piece_count.cumsum() - piece_count)
         self.piece_count = np.append(self.piece_count, piece_count)
         self.slot_count = np.append(self.slot_count, slot_count)

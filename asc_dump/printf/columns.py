@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from asc_dump.columns import strings
-from asc_dump.columns.cells import Bytes, Cells, Ints, gather, ramps
+from asc_dump.columns.cells import Bytes, Cells, Ints, Mask
+from asc_dump.columns.copying import end_to_end, gather, ramps
 from asc_dump.printf import numerals
 from asc_dump.printf.catalog import Catalog
 from asc_dump.printf.conversion import Conversion
 from asc_dump.wire.dialects import WORD
 
 _FEW_CONVERSIONS = 64
-_SHORT = 64  # formats are compared at the width of the longest, so a few long ones are kept apart
 
 
-class MessageTable(NamedTuple):
-    """Where the parts of each message lie in a window of bytes."""
+class Bodies(NamedTuple):
+    """Where the parts of each message lie in a window of bytes: its slots, its format, and then its strings."""
 
     window: Bytes
     slots: Ints
@@ -27,71 +27,78 @@ class MessageTable(NamedTuple):
     format_lengths: Ints
     ends: Ints
 
+    def take(self, rows: Ints | slice) -> Bodies:
+        return Bodies(self.window, self.slots[rows], self.formats[rows], self.format_lengths[rows], self.ends[rows])
 
-def render(table: MessageTable, catalog: Catalog) -> tuple[Cells, NDArray[np.bool_]]:
-    """The text of each message, and which messages are unusual: their text is to come from `format.render`."""
-    numbers = _format_numbers(table, catalog)
-    unusual = catalog.slot_count[numbers] * WORD != table.formats - table.slots
-    counts = catalog.piece_count[numbers] * ~unusual
-    pieces = ramps(catalog.first_piece[numbers], counts)
-    rows = np.arange(len(counts)).repeat(counts)
-    kinds, starts = catalog.piece_kind.take(pieces), catalog.piece_start.take(pieces)
-    lengths = catalog.piece_length.take(pieces)
 
-    words = table.window[: len(table.window) // WORD * WORD].view("<u8")
-    first_words = table.slots // WORD
-    pools, base = [catalog.text], len(catalog.text)
-    for kind in _kinds_in(kinds, catalog):
-        conversion, places = catalog.conversions[kind], np.flatnonzero(kinds == kind)
-        if not len(places):
-            continue
-        owners = rows.take(places)
-        slot_words = first_words.take(owners) + starts.take(places)
-        slots = words.take(slot_words)
-        if conversion.letter == "s":
-            cells, missing = _strings(conversion, table, owners, slot_words * WORD, slots)
-            unusual[owners[missing]] = True
-        else:
-            cells = numerals.column(conversion, slots)
+class Arguments(NamedTuple):
+    """All the arguments that one conversion prints."""
+
+    conversion: Conversion
+    pieces: Ints  # where they belong among the pieces of all the messages
+    slots: numerals.Slots
+    strings: Cells | None  # for %s: the whole text that each slot points to
+
+
+class Expansion:
+    """Messages as pieces, each a literal or an argument.
+
+    `unusual` marks the messages that would bring a warning, or that columns do not serve. `format.render` takes those.
+    """
+
+    def __init__(self, bodies: Bodies, formats: Ints, catalog: Catalog) -> None:
+        self._bodies = bodies
+        self._catalog = catalog
+        self.unusual: Mask = catalog.slot_count.take(formats) * WORD != bodies.formats - bodies.slots
+        counts = catalog.piece_count.take(formats) * ~self.unusual
+        self._edges = end_to_end(counts)
+        self._entries = ramps(catalog.first_piece.take(formats), counts, self._edges)
+        self._starts = catalog.piece_start.take(self._entries)
+        self.arguments = list(self._by_conversion(np.arange(len(counts)).repeat(counts)))
+
+    def texts(self) -> Cells:
+        starts, lengths = self._starts.copy(), self._catalog.piece_length.take(self._entries)
+        pools, base = [self._catalog.text], len(self._catalog.text)
+        for arguments in self.arguments:
+            cells = _printed(arguments)
+            starts[arguments.pieces], lengths[arguments.pieces] = cells.starts + base, cells.lengths
+            pools.append(cells.pool)
+            base += len(cells.pool)
+        text, offsets = gather(np.concatenate(pools), starts, lengths)
+        return Cells.cut(text, offsets.take(self._edges))
+
+    def _by_conversion(self, rows: Ints) -> Iterator[Arguments]:
+        window, catalog = self._bodies.window, self._catalog
+        words = window[: len(window) // WORD * WORD].view("<u8")
+        first_words = self._bodies.slots // WORD
+        kinds = catalog.piece_kind.take(self._entries)
+        # Finding out which conversions occur pays only when the catalog has many.
+        many = len(catalog.conversions) > _FEW_CONVERSIONS
+        for kind in catalog.conversions.keys() & np.unique(kinds).tolist() if many else catalog.conversions:
+            if not len(pieces := np.flatnonzero(kinds == kind)):
+                continue
+            conversion, owners = catalog.conversions[kind], rows.take(pieces)
+            slot_words = first_words.take(owners) + self._starts.take(pieces)
+            slots = words.take(slot_words)
             if conversion.narrows:
                 values = slots.view(np.int64)
-                unusual[owners[(values < -(1 << 31)) | (values >= 1 << 32)]] = True
-        starts[places], lengths[places] = cells.starts + base, cells.lengths
-        pools.append(cells.pool)
-        base += len(cells.pool)
+                self.unusual[owners[(values < -(1 << 31)) | (values >= 1 << 32)]] = True
+            texts = self._strings(owners, slot_words * WORD, slots) if conversion.letter == "s" else None
+            yield Arguments(conversion, pieces, slots, texts)
 
-    text, offsets = gather(pools, starts, lengths)
-    last_pieces = counts.cumsum()
-    first, last = offsets[last_pieces - counts], offsets[last_pieces]
-    return Cells(text, first, last - first), unusual
-
-
-def _kinds_in(kinds: NDArray[np.int8], catalog: Catalog) -> list[int]:
-    """The conversions that these pieces may hold. Counting them pays only when the catalog has many."""
-    if len(catalog.conversions) <= _FEW_CONVERSIONS:
-        return list(catalog.conversions)
-    return [kind for kind in np.unique(kinds).tolist() if kind in catalog.conversions]
+    def _strings(self, owners: Ints, slot_offsets: Ints, slots: numerals.Slots) -> Cells:
+        window, _, formats, format_lengths, ends = self._bodies.take(owners)
+        starts = np.minimum(slot_offsets + np.minimum(slots, len(window)).astype(np.intp), ends)
+        lengths = strings.lengths(window, starts)
+        missing = (starts <= formats + format_lengths) | (starts + lengths >= ends) | (lengths >= strings.LONGEST)
+        self.unusual[owners[missing]] = True
+        return Cells(window, starts, lengths)
 
 
-def _format_numbers(table: MessageTable, catalog: Catalog) -> Ints:
-    numbers = np.empty(len(table.formats), np.intp)
-    short = table.format_lengths < _SHORT
-    for rows in (np.flatnonzero(short), np.flatnonzero(~short)):
-        if len(rows):
-            forms, groups = strings.group(table.window, table.formats[rows], table.format_lengths[rows])
-            numbers[rows] = catalog.numbers(forms)[groups]
-    return numbers
-
-
-def _strings(
-    conversion: Conversion, table: MessageTable, owners: Ints, slot_offsets: Ints, slots: numerals.Slots
-) -> tuple[Cells, NDArray[np.bool_]]:
-    ends = table.ends[owners]
-    starts = np.minimum(slot_offsets + np.minimum(slots, len(table.window)).astype(np.intp), ends)
-    lengths = strings.lengths(table.window, starts)
-    format_ends = table.formats[owners] + table.format_lengths[owners]
-    missing = (starts <= format_ends) | (starts + lengths >= ends) | (lengths >= strings.LONGEST)
+def _printed(arguments: Arguments) -> Cells:
+    conversion, _, slots, texts = arguments
+    if texts is None:
+        return numerals.column(conversion, slots)
     if conversion.precision is not None:
-        lengths = np.minimum(lengths, conversion.precision)
-    text, offsets = gather([table.window], starts, lengths)  # so that the whole window need not be copied later
-    return numerals.padded(conversion, Cells(text, offsets[:-1], lengths)), missing
+        texts = Cells(texts.pool, texts.starts, np.minimum(texts.lengths, conversion.precision))
+    return numerals.padded(conversion, texts.packed())  # so that the whole window need not be copied with them

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.columns.cells import Ints, Rows
+from asc_dump.columns.cells import Cells, Ints
 
 _LIMIT = 10_000
 _POINT_AND_DECIMALS = 7
@@ -19,7 +19,7 @@ def serves(values: NDArray[np.floating[Any]]) -> bool:
     return values.itemsize == 4 and bool(np.abs(values).max() < _LIMIT)
 
 
-def column(values: NDArray[np.floating[Any]]) -> Rows:
+def column(values: NDArray[np.floating[Any]]) -> Cells:
     """Each text is three look-ups, as little-endian words: the signed whole part, and two groups of decimals."""
     wholes, whole_lengths, first_three, last_three = _tables()
     scaled = np.abs(values, dtype=np.float64)
@@ -36,7 +36,9 @@ def column(values: NDArray[np.floating[Any]]) -> Rows:
     words = np.empty((len(values), 2), "<u8")
     np.bitwise_or(wholes.take(whole), decimals << shift, out=words[:, 0])
     np.right_shift(decimals, np.uint64(64) - shift, out=words[:, 1])
-    return Rows(words, lengths + _POINT_AND_DECIMALS)
+    return Cells(
+        words.view(np.uint8).ravel(), np.arange(0, words.nbytes, words.strides[0]), lengths + _POINT_AND_DECIMALS
+    )
 
 
 @cache

@@ -17,6 +17,7 @@ FEW = 48  # below this many values, a Python loop beats numpy's cost per call
 _GROUP = 4  # digits looked up at a time
 _PREFIX_ROOM = 4
 _MAX_EXACT_PRECISION = 12  # a binary32 times 10**12 still fits the 53 bits of a binary64
+_SIGNED = Conversion(b"%d", "", 0, None, "", "d")
 
 
 def column(conversion: Conversion, slots: Slots) -> Cells:
@@ -33,6 +34,10 @@ def column(conversion: Conversion, slots: Slots) -> Cells:
         return _integers(conversion, slots)
     distinct, rows = np.unique(slots, return_inverse=True)
     return Cells.of([conversion.render(conversion.number(slot)) for slot in distinct.tolist()])[rows]
+
+
+def decimal(numbers: NDArray[np.integer[Any]]) -> Cells:
+    return column(_SIGNED, numbers.astype(np.int64).view(np.uint64))
 
 
 def floats(conversion: Conversion, values: NDArray[np.floating[Any]]) -> Cells:

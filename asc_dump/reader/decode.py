@@ -1,29 +1,25 @@
-"""Frames to records. Runs of ordinary messages stay together as batches."""
+"""Frames to records. Runs of ordinary messages stay together, as tables."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import numpy as np
-
-from asc_dump.columns.cells import Cells, Ints
 from asc_dump.errors import InputError
-from asc_dump.printf import asserts, columns
-from asc_dump.printf.catalog import Catalog
-from asc_dump.reader.events import Buffer, Event, Frame, Idle, Note, Run, Window
-from asc_dump.reader.messages import Batch, decode_message, writer_of
+from asc_dump.printf import asserts
+from asc_dump.reader.events import Buffer, Event, Frame, Idle, Note, Run
+from asc_dump.reader.message_frames import decode_message, writer_of
+from asc_dump.reader.messages import Messages
 from asc_dump.reader.tensors import TensorAssembler
+from asc_dump.reader.windows import WindowDecoder
 from asc_dump.records import Assert, Record, Timestamp
-from asc_dump.wire import codes, dialects
+from asc_dump.wire import codes
 
-Item = Record | Batch | Buffer | Note | Idle | InputError
-
-_MOST_FORMATS = 50_000  # the catalog then starts afresh, which keeps memory flat
+Item = Record | Messages | Buffer | Note | Idle | InputError
 
 
 def decode(events: Iterable[Event]) -> Iterator[Item]:
-    renderer = WindowRenderer()
+    windows = WindowDecoder()
     decoder: BufferDecoder | None = None
     for event in events:
         if isinstance(event, Frame | Run):
@@ -33,64 +29,40 @@ def decode(events: Iterable[Event]) -> Iterator[Item]:
         if decoder and isinstance(event, Buffer | InputError):
             yield from decoder.finish()
         if isinstance(event, Buffer):
-            decoder = BufferDecoder(event, renderer)
+            decoder = BufferDecoder(event, windows)
         yield event
     if decoder:
         yield from decoder.finish()
 
 
 def records_of(item: Item) -> Iterable[Record]:
-    return item.records() if isinstance(item, Batch) else [item] if isinstance(item, Record) else []
-
-
-class WindowRenderer:
-    """Renders a window once, for all the runs in it."""
-
-    def __init__(self) -> None:
-        self._catalog = Catalog(asserts.is_assert_format)
-        self._last: tuple[Window, Cells, Ints] | None = None
-
-    def render(self, window: Window, buffer: Buffer) -> tuple[Cells, Ints]:
-        """The text of each row, and the rows that must be decoded one by one."""
-        if not self._last or self._last[0] is not window:
-            if len(self._catalog) > _MOST_FORMATS:
-                self._catalog = Catalog(asserts.is_assert_format)
-            table = window.table
-            if buffer.dialect is dialects.AICPU:
-                texts, unusual = (
-                    Cells(table.window, table.formats, table.format_lengths),
-                    np.zeros(len(table.ends), bool),
-                )
-            else:
-                texts, unusual = columns.render(table, self._catalog)
-            for code in codes.ASSERTS:
-                unusual |= window.types == code
-            self._last = window, texts, np.flatnonzero(unusual)
-        return self._last[1:]
+    return item.records() if isinstance(item, Messages) else [item] if isinstance(item, Record) else []
 
 
 class BufferDecoder:
-    def __init__(self, buffer: Buffer, renderer: WindowRenderer) -> None:
+    def __init__(self, buffer: Buffer, windows: WindowDecoder) -> None:
         self._buffer = buffer
-        self._renderer = renderer
+        self._windows = windows
         self._tensors = TensorAssembler(buffer)
         self._assert_parts: list[Assert] = []
 
-    def decode(self, event: Frame | Run) -> Iterator[Record | Batch]:
+    def decode(self, event: Frame | Run) -> Iterator[Record | Messages]:
         return self._frame(event) if isinstance(event, Frame) else self._run(event)
 
     def finish(self) -> Iterator[Record]:
         yield from self._loose_parts()
         yield from self._tensors.finish()
 
-    def _run(self, run: Run) -> Iterator[Record | Batch]:
-        texts, unusual = self._renderer.render(run.window, self._buffer)
+    def _run(self, run: Run) -> Iterator[Record | Messages]:
+        messages, unusual = self._windows.decode(run.window, self._buffer)
         first = run.first
         for row in [*unusual[unusual.searchsorted(run.first) : unusual.searchsorted(run.stop)].tolist(), run.stop]:
+            if row > first and self._assert_parts:  # which this message may complete
+                yield from self._frame(run.window.frame(first))
+                first += 1
             if row > first:
-                yield from self._loose_parts()
                 yield from self._tensors.finish_split()
-                yield Batch(self._buffer, run.window, texts, np.arange(first, row))
+                yield messages.take(slice(first, row))
             if row < run.stop:
                 yield from self._frame(run.window.frame(row))
             first = row + 1

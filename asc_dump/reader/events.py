@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Union
+
+import numpy as np
+from numpy.typing import NDArray
 
 from asc_dump.columns.cells import Ints
 from asc_dump.errors import InputError
-from asc_dump.printf.columns import MessageTable
+from asc_dump.printf.columns import Bodies
 from asc_dump.records import Index, Problem, Record
 from asc_dump.wire.dialects import SIMD, Dialect
+
+if TYPE_CHECKING:
+    from asc_dump.reader.messages import Messages
 
 
 class Buffer(NamedTuple):
@@ -52,13 +58,13 @@ class Window(NamedTuple):
     """The valid messages in a stretch of bytes. Not all of them need be records: runs say which are."""
 
     data: bytes
-    table: MessageTable
-    types: Ints
+    bodies: Bodies
+    types: NDArray[np.uint32]
     starts: Ints
     offsets: Ints
 
     def frame(self, row: int) -> Frame:
-        data = self.data[self.starts.item(row) : self.table.ends.item(row)]
+        data = self.data[self.starts.item(row) : self.bodies.ends.item(row)]
         return Frame(self.offsets.item(row), self.types.item(row), data)
 
 
@@ -82,4 +88,4 @@ class Idle:
 
 IDLE = Idle()
 
-Event = Buffer | Frame | Run | Record | Note | Idle | InputError
+Event = Union[Buffer, Frame, Run, Record, "Messages", Note, Idle, InputError]

@@ -1,133 +1,173 @@
-"""Message frames to records: one at a time, or as a batch whose text is already rendered."""
+"""`Messages`: many printf and assert records of one buffer, as a table."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.columns.cells import Cells, Ints, chunks
-from asc_dump.printf import asserts
-from asc_dump.printf.format import Rendered, argument_reader, complaint_about, render
-from asc_dump.reader.events import Buffer, Frame, Window
-from asc_dump.records import Argument, Assert, Index, Message, Printf, Problem, as_text
-from asc_dump.wire import codes, dialects
-from asc_dump.wire.dialects import WORD
+from asc_dump.columns.cells import Cells, Ints, Mask
+from asc_dump.columns.table import Column, Table
+from asc_dump.printf.catalog import Catalog
+from asc_dump.printf.columns import Bodies, Expansion
+from asc_dump.printf.format import argument_reader
+from asc_dump.reader.events import Buffer
+from asc_dump.records import Assert, Index, Message, Printf, as_text
+from asc_dump.wire.codes import CORE_TYPES
 
-_read_simt_origin = dialects.SIMT.message.only("blockIdx", "threadIdx").unpack_from
-_read_scalar_origin = dialects.SIMD.message.only("blockIdx").unpack_from
+NONE = -1  # in a column of numbers, what a record has as None
+FEW = 24  # fewer messages than this are quicker as records than as columns
 
-
-def writer_of(buffer: Buffer, record: bytes) -> dict[str, Any]:
-    """The block and thread in a message's head."""
-    if buffer.dialect is dialects.SIMT:
-        indices = _read_simt_origin(record)
-        return {"block": indices[:3], "thread": indices[3:]}
-    if buffer.dialect is dialects.LEGACY:
-        return {"thread": buffer.thread}
-    return {"block": (*_read_scalar_origin(record), 0, 0)}
+Assertion = Mapping[str, Any]  # the file, line, function and condition of an `Assert`
 
 
-def format_of(buffer: Buffer, record: bytes) -> tuple[bytes, int]:
-    """A message's format, and how many slots it has."""
-    offset = buffer.dialect.read_format_offset(record)[0]
-    start = buffer.dialect.format_field + offset
-    return record[start : record.index(0, start)], offset // WORD - 1
+class Stored(NamedTuple):
+    """What binary messages have beyond their text. The `row` column points into `bodies`."""
+
+    bodies: Bodies
+    catalog: Catalog  # the `format` column holds its numbers
+    is_formatted: bool  # the formats are finished text, and have no arguments
 
 
-def decode_message(buffer: Buffer, frame: Frame) -> tuple[Message, Problem | None]:
-    form, slot_count = format_of(buffer, frame.data)
-    if buffer.dialect is dialects.AICPU:
-        rendered = Rendered(form, [], [])
-    else:
-        rendered = render(form, frame.data, buffer.dialect.message.size, slot_count)
-    args = tuple([as_text(value) if isinstance(value, bytes) else value for value in rendered.args])
-    origin = writer_of(buffer, frame.data)
-    # CANN 9.0.0 writes its asserts as SCALAR records.
-    place = asserts.from_arguments(form, args) if frame.type in (codes.SCALAR, *codes.ASSERTS) else None
-    message = (Printf if place is None and frame.type not in codes.ASSERTS else Assert)(
-        source=buffer.source,
-        offset=frame.offset,
-        core=buffer.core,
-        core_type=buffer.core_type,
-        data=rendered.text,
-        format=as_text(form),
-        args=args,
-        **origin,
-        **(place or {}),
-    )
-    if not rendered.complaints:
-        return message, None
-    return message, buffer.problem("format", complaint_about(form, rendered.complaints), frame.offset, **origin)
+class Messages(Table):
+    """It stands for its `records`, and is far cheaper. Messages that bring a warning travel alone, as records."""
 
-
-class Batch:
-    """Consecutive printf messages with nothing wrong in them. It stands for its `records`, and is far cheaper."""
-
-    def __init__(self, buffer: Buffer, window: Window, texts: Cells, rows: Ints) -> None:
+    def __init__(
+        self,
+        buffer: Buffer,
+        length: int,
+        columns: Mapping[str, Column | Callable[[], Column]],
+        assertions: Sequence[Assertion] = (),
+        stored: Stored | None = None,
+    ) -> None:
+        """`text` and `place` are needed. Where the other columns are missing, the buffer's values stand in."""
+        defaults = {
+            "core": lambda: _repeated(NONE if buffer.core is None else buffer.core, length),
+            "core_type": lambda: _repeated(core_type_code(buffer.core_type), length),
+            "block": lambda: _repeated((NONE,) * 3, length),
+            "thread": lambda: _repeated(buffer.thread or (NONE,) * 3, length),
+            "assertion": lambda: _repeated(NONE, length),
+        }
+        super().__init__(length, defaults | dict(columns))
         self.buffer = buffer
-        self._window = window
-        self._texts = texts
-        self._rows = rows
+        self.assertions = assertions
+        self.stored = stored
 
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def __getitem__(self, wanted: NDArray[np.bool_]) -> Batch:
-        return Batch(self.buffer, self._window, self._texts, self._rows[wanted])
+    @classmethod
+    def of_lines(
+        cls, buffer: Buffer, texts: Cells, lines: Ints, assertions: Sequence[Assertion] = (), **columns: Any
+    ) -> Messages:
+        """Lines of a log, with their numbers. `core`, `core_type`, `block` and `assertion` columns may be given."""
+        return cls(buffer, len(texts), {"text": texts, "place": lines, **columns}, assertions)
 
     @property
     def texts(self) -> Cells:
-        return self._texts[self._rows]
+        return cast(Cells, self["text"])
 
     @property
-    def blocks(self) -> NDArray[np.uint32] | None:
-        """One row of x, y and z for each message, if the container stores them."""
-        return self._indices("blockIdx")
+    def places(self) -> Ints:
+        """File offsets, or a log's line numbers."""
+        return cast(Ints, self["place"])
 
     @property
-    def threads(self) -> NDArray[np.uint32] | None:
-        if self.buffer.thread:
-            return np.tile(np.array(self.buffer.thread, np.uint32), (len(self), 1))
-        return self._indices("threadIdx")
+    def cores(self) -> Ints:
+        return cast(Ints, self["core"])
 
-    def origins(self) -> Iterator[tuple[Index | None, Index | None]]:
-        """The block and thread of each message."""
-        columns = (self.blocks, self.threads)
-        return zip(*(repeat(None, len(self)) if part is None else zip(*part.T.tolist()) for part in columns))
+    @property
+    def core_types(self) -> Ints:
+        """Places in `CORE_TYPES`."""
+        return cast(Ints, self["core_type"])
 
-    def contents(self) -> Iterator[tuple[int, bytes, bytes, list[Argument]]]:
-        """The offset, text, format and arguments of each message."""
-        data, table, rows = self._window.data, self._window.table, self._rows
-        columns = (self._window.offsets, table.slots, table.formats, table.format_lengths)
-        preformatted = self.buffer.dialect is dialects.AICPU
-        for text, offset, slots, start, length in zip(self.texts.tolist(), *(part[rows].tolist() for part in columns)):
-            form = data[start : start + length]
-            yield offset, text, form, [] if preformatted else argument_reader(form)(data, slots)
+    @property
+    def blocks(self) -> Ints:
+        """A row of x, y and z for each message."""
+        return cast(Ints, self["block"])
+
+    @property
+    def threads(self) -> Ints:
+        return cast(Ints, self["thread"])
+
+    @property
+    def assertion_numbers(self) -> Ints:
+        """Places in `assertions`, and `NONE` for a printf."""
+        return cast(Ints, self["assertion"])
+
+    @property
+    def is_assert(self) -> Mask:
+        return cast(Mask, self.assertion_numbers != NONE)
+
+    @property
+    def formats(self) -> Ints:
+        """Places in `stored.catalog.formats`. Binary input only, like `sizes`."""
+        return cast(Ints, self["format"])
+
+    @property
+    def sizes(self) -> Ints:
+        """The bytes that each record takes in its ring."""
+        return cast(Ints, self["size"])
+
+    @property
+    def logical_blocks(self) -> Ints:
+        """`Buffer.logical_block` of each message."""
+        blocks = self.blocks
+        if not len(by_core := np.flatnonzero((blocks[:, 0] == NONE) & (self.cores != NONE))):
+            return blocks
+        blocks = np.array(blocks, np.intp)
+        blocks[by_core] = 0
+        blocks[by_core, 0] = self.cores[by_core] - self.buffer.first_core
+        return blocks
+
+    def kinds(self) -> dict[str, int]:
+        """How many messages of each kind there are, if any."""
+        asserts = int(self.is_assert.sum()) if self.assertions else 0
+        return {kind: count for kind, count in ((Printf.kind, len(self) - asserts), (Assert.kind, asserts)) if count}
+
+    def expansion(self) -> Expansion:
+        assert self.stored
+        return Expansion(self.stored.bodies.take(self["row"]), self.formats, self.stored.catalog)
+
+    def record(self, row: int) -> Message:
+        return next(self.take(slice(row, row + 1)).records())
 
     def records(self) -> Iterator[Message]:
-        source, core, core_type = self.buffer.source, self.buffer.core, self.buffer.core_type
-        for (block, thread), (offset, text, form, args) in zip(self.origins(), self.contents()):
-            yield Printf(
+        source, place_name = self.buffer.source, "offset" if self.stored else "source_line"
+        numbers = (column.tolist() for column in (self.places, self.cores, self.core_types, self.assertion_numbers))
+        rows = zip(self.texts.tolist(), indices(self.blocks), indices(self.threads), self._contents(), *numbers)
+        for text, block, thread, contents, place, core, core_type, assertion in rows:
+            fields = {place_name: place, **contents, **(self.assertions[assertion] if assertion != NONE else {})}
+            yield (Printf if assertion == NONE else Assert)(
                 source=source,
-                offset=offset,
-                core=core,
-                core_type=core_type,
+                core=None if core == NONE else core,
+                core_type=None if core_type == NONE else CORE_TYPES[core_type],
                 block=block,
                 thread=thread,
                 data=text,
-                format=as_text(form),
-                args=tuple(args),
+                **fields,
             )
 
-    def _indices(self, name: str) -> NDArray[np.uint32] | None:
-        layout = self.buffer.dialect.message
-        if name not in layout.fields:
-            return None
-        field = layout.fields[name]
-        raw = chunks(self._window.table.window, field.size)[self._window.starts[self._rows] + field.offset]
-        values = raw.view("<u4").reshape(len(self), field.elements or 1)
-        return values if field.elements else values * np.array([1, 0, 0], np.uint32)
+    def _contents(self) -> Iterator[dict[str, Any]]:
+        """The format and arguments of each message."""
+        if not self.stored:
+            yield from repeat({}, len(self))
+            return
+        bodies, catalog, is_formatted = self.stored
+        data = cast(bytes, bodies.window.base)
+        for number, slots in zip(self.formats.tolist(), bodies.slots[self["row"]].tolist()):
+            form = catalog.formats[number]
+            yield {"format": as_text(form), "args": () if is_formatted else tuple(argument_reader(form)(data, slots))}
+
+
+def core_type_code(name: str | None) -> int:
+    return NONE if name is None else CORE_TYPES.index(name)
+
+
+def indices(column: NDArray[np.integer[Any]]) -> list[Index | None]:
+    """The rows of a block or thread column."""
+    return [None if x == NONE else (x, y, z) for x, y, z in column.tolist()]
+
+
+def _repeated(value: int | Index, length: int) -> Ints:
+    return np.broadcast_to(np.array(value, np.intp), (length, *np.shape(value)))

@@ -12,16 +12,26 @@ from numpy.typing import NDArray
 
 from asc_dump.columns import strings
 from asc_dump.columns.cells import Bytes, Ints
-from asc_dump.printf.columns import MessageTable
+from asc_dump.printf.columns import Bodies
 from asc_dump.reader.events import Window
 from asc_dump.reader.source import Span
 from asc_dump.wire.dialects import HEAD, WORD, Dialect
+from asc_dump.wire.layout import Layout
 
 
 def field(window: Bytes, dtype: np.dtype[np.void], name: str) -> NDArray[Any]:
     """The value that a field has for a record starting at each word of the window."""
     count = (len(window) - dtype.itemsize) // WORD + 1
     return np.ndarray(count, dtype, window, strides=(WORD,))[name]
+
+
+def indices(window: Window, layout: Layout, name: str) -> Ints:
+    """A row of x, y and z for each message. A field that is a single number is x."""
+    values, words = field(window.bodies.window, layout.dtype, name), window.starts // WORD
+    found = np.zeros((3, len(words)), np.intp)
+    for axis, column in enumerate(values.reshape(len(values), -1).T):
+        found[axis] = column[words]
+    return found.T
 
 
 def message_heads(window: Bytes, size: int, dialect: Dialect, types: Iterable[int]) -> tuple[Ints, Ints, Ints]:
@@ -38,17 +48,18 @@ def message_heads(window: Bytes, size: int, dialect: Dialect, types: Iterable[in
 
 
 def scan(span: Span, position: int, data: bytes, dialect: Dialect) -> Window:
-    window = strings.with_slack(data)
-    starts, formats, ends = message_heads(window, len(data), dialect, dialect.message_types)
-    lengths = strings.lengths(window, np.minimum(formats, len(data)))
-    valid = np.flatnonzero((ends <= len(data)) & (formats + lengths < ends) & (lengths < strings.LONGEST))
+    data, size = data + bytes(strings.SLACK), len(data)
+    window = np.frombuffer(data, np.uint8)
+    starts, formats, ends = message_heads(window, size, dialect, dialect.message_types)
+    lengths = strings.lengths(window, np.minimum(formats, size))
+    valid = np.flatnonzero((ends <= size) & (formats + lengths < ends) & (lengths < strings.LONGEST))
     starts = starts[valid]
-    table = MessageTable(window, starts + dialect.message.size, formats[valid], lengths[valid], ends[valid])
-    types = field(window, dialect.message.dtype, "type")[starts // WORD].astype(np.intp)
-    return Window(data, table, types, starts, span.locate(position + starts))
+    bodies = Bodies(window, starts + dialect.message.size, formats[valid], lengths[valid], ends[valid])
+    types = field(window, dialect.message.dtype, "type")[starts // WORD]
+    return Window(data, bodies, types, starts, span.locate(position + starts))
 
 
 def run_ends(window: Window) -> list[int]:
     """The rows whose length does not lead to the next row. An argument can look like a head, so each link counts."""
-    unlinked = np.flatnonzero(window.table.ends[:-1] != window.starts[1:])
+    unlinked = np.flatnonzero(window.bodies.ends[:-1] != window.starts[1:])
     return [*unlinked.tolist(), len(window.starts) - 1]

@@ -10,6 +10,7 @@ DIM, RED, YELLOW, _RESET = b"\x1b[2m", b"\x1b[1;31m", b"\x1b[33m", b"\x1b[0m"
 
 # Controls other than tab and newline, the marks that reorder text, and what XML forbids besides.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_PLAIN = bytes([*b"\t\n", *range(0x20, 0x7F)])
 _UNDECODED = re.compile("[\udc80-\udcff]+")
 # A GitHub runner obeys `::command` at the start of a line, and `##[command]` anywhere. Azure's is `##vso[`.
 _LINE_COMMAND = re.compile(rb"(?:^|(?<=[\r\n]))((?:[^\S\r\n]|[\x1c-\x1f\x80-\xff])*):(?=:)")
@@ -32,6 +33,11 @@ def visible(text: str) -> str:
 
 def one_line(text: str) -> str:
     return visible(text).replace("\n", "\\n")
+
+
+def is_plain(data: bytes) -> bool:
+    """Whether it is printable ASCII, which no escape changes."""
+    return not data.translate(None, _PLAIN)
 
 
 def for_terminal(data: bytes) -> bytes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from asc_dump import wording
 from asc_dump.analysis.folding import Fold
-from asc_dump.reader.messages import Batch
-from asc_dump.records import Assert, Fault, Message, Printf, Problem, Record, Tensor, Timestamp, as_text
+from asc_dump.reader.messages import Messages
+from asc_dump.records import Assert, Fault, Message, Printf, Problem, Record, Tensor, Timestamp
 from asc_dump.render.escape import unicode
 
 _encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
@@ -69,29 +69,9 @@ def line(fields: Mapping[str, Any]) -> bytes:
     return _encode(fields).encode() + b"\n"
 
 
-def _batch_lines(batch: Batch) -> Iterator[str]:
-    """What `line(as_object(record))` gives for each record, without making the record or the object."""
-    buffer = batch.buffer
-    opening = _encode({"kind": "printf", "source": unicode(buffer.source)})[:-1]
-    core = "".join(
-        f', "{name}": {_encode(value)}'
-        for name, value in known({"core": buffer.core, "core_type": buffer.core_type}).items()
-    )
-    for (index, thread), (offset, text, form, args) in zip(batch.origins(), batch.contents()):
-        origin = (', "block": [%d, %d, %d]' % index if index else "") + (
-            ', "thread": [%d, %d, %d]' % thread if thread else ""
-        )
-        words = [_quote(value) if isinstance(value, str) else repr(value) for value in args]
-        values = ", ".join(map(_NOT_NUMBERS.get, words, words))
-        yield (
-            f'{opening}, "offset": {offset}{core}{origin}, "text": {_quote(as_text(text))}, '
-            f'"format": {_quote(as_text(form))}, "args": [{values}]}}\n'
-        )
-
-
-def render(item: Record | Batch | Fold[Record]) -> Iterable[bytes]:
-    if isinstance(item, Batch):
-        return ["".join(_batch_lines(item)).encode()]
+def render(item: Record | Messages | Fold[Record]) -> Iterable[bytes]:
+    if isinstance(item, Messages):
+        return [line(as_object(record)) for record in item.records()]
     if isinstance(item, Fold):
         writers = {f"{noun}s": wording.ranges(seen, most=None) for noun, seen in item.writers().items()}
         return [line(as_object(item.first) | {"count": item.count} | writers)]

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.columns.cells import Cells, Ints, Rows, concat, ramps
+from asc_dump.columns.cells import Cells, Ints, concat
+from asc_dump.columns.copying import copy, end_to_end, ramps
 from asc_dump.limits import MAX_MISSING_SHOWN
 from asc_dump.printf import decimals, numerals
 from asc_dump.printf.format import parse_conversion
@@ -33,15 +34,15 @@ def console_values(values: NDArray[Any]) -> Cells:
     if kind != "f":
         return numerals.column(_SIGNED if kind == "i" else _UNSIGNED, values.astype(np.int64).view(np.uint64))
     if values.itemsize == 2 and len(values) >= _TABLE_FROM:
-        return _every_half().take(values.view(np.uint16).astype(np.intp))
+        return _every_half()[values.view(np.uint16).astype(np.intp)]
     if len(values) >= _TABLE_FROM and decimals.serves(values):
         return decimals.column(values)
     return numerals.floats(_FLOAT, values)
 
 
 @cache
-def _every_half() -> Rows:
-    return Rows.holding(numerals.floats(_FLOAT, np.arange(1 << 16, dtype=np.uint16).view(np.float16)))
+def _every_half() -> Cells:
+    return numerals.floats(_FLOAT, np.arange(1 << 16, dtype=np.uint16).view(np.float16))
 
 
 def can_nest(shape: tuple[int, ...] | None, count: int) -> bool:
@@ -89,7 +90,9 @@ class _Separators:
 
     def after(self, cells: Cells) -> bytes:
         """Join the cells with a hole after each, and fill the holes."""
-        text, offsets = cells.with_holes(self._lengths)
+        offsets = end_to_end(cells.lengths + self._lengths)
+        text = np.empty(offsets[-1], np.uint8)
+        copy(text, offsets[:-1], cells.pool, cells.starts, cells.lengths)
         text[offsets.take(self._next_element) + self._distance] = self._bytes
         return text.tobytes()
 

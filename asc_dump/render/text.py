@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from asc_dump import wording
 from asc_dump.analysis.folding import Fold
-from asc_dump.columns.cells import Cells, concat
+from asc_dump.columns.cells import Cells, Ints, concat
+from asc_dump.columns.keys import distinct_keys
 from asc_dump.printf import numerals
-from asc_dump.printf.format import parse_conversion
-from asc_dump.reader.messages import Batch
+from asc_dump.reader.messages import FEW, NONE, Messages
 from asc_dump.records import Assert, Message, Record, Tensor, Timestamp
 from asc_dump.render import escape, tensors
 
 _COMMON = 2048  # indices below this take their label from a table
-_UNSIGNED = parse_conversion(b"%u")
 
 
 class TextRenderer(NamedTuple):
@@ -28,14 +26,22 @@ class TextRenderer(NamedTuple):
     terminal: bool = False
     colour: bool = False
 
-    def render(self, item: Record | Batch | Fold[Record]) -> Iterable[bytes]:
-        if isinstance(item, Batch):
-            if self.origin and (self.terminal or len(item) < numerals.FEW):
-                return [part for record in item.records() for part in self.render(record)]
-            return [self._shown((_with_origin(item) if self.origin else item.texts).tobytes())]
+    def render(self, item: Record | Messages | Fold[Record]) -> Iterable[bytes]:
+        if isinstance(item, Messages):
+            return [self.column(item).tobytes()]
         if isinstance(item, Fold):
             return self._record(item.first, " ".join(filter(None, [f"{item.count}x", item.origin()])))
         return self._record(item, wording.origin(item) if self.origin else "")
+
+    def column(self, messages: Messages) -> Cells:
+        """What `render` gives for each message."""
+        texts = messages.texts
+        is_painted = self.colour and (self.origin or messages.assertions)
+        # Escapes are rare, and most kernel text needs only a glance to rule them out.
+        needs_escapes = self.terminal and not escape.is_plain(texts.tobytes())
+        if is_painted or needs_escapes or (self.origin and len(messages) < FEW):
+            return Cells.of([b"".join(self.render(record)) for record in messages.records()])
+        return _with_origin(messages) if self.origin else texts
 
     def _shown(self, text: bytes) -> bytes:
         return escape.for_terminal(text) if self.terminal else text
@@ -56,38 +62,40 @@ class TextRenderer(NamedTuple):
             yield f"descId is {record.desc}, rsv is 0, {reading}{entry}.\n".encode()
 
 
-def _with_origin(batch: Batch) -> Cells:
+def _with_origin(messages: Messages) -> Cells:
     """The column form of `wording.origin`, before each message."""
-    core = wording.core(batch.buffer.core_type, batch.buffer.core).encode()
-    named = [
-        (noun, rows) for noun, rows in ((b"block ", batch.blocks), (b"thread ", batch.threads)) if rows is not None
-    ]
-    lead = b"[" + core + b" " * bool(core and named)
-    columns: list[Cells | bytes] = [] if named else [lead + b"] "]
-    for number, (noun, indices) in enumerate(named, 1):
-        columns.append(_labels(lead * (number == 1) + noun, indices, b"] " if number == len(named) else b" "))
-    texts = batch.texts
-    unended = texts.lengths == 0
-    if len(texts.pool):
-        unended |= texts.pool[texts.starts + texts.lengths - 1] != ord("\n")
-    return concat(*columns, texts, *([Cells.repeated(b"\n", len(texts)).where(unended)] if unended.any() else []))
+    parts = [_core_labels(messages), _labels(b"block ", messages.blocks), _labels(b"thread ", messages.threads)]
+    parts = [part for part in parts if part.lengths.any()]
+    if not parts:
+        return messages.texts
+    labels = concat(*parts) if len(parts) > 1 else parts[0]  # each part ends in a space
+    is_labelled, count = labels.lengths > 0, len(messages)
+    opening, closing = (
+        text if is_labelled.all() else Cells.repeated(text, count).where(is_labelled) for text in (b"[", b"] ")
+    )
+    labels = Cells(labels.pool, labels.starts, labels.lengths - is_labelled)
+    unended = is_labelled & ~messages.texts.ends_with(b"\n")
+    endings = [Cells.repeated(b"\n", count).where(unended)] if unended.any() else []
+    return concat(opening, labels, closing, messages.texts, *endings)
 
 
-def _labels(before: bytes, indices: NDArray[np.uint32], after: bytes) -> Cells:
-    x = indices[:, 0].astype(np.intp)
-    labels = _common_labels(before, after)[np.minimum(x, _COMMON - 1)]
+def _core_labels(messages: Messages) -> Cells:
+    firsts, owners = distinct_keys([messages.core_types, messages.cores])
+    names = (wording.core(record.core_type, record.core) for record in messages.take(firsts).records())
+    return Cells.of([f"{name} ".encode() if name else b"" for name in names])[owners]
+
+
+def _labels(noun: bytes, indices: Ints) -> Cells:
+    x = indices[:, 0]
+    labels = _common_labels(noun)[np.minimum(x, _COMMON - 1)]
     if len(rows := np.flatnonzero(x >= _COMMON)):
-        labels = labels.replaced(rows, concat(before, _decimal(x[rows]), after))
-    if len(rows := np.flatnonzero(indices[:, 1] | indices[:, 2])):
-        xs, ys, zs = map(_decimal, indices[rows].T)
-        labels = labels.replaced(rows, concat(before + b"(", xs, b",", ys, b",", zs, b")" + after))
-    return labels
+        labels = labels.replaced(rows, concat(noun, numerals.decimal(x[rows]), b" "))
+    if len(rows := np.flatnonzero((indices[:, 1] > 0) | (indices[:, 2] > 0))):
+        xs, ys, zs = map(numerals.decimal, indices[rows].T)
+        labels = labels.replaced(rows, concat(noun + b"(", xs, b",", ys, b",", zs, b") "))
+    return labels.where(x != NONE)
 
 
-@lru_cache(maxsize=4)
-def _common_labels(before: bytes, after: bytes) -> Cells:
-    return concat(before, _decimal(np.arange(_COMMON)), after)
-
-
-def _decimal(numbers: NDArray[np.integer[Any]]) -> Cells:
-    return numerals.column(_UNSIGNED, numbers.astype(np.uint64))
+@cache
+def _common_labels(noun: bytes) -> Cells:
+    return concat(noun, numerals.decimal(np.arange(_COMMON)), b" ")

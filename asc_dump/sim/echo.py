@@ -6,7 +6,7 @@ import sys
 
 from asc_dump.analysis.folding import ProblemFold
 from asc_dump.reader.decode import Item
-from asc_dump.reader.messages import Batch
+from asc_dump.reader.messages import Messages
 from asc_dump.records import Problem, Record, as_text
 from asc_dump.render import escape, problems
 from asc_dump.render.text import TextRenderer
@@ -16,5 +16,5 @@ def echo(item: Item) -> None:
     if isinstance(item, Problem):
         if item.severity == "warning":  # the others end the launch, and its exception tells of them
             print(escape.visible(problems.describe(ProblemFold(item))), file=sys.stderr)
-    elif isinstance(item, Record | Batch):
+    elif isinstance(item, Record | Messages):
         sys.stdout.write(as_text(b"".join(TextRenderer(terminal=sys.stdout.isatty()).render(item))))

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from asc_dump.limits import MIB
-from asc_dump.reader.decode import BufferDecoder, Item, WindowRenderer
+from asc_dump.reader.decode import BufferDecoder, Item
 from asc_dump.reader.events import Buffer, Frame, Run
 from asc_dump.reader.source import CHUNK, Position, Source, Span
 from asc_dump.reader.walk import Walk
+from asc_dump.reader.windows import WindowDecoder
 from asc_dump.records import Problem
 from asc_dump.sim.rings import Ring, SimtRing, VectorRing
 from asc_dump.spool import new_spool
@@ -34,7 +35,7 @@ def stream_name(core_type: str, core: int) -> str:
 class _History:
     """All that one ring has held, in order."""
 
-    def __init__(self, ring: Ring, destination: Destination, image_offset: int, renderer: WindowRenderer) -> None:
+    def __init__(self, ring: Ring, destination: Destination, image_offset: int, windows: WindowDecoder) -> None:
         self.ring = ring
         self.size = 0
         self.as_files = destination.as_files
@@ -43,7 +44,7 @@ class _History:
         name = os.path.join(destination.path, self.file_name) if destination.as_files else destination.path
         container = "stream" if destination.as_files else "image"
         self.buffer = Buffer(name, container, ring.core, ring.core_type, BY_CORE_TYPE[ring.core_type])
-        self.decoder = BufferDecoder(self.buffer, renderer)
+        self.decoder = BufferDecoder(self.buffer, windows)
         self._spool = new_spool(1 * MIB)
         self.source = Source(name, self._spool)
         weakref.finalize(self, self._spool.close)
@@ -98,10 +99,10 @@ class Host:
         self._sizes = ring_size, core_ring_size
         self._listener = listener
         self._drain = drain
-        self._renderer = WindowRenderer()
+        self._windows = WindowDecoder()
         self.simt = SimtRing(ring_size, 0, self._make_room)
         self._vectors: list[VectorRing] = []
-        self._histories = [_History(self.simt, destination, 0, self._renderer)]
+        self._histories = [_History(self.simt, destination, 0, self._windows)]
 
     def vector(self, block_number: int) -> VectorRing:
         ring_size, core_ring_size = self._sizes
@@ -109,7 +110,7 @@ class Host:
             ring = VectorRing(core_ring_size, len(self._vectors), self._make_room)
             self._vectors.append(ring)
             offset = ring_size + ring.core * core_ring_size
-            self._histories.append(_History(ring, self.destination, offset, self._renderer))
+            self._histories.append(_History(ring, self.destination, offset, self._windows))
         return self._vectors[block_number % VECTOR_CORES]
 
     def show(self) -> None:
@@ -126,7 +127,7 @@ class Host:
         decoders: dict[_History, BufferDecoder] = {}
         for stretch in self.shown[first:stop]:
             if stretch.history not in decoders:
-                decoders[stretch.history] = BufferDecoder(stretch.history.buffer, self._renderer)
+                decoders[stretch.history] = BufferDecoder(stretch.history.buffer, self._windows)
             yield from stretch.decode(decoders[stretch.history])
 
     @property

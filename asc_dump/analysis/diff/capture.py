@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from asc_dump.analysis.diff.transcript import Transcript
 from asc_dump.reader.events import Buffer
-from asc_dump.reader.messages import Batch
+from asc_dump.reader.messages import Messages
 from asc_dump.records import Index, Record, Tensor
 
 NO_BLOCK: Index = (0, 0, 0)
@@ -31,7 +31,7 @@ class Capture:
         self.transcript = Transcript()
         self._tensors: dict[Index, list[Tensor]] = defaultdict(list)
 
-    def add(self, item: Record | Batch, buffer: Buffer) -> None:
+    def add(self, item: Record | Messages, buffer: Buffer) -> None:
         self.transcript.add(item, buffer)
         if isinstance(item, Tensor):
             self._tensors[buffer.logical_block(item) or NO_BLOCK].append(item)

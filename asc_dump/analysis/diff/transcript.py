@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from asc_dump.reader.events import Buffer
-from asc_dump.reader.messages import Batch
+from asc_dump.reader.messages import Messages
 from asc_dump.records import Index, Message, Record
 
 
@@ -26,14 +26,11 @@ class Transcript:
         self.kernel_text: list[bytes] = []  # less the lines of a log that may be another program's
         self.core_text: dict[tuple[str | None, int], list[bytes]] = defaultdict(list)  # such lines, after a DumpHead
 
-    def add(self, item: Record | Batch, buffer: Buffer) -> None:
+    def add(self, item: Record | Messages, buffer: Buffer) -> None:
         self.has_log |= buffer.container == "log"
-        if isinstance(item, Batch):
-            texts, by_core = item.texts.tolist(), buffer.logical_block()
-            self.all_text += texts
-            self.kernel_text += texts
-            for text, (index, thread) in zip(texts, item.origins()):
-                self.messages[Writer(buffer.core_type, index or by_core, thread)].append(text)
+        if isinstance(item, Messages):
+            for record in item.records():
+                self.add(record, buffer)
         elif isinstance(item, Message):
             self.all_text.append(item.data)
             if buffer.container != "log" or item.block or item.kind == "assert":

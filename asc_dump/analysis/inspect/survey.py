@@ -10,10 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from asc_dump.analysis.verdict import Verdict
-from asc_dump.columns import strings
+from asc_dump.columns import hashing
+from asc_dump.columns.cells import Cells
 from asc_dump.reader.decode import Item, decode
 from asc_dump.reader.events import Buffer, Event, Frame, Run
-from asc_dump.reader.messages import Batch, format_of, writer_of
+from asc_dump.reader.message_frames import format_of, writer_of
+from asc_dump.reader.messages import Messages
 from asc_dump.records import Index, Problem, Record
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, SIMD
@@ -81,8 +83,8 @@ class Survey:
                 self.buffers.append(self._reading)
             elif isinstance(item, Problem):
                 self.buffers[-1].problems[item.code] += 1
-            elif isinstance(item, Batch):
-                self.buffers[-1].kinds["printf"] += len(item)
+            elif isinstance(item, Messages):
+                self.buffers[-1].kinds.update(item.kinds())
             elif isinstance(item, Record):
                 self.buffers[-1].kinds[item.kind] += 1
             yield item
@@ -116,11 +118,13 @@ class Survey:
             self.format_bytes[form] += len(frame.data)
 
     def _count_run(self, facts: BufferFacts, run: Run) -> None:
-        table, rows = run.window.table, slice(run.first, run.stop)
+        table, rows = run.window.bodies, slice(run.first, run.stop)
         sizes = table.ends[rows] - run.window.starts[rows]
         facts.frames += len(sizes)
         facts.size += int(sizes.sum())
-        forms, groups = strings.group(table.window, table.formats[rows], table.format_lengths[rows])
+        cells = Cells(table.window, table.formats[rows], table.format_lengths[rows])
+        firsts, groups = hashing.distinct(cells)
+        forms = cells[firsts].tolist()
         for form, count, size in zip(forms, np.bincount(groups).tolist(), np.bincount(groups, sizes).tolist()):
             self.format_counts[form] += count
             self.format_bytes[form] += int(size)

@@ -10,7 +10,7 @@ from asc_dump import wording
 from asc_dump.analysis.inspect.survey import Entry
 from asc_dump.reader import framing
 from asc_dump.reader.events import Buffer, Frame
-from asc_dump.reader.messages import format_of
+from asc_dump.reader.message_frames import format_of
 from asc_dump.records import Record
 from asc_dump.render import jsonl
 from asc_dump.render.escape import unicode

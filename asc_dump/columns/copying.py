@@ -1,0 +1,62 @@
+"""Moving many pieces of bytes at once. No two writes ever touch one byte, so their order does not matter."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bytes = NDArray[np.uint8]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+_SHORT = 12  # pieces of fewer bytes than this, on average, are quickest byte by byte
+_LONG = 255  # and longer ones than this, one by one
+_FEW = 24
+
+
+def chunks(pool: NDArray[Any], size: int) -> NDArray[np.void]:
+    """A view whose element i is the `size` bytes from byte i on. Indexing it moves a whole chunk at a time."""
+    return np.ndarray(pool.nbytes - size + 1, f"V{size}", pool, strides=(1,))
+
+
+def end_to_end(lengths: NDArray[np.integer[Any]]) -> Ints:
+    """Where each piece starts if they are joined, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.intp)
+    lengths.cumsum(out=offsets[1:])
+    return offsets
+
+
+def ramps(starts: Ints, counts: Ints, offsets: Ints | None = None) -> Ints:
+    """`range(start, start + count)` for each start and count, joined. `offsets` is `end_to_end(counts)`, if known."""
+    offsets = end_to_end(counts) if offsets is None else offsets
+    result: Ints = (starts - offsets[:-1]).repeat(counts)
+    result += np.arange(len(result))
+    return result
+
+
+def gather(pool: Bytes, starts: Ints, lengths: Ints) -> tuple[Bytes, Ints]:
+    """Pieces of a pool, joined, with the offset of each and of the end."""
+    offsets = end_to_end(lengths)
+    if offsets[-1] <= _SHORT * len(lengths):
+        return pool.take(ramps(starts, lengths, offsets)), offsets
+    joined = np.empty(offsets[-1], np.uint8)
+    copy(joined, offsets[:-1], pool, starts, lengths)
+    return joined, offsets
+
+
+def copy(into: Bytes, targets: Ints, pool: Bytes, starts: Ints, lengths: Ints) -> None:
+    """Copy each piece of a pool to its target. All the pieces of one length move in one step."""
+    alone = np.arange(len(lengths))
+    if len(lengths) > _FEW:
+        sizes = np.minimum(lengths, _LONG).astype(np.uint8)
+        order, counts = sizes.argsort(kind="stable"), np.bincount(sizes, minlength=_LONG + 1)
+        edges, to, origin = counts.cumsum().tolist(), targets.take(order), starts.take(order)
+        for size in (np.flatnonzero(counts[1:_LONG]) + 1).tolist():
+            alike = slice(edges[size - 1], edges[size])
+            chunks(into, size)[to[alike]] = chunks(pool, size)[origin[alike]]
+        alone = order[edges[_LONG - 1] :]
+    written, read = into.data, pool.data
+    for target, start, length in zip(targets[alone].tolist(), starts[alone].tolist(), lengths[alone].tolist()):
+        written[target : target + length] = read[start : start + length]

@@ -1,0 +1,80 @@
+"""Ordering and grouping rows by several columns of integers. The first column is the most significant."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump.columns.cells import Ints, Mask
+
+Keys = Sequence[NDArray[np.signedinteger[Any]]]
+
+_BITS = 62
+
+
+def _packed(keys: Keys) -> list[Ints]:
+    """The same order in as few columns as the ranges of the values allow, which is nearly always one."""
+    packed: list[Ints] = []
+    room = 0
+    for key in keys if len(keys[0]) else ():
+        least = int(key.min())
+        if not (bits := (int(key.max()) - least).bit_length()):
+            continue
+        if bits <= room:
+            packed[-1] <<= bits
+            packed[-1] += np.subtract(key, least, dtype=np.intp)
+            room -= bits
+        else:
+            packed.append(np.subtract(key, least if bits <= _BITS else 0, dtype=np.intp))
+            room = _BITS - bits
+    return packed or [np.zeros(len(keys[0]), np.intp)]
+
+
+def _order(packed: list[Ints]) -> Ints:
+    if len(packed) > 1:
+        return np.lexsort(packed[::-1])
+    key, rows = packed[0], np.arange(len(packed[0]))
+    if (key[1:] >= key[:-1]).all():
+        return rows
+    bits = len(key).bit_length()
+    if key.min() < 0 or int(key.max()).bit_length() + bits > _BITS:
+        return key.argsort(kind="stable")
+    # Sorting values is several times quicker than sorting row numbers by them.
+    tagged: Ints = np.sort(key << bits | rows)
+    return tagged & ((1 << bits) - 1)
+
+
+def order(keys: Keys) -> Ints:
+    """The rows by their keys. Rows with equal keys keep their order."""
+    return _order(_packed(keys))
+
+
+def changes(keys: Keys) -> Mask:
+    """The rows whose key is not that of the row before."""
+    changed = np.zeros(len(keys[0]), bool)
+    changed[:1] = True
+    for key in keys:
+        changed[1:] |= key[1:] != key[:-1]
+    return changed
+
+
+def distinct_keys(keys: Keys) -> tuple[Ints, Ints]:
+    """The first row of each distinct key, by key, and for each row the number of its own among them."""
+    packed = _packed(keys)
+    rows = _order(packed)
+    is_first = changes([key.take(rows) for key in packed])
+    owners = np.empty(len(rows), np.intp)
+    owners[rows] = is_first.cumsum() - 1
+    return rows[is_first], owners
+
+
+def count_below(keys: Keys, bound: Sequence[int]) -> int:
+    """How many rows come before this key, of rows that are in order."""
+    start, stop = 0, len(keys[0])
+    for key, value in zip(keys, bound):
+        part = key[start:stop]
+        start, stop = start + int(np.count_nonzero(part < value)), stop - int(np.count_nonzero(part > value))
+    return start

@@ -1,0 +1,82 @@
+"""A window's messages as one table, made once for all the runs in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from asc_dump.columns import hashing
+from asc_dump.columns.cells import Cells, Ints
+from asc_dump.columns.table import Column
+from asc_dump.printf import asserts
+from asc_dump.printf.catalog import Catalog
+from asc_dump.printf.columns import Expansion
+from asc_dump.printf.format import argument_reader
+from asc_dump.reader import scan
+from asc_dump.reader.events import Buffer, Window
+from asc_dump.reader.messages import NONE, Assertion, Messages, Stored
+from asc_dump.wire import codes, dialects
+
+_MOST_FORMATS = 50_000  # the catalog then starts afresh, which keeps memory flat
+_INDEX_FIELDS = {"block": "blockIdx", "thread": "threadIdx"}
+
+
+class WindowDecoder:
+    def __init__(self) -> None:
+        self._catalog = Catalog()
+        self._last: tuple[Window, Messages, Ints] | None = None
+
+    def decode(self, window: Window, buffer: Buffer) -> tuple[Messages, Ints]:
+        """The table, and the rows of it that are not valid: those must be decoded one by one."""
+        if not self._last or self._last[0] is not window:
+            if len(self._catalog) > _MOST_FORMATS:
+                self._catalog = Catalog()
+            self._last = window, *_decode(window, buffer, self._catalog)
+        return self._last[1:]
+
+
+def _decode(window: Window, buffer: Buffer, catalog: Catalog) -> tuple[Messages, Ints]:
+    bodies, count, layout = window.bodies, len(window.starts), buffer.dialect.message
+    forms = Cells(bodies.window, bodies.formats, bodies.format_lengths)
+    formats = catalog.encode(forms)
+    stored = Stored(bodies, catalog, is_formatted=buffer.dialect is dialects.AICPU)
+    columns: dict[str, Column | Callable[[], Column]] = {
+        "place": window.offsets,
+        "format": formats,
+        "row": lambda: np.arange(count),
+        "size": lambda: bodies.ends - window.starts,
+        **{
+            name: partial(scan.indices, window, layout, field)
+            for name, field in _INDEX_FIELDS.items()
+            if field in layout.fields
+        },
+    }
+    if stored.is_formatted:
+        return Messages(buffer, count, columns | {"text": forms}, stored=stored), np.arange(0)
+
+    expansion = Expansion(bodies, formats, catalog)
+    has_assert_type = np.logical_or.reduce([window.types == code for code in codes.ASSERTS])
+    # CANN 9.0.0 writes its asserts as SCALAR records.
+    is_assert = catalog.is_assert.take(formats) & (has_assert_type | (window.types == codes.SCALAR))
+    unusual = expansion.unusual | (has_assert_type & ~is_assert)
+    columns["text"] = expansion.texts
+    assertions: list[Assertion] = []
+    if len(rows := np.flatnonzero(is_assert & ~unusual)):
+        numbers = columns["assertion"] = np.full(count, NONE)
+        assertions, numbers[rows] = _assertions(window, rows, formats, catalog)
+    return Messages(buffer, count, columns, assertions, stored), np.flatnonzero(unusual)
+
+
+def _assertions(window: Window, rows: Ints, formats: Ints, catalog: Catalog) -> tuple[list[Assertion], Ints]:
+    """The distinct assertions of these rows, and which is whose. Rows with equal bodies are read only once."""
+    bodies = window.bodies.take(rows)
+    firsts, owners = hashing.distinct(Cells(bodies.window, bodies.slots, bodies.ends - bodies.slots))
+    found: dict[tuple[tuple[str, object], ...], int] = {}
+    numbers = []
+    for number, slots in zip(formats[rows[firsts]].tolist(), bodies.slots[firsts].tolist()):
+        form = catalog.formats[number]
+        fields = asserts.from_arguments(form, argument_reader(form)(window.data, slots)) or {}
+        numbers.append(found.setdefault(tuple(fields.items()), len(found)))
+    return list(map(dict, found)), np.array(numbers).take(owners)
