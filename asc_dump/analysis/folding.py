@@ -1,8 +1,8 @@
-"""Many alike records as one, and records in thread order."""
+"""Many alike records as one, with a count and who wrote them."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -10,11 +10,13 @@ import numpy as np
 from asc_dump import wording
 from asc_dump.columns.cells import Ints
 from asc_dump.columns.keys import distinct_keys
-from asc_dump.printf import asserts
 from asc_dump.reader.messages import NONE, Messages, core_type_code, indices
-from asc_dump.records import Assert, Index, Message, Problem, Record
+from asc_dump.records import Index, Problem, Record
 
 R = TypeVar("R", bound=Record)
+
+NOUNS = ("core", "block", "thread")
+Writers = dict[str, set[Index]]  # by noun, as far as they are known
 
 
 class Fold(Generic[R]):
@@ -37,25 +39,34 @@ class Fold(Generic[R]):
         for seen, column in zip(self._writers or (), writer_columns(messages)):
             seen.update(filter(None, indices(column[distinct_keys(list(column.T))[0]])))
 
-    def writers(self) -> dict[str, set[Index]]:
+    def writers(self) -> Writers:
         """The cores, blocks and threads, as far as they are known."""
         self._note(self.first)
-        return {noun: seen for noun, seen in zip(("core", "block", "thread"), self._writers or ()) if seen}
+        return {noun: seen for noun, seen in zip(NOUNS, self._writers or ()) if seen}
 
     def origin(self) -> str:
-        """`blocks 0-3 threads 0-1023`."""
-        return " ".join(wording.named_ranges(noun, seen) for noun, seen in self.writers().items())
+        return origin(self.writers())
 
     def _note(self, record: Record) -> None:
         self._writers = self._writers or (set(), set(), set())
-        core = (record.core, 0, 0) if record.core is not None and wording.core(record.core_type, record.core) else None
-        for seen, index in zip(self._writers, (core, record.block, record.thread)):
+        for seen, index in zip(self._writers, writers_of(record)):
             if index:
                 seen.add(index)
 
 
+def origin(writers: Writers) -> str:
+    """`blocks 0-3 threads 0-1023`."""
+    return " ".join(wording.named_ranges(noun, seen) for noun, seen in writers.items())
+
+
+def writers_of(record: Record) -> tuple[Index | None, Index | None, Index | None]:
+    """The core, block and thread that a fold notes. The SIMT ring is the whole device's, so it counts as no core."""
+    has_core = record.core is not None and wording.core(record.core_type, record.core)
+    return (record.core or 0, 0, 0) if has_core else None, record.block, record.thread
+
+
 def writer_columns(messages: Messages) -> tuple[Ints, Ints, Ints]:
-    """The cores, blocks and threads that a fold notes, each as rows of x, y and z."""
+    """`writers_of` for each message."""
     cores = np.zeros((len(messages), 3), np.intp)
     is_device_wide = (messages.core_types == core_type_code("simt")) & (messages.cores == 0)
     cores[:, 0] = np.where(is_device_wide, NONE, messages.cores)
@@ -79,46 +90,3 @@ def fold_into(folds: dict[Hashable, Fold[R]], key: Hashable, record: R) -> None:
         fold.add(record)
     else:
         folds[key] = Fold(record)
-
-
-class Arrangement:
-    """Holds one run's records back until its end, to sort them, fold them, or both."""
-
-    def __init__(self, *, by_thread: bool, fold: bool) -> None:
-        self._by_thread = by_thread
-        self._fold = fold
-        self._unsorted: list[tuple[Index | None, Record]] = []
-        self._folds: dict[Hashable, Fold[Record]] = {}
-
-    def add(self, record: Record, block: Index | None) -> None:
-        if self._by_thread:
-            self._unsorted.append((block, record))
-        else:
-            self._fold_in([record])
-
-    def drain(self) -> Iterator[Record | Fold[Record]]:
-        records = [record for _, record in sorted(self._unsorted, key=_thread_order)]
-        self._unsorted = []
-        if not self._fold:
-            yield from records
-            return
-        self._fold_in(records)
-        folds, self._folds = self._folds, {}
-        yield from (fold if fold.count > 1 else fold.first for fold in folds.values())
-
-    def _fold_in(self, records: Iterable[Record]) -> None:
-        for record in records:
-            fold_into(self._folds, _identity(record), record)
-
-
-def _identity(record: Record) -> Hashable:
-    """One assert reads differently on each vector core, because of its prefix."""
-    if isinstance(record, Assert):
-        return record.kind, asserts.CORE_PREFIX.sub(b"", record.data)
-    return record.data if isinstance(record, Message) else id(record)
-
-
-def _thread_order(entry: tuple[Index | None, Record]) -> tuple[bool, tuple[int, ...], tuple[int, ...], str]:
-    """Threads are numbered x first, so z is the most significant."""
-    block, record = entry
-    return isinstance(record, Problem), (block or ())[::-1], (record.thread or ())[::-1], record.core_type or ""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import click
 
-from asc_dump.analysis.folding import Arrangement, Fold
 from asc_dump.analysis.slicing import sliced
 from asc_dump.analysis.verdict import DEFAULT_FAIL_ON
 from asc_dump.cli import options as shared
@@ -16,10 +16,20 @@ from asc_dump.exits import Exit
 from asc_dump.reader.decode import Item, records_of
 from asc_dump.reader.events import Buffer, Idle
 from asc_dump.reader.inputs import run_of
-from asc_dump.reader.messages import Messages
+from asc_dump.reader.messages import FEW, Messages
 from asc_dump.records import Record, Tensor
 from asc_dump.render import problems
 from asc_dump.render.text import TextRenderer
+
+if TYPE_CHECKING:
+    from asc_dump.analysis.arrangement import Repeated
+    from asc_dump.columns.cells import Cells
+
+
+class _Renderer(Protocol):
+    def render(self, item: Record | Messages) -> Iterable[bytes]: ...
+    def column(self, messages: Messages) -> Cells: ...
+    def repeated(self, message: Repeated) -> Iterable[bytes]: ...
 
 
 class Printer:
@@ -32,13 +42,16 @@ class Printer:
         self.terminal = self.session.terminal
         self.as_json = options["output_format"] == "jsonl"
         out = self.terminal.out
-        self._render = TextRenderer(options["origin"], options["tensors"], out.is_terminal, out.has_colour).render
+        self._renderer: _Renderer = TextRenderer(options["origin"], options["tensors"], out.is_terminal, out.has_colour)
         if self.as_json:
             from asc_dump.render import jsonl
 
-            self._render = jsonl.render
-        by_thread, fold = options["sort"] == "thread", options["fold"]
-        self._arrangement = Arrangement(by_thread=by_thread, fold=fold) if by_thread or fold else None
+            self._renderer = jsonl
+        self._arrangement = None
+        if options["sort"] == "thread" or options["fold"]:
+            from asc_dump.analysis.arrangement import Arrangement
+
+            self._arrangement = Arrangement(by_thread=options["sort"] == "thread", fold=options["fold"])
         self._announce_runs = announce_runs
         self._run: str | None = None
         self._unsliced: set[str] = set()
@@ -52,11 +65,7 @@ class Printer:
             self._enter(taken)
         elif taken:
             taken = self._sliced(taken) if isinstance(taken, Tensor) and self._options["tensor_slice"] else taken
-            if self._arrangement:
-                for record in records_of(taken):
-                    self._arrangement.add(record, self.session.buffer.logical_block(record))
-            else:
-                self._write(taken)
+            self._show(taken)
 
     def finish(self, *remarks: str) -> Exit:
         verdict, terminal = self.session.verdict, self.terminal
@@ -90,13 +99,23 @@ class Printer:
                 self.terminal.say(text)
             return tensor
 
-    def _write(self, item: Record | Messages | Fold[Record]) -> None:
-        for data in self._render(item):
+    def _show(self, item: Record | Messages) -> None:
+        if not self._arrangement:
+            self._write(self._renderer.render(item))
+        elif isinstance(item, Messages) and len(item) >= FEW:
+            self._arrangement.add_table(item, self._renderer.column(item))
+        else:
+            for record in records_of(item):
+                output = b"".join(self._renderer.render(record))
+                self._arrangement.add_record(record, self.session.buffer.logical_block(record), output)
+
+    def _write(self, output: Iterable[bytes]) -> None:
+        for data in output:
             self.terminal.out.write(data)
 
     def _write_held(self) -> None:
-        for item in self._arrangement.drain() if self._arrangement else ():
-            self._write(item)
+        for held in self._arrangement.drain() if self._arrangement else ():
+            self._write([held] if isinstance(held, bytes) else self._renderer.repeated(held))
 
     def _report_to_ci(self) -> None:
         from asc_dump import files

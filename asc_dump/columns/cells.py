@@ -50,6 +50,10 @@ class Cells:
     def __getitem__(self, rows: NDArray[Any] | slice) -> Cells:
         return Cells(self.pool, self.starts[rows], self.lengths[rows])
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy for the disk holds these cells alone, not the pool that they share."""
+        return _unpickled, (self.joined(), self.lengths.astype(np.min_scalar_type(self.lengths.max(initial=0))))
+
     @property
     def nbytes(self) -> int:
         return self.pool.nbytes + self.starts.nbytes + self.lengths.nbytes
@@ -90,6 +94,10 @@ class Cells:
     def tolist(self) -> list[bytes]:
         data, ends = self.tobytes(), self.lengths.cumsum().tolist()
         return [data[start:end] for start, end in zip([0, *ends], ends)]
+
+
+def _unpickled(data: Bytes, lengths: NDArray[np.integer[Any]]) -> Cells:
+    return Cells.cut(data, end_to_end(lengths))
 
 
 def concat(*columns: Cells | bytes) -> Cells:

@@ -71,10 +71,9 @@ def distinct_keys(keys: Keys) -> tuple[Ints, Ints]:
     return rows[is_first], owners
 
 
-def count_below(keys: Keys, bound: Sequence[int]) -> int:
-    """How many rows come before this key, of rows that are in order."""
-    start, stop = 0, len(keys[0])
-    for key, value in zip(keys, bound):
-        part = key[start:stop]
-        start, stop = start + int(np.count_nonzero(part < value)), stop - int(np.count_nonzero(part > value))
-    return start
+def below(keys: Keys, bound: Sequence[int]) -> Mask:
+    """The rows that come before this key."""
+    found = np.zeros(len(keys[0]), bool)
+    for key, value in reversed(list(zip(keys, map(np.int64, bound)))):
+        found = (key < value) | ((key == value) & found)
+    return found

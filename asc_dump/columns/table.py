@@ -28,6 +28,19 @@ class Table:
         self._columns = dict(columns)
 
     @staticmethod
+    def of_rows(rows: Sequence[Mapping[str, Any]]) -> Table:
+        """Bytes make a column of cells. Columns of equal cells share one copy."""
+        columns: dict[str, Column] = {}
+        texts: dict[tuple[bytes, ...], Cells] = {}
+        for name, first in rows[0].items():
+            values = tuple(row[name] for row in rows)
+            if not isinstance(first, bytes):
+                columns[name] = _narrowed(np.array(values))
+            else:
+                columns[name] = texts[values] if values in texts else texts.setdefault(values, Cells.of(values))
+        return Table(len(rows), columns)
+
+    @staticmethod
     def stacked(tables: Sequence[Table]) -> Table:
         """The rows of one table after those of another."""
         if len(tables) == 1:
@@ -71,11 +84,19 @@ class Table:
         """A table of these columns of ours, and some more."""
         return Table(len(self), {name: partial(self.__getitem__, name) for name in names} | more)
 
-    def hash(self, name: str) -> NDArray[np.int64]:
-        return hashing.hashes(self[name]).view(np.int64)
+    def hash(self, name: str) -> hashing.Words:
+        return hashing.hashes(self[name])
+
+    def slices(self, size: int) -> Iterator[slice]:
+        """All the rows, about `size` bytes at a time."""
+        sizes = np.zeros(len(self), np.intp)
+        for column in {id(self[name]): self[name] for name in self}.values():
+            sizes += column.lengths if isinstance(column, Cells) else column[:1].nbytes
+        starts = np.flatnonzero(np.diff(sizes.cumsum() // size, prepend=-1)).tolist()
+        return map(slice, starts, [*starts[1:], len(self)])
 
     def owned(self) -> Table:
-        """A copy that keeps nothing else alive, such as the window that its cells lay in."""
+        """A copy that keeps nothing else alive, such as the window that its cells lay in. Integers get narrower."""
         return _combined([self], len(self), _own)
 
 
@@ -101,9 +122,16 @@ def _stack(*columns: Any) -> Column:
     return Cells.stacked(columns) if isinstance(columns[0], Cells) else np.concatenate(columns)
 
 
+def _narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
+    if numbers.dtype.kind != "i":
+        return numbers.copy()
+    largest = max(int(numbers.max(initial=0)), -int(numbers.min(initial=0)))
+    return numbers.astype(np.min_scalar_type(-min(largest + 1, 1 << 63)))
+
+
 def _own(column: Column) -> Column:
     if not isinstance(column, Cells):
-        return column.copy()
+        return _narrowed(column)
     packed = column.packed()
     return (
         Cells(packed.pool.copy(), packed.starts, packed.lengths)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from asc_dump.columns.cells import Bytes, Cells, Ints
+from asc_dump.columns.cells import Cells, Ints
+from asc_dump.columns.copying import end_to_end
 from asc_dump.columns.dictionary import Dictionary
 from asc_dump.printf.asserts import is_assert_format
 from asc_dump.printf.conversion import LETTERS, Conversion
@@ -22,13 +23,13 @@ class Catalog:
     def __init__(self) -> None:
         self._dictionary = Dictionary()
         self.formats = self._dictionary.strings
+        self.texts = Cells.of([])  # the same, as a column
         self.is_assert = np.empty(0, bool)
         self._kinds = {b"\0": _END}
         self.conversions: dict[int, Conversion] = {}
-        self.text: Bytes = np.empty(0, np.uint8)
         self.first_piece = self.piece_count = self.slot_count = np.empty(0, np.intp)
         self.piece_kind = np.empty(0, np.int8)
-        self.piece_start = np.empty(0, np.intp)  # in `text` for a literal; a conversion's slot number
+        self.piece_start = np.empty(0, np.intp)  # in the pool of `texts` for a literal; a conversion's slot number
         self.piece_length = np.empty(0, np.intp)
 
     def __len__(self) -> int:
@@ -50,7 +51,7 @@ class Catalog:
         kinds = np.full(len(parts), _LITERAL, np.int32)
         kinds[1::2] = list(map(self._kinds.__getitem__, parts[1::2]))
         lengths = np.fromiter(map(len, parts), np.intp, len(parts))
-        starts = len(self.text) + lengths.cumsum() - lengths
+        starts = len(self.texts.pool) + lengths.cumsum() - lengths
         lengths[kinds == _PERCENT] = 1
         owners = np.cumsum(kinds == _END) - (kinds == _END)
 
@@ -68,7 +69,8 @@ class Catalog:
         self.piece_kind = np.append(self.piece_kind, kinds[kept]).astype(np.min_scalar_type(-1 - len(self.conversions)))
         self.piece_start = np.append(self.piece_start, starts[kept])
         self.piece_length = np.append(self.piece_length, lengths[kept])
-        self.text = np.append(self.text, np.frombuffer(text, np.uint8))
+        sizes = np.append(self.texts.lengths, list(map(len, forms)))
+        self.texts = Cells(np.append(self.texts.pool, np.frombuffer(text, np.uint8)), end_to_end(sizes + 1)[:-1], sizes)
 
     def _kind(self, conversion: Conversion) -> int:
         if conversion.letter == "%":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -57,10 +57,16 @@ class Expansion:
         self.arguments = list(self._by_conversion(np.arange(len(counts)).repeat(counts)))
 
     def texts(self) -> Cells:
-        starts, lengths = self._starts.copy(), self._catalog.piece_length.take(self._entries)
-        pools, base = [self._catalog.text], len(self._catalog.text)
+        return self._joined(_printed, self._catalog.texts.pool, self._catalog.piece_length.take(self._entries))
+
+    def joined_arguments(self, spell: Callable[[Arguments], Cells]) -> Cells:
+        """Each message without its literals, and with its arguments in another spelling."""
+        return self._joined(spell, np.empty(0, np.uint8), np.zeros(len(self._entries), np.intp))
+
+    def _joined(self, spell: Callable[[Arguments], Cells], literals: Bytes, lengths: Ints) -> Cells:
+        starts, pools, base = self._starts.copy(), [literals], len(literals)
         for arguments in self.arguments:
-            cells = _printed(arguments)
+            cells = spell(arguments)
             starts[arguments.pieces], lengths[arguments.pieces] = cells.starts + base, cells.lengths
             pools.append(cells.pool)
             base += len(cells.pool)

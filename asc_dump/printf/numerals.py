@@ -25,19 +25,29 @@ def column(conversion: Conversion, slots: Slots) -> Cells:
     if len(slots) < FEW:
         return Cells.of([conversion.render(conversion.number(slot)) for slot in slots.tolist()])
     if conversion.letter in FLOATS:
-        values = slots.astype(np.uint32).view(np.float32)
-        if not (slots.max() >> np.uint64(32)):
-            return floats(conversion, values)
-        with np.errstate(invalid="ignore"):
-            return floats(conversion, np.where(slots >> np.uint64(32), slots.view(np.float64), values))
+        return floats(conversion, numbers(conversion, slots))
     if conversion.letter in "diuxX" or conversion.text == b"%p":
         return _integers(conversion, slots)
     distinct, rows = np.unique(slots, return_inverse=True)
     return Cells.of([conversion.render(conversion.number(slot)) for slot in distinct.tolist()])[rows]
 
 
-def decimal(numbers: NDArray[np.integer[Any]]) -> Cells:
-    return column(_SIGNED, numbers.astype(np.int64).view(np.uint64))
+def numbers(conversion: Conversion, slots: Slots) -> NDArray[Any]:
+    """`Conversion.number` of each slot."""
+    letter, bits = conversion.letter, conversion.bits
+    if letter in FLOATS:
+        singles = slots.astype(np.uint32).view(np.float32)
+        if not (slots.max() >> np.uint64(32)):
+            return singles
+        with np.errstate(invalid="ignore"):
+            return np.where(slots >> np.uint64(32), slots.view(np.float64), singles)
+    if letter in SIGNED:
+        return slots.view(np.int64) if bits == 64 else slots.astype(f"i{bits // 8}").astype(np.int64)
+    return slots & np.uint64((1 << bits) - 1) if letter in UNSIGNED and bits < 64 else slots
+
+
+def decimal(values: NDArray[np.integer[Any]]) -> Cells:
+    return column(_SIGNED, values.astype(np.int64).view(np.uint64))
 
 
 def floats(conversion: Conversion, values: NDArray[np.floating[Any]]) -> Cells:
@@ -84,12 +94,11 @@ def _floats_by_python(conversion: Conversion, values: NDArray[np.floating[Any]])
 
 
 def _integers(conversion: Conversion, slots: Slots) -> Cells:
-    bits = conversion.bits
     least = 1 if conversion.precision is None else conversion.precision
+    values = numbers(conversion, slots)
     if conversion.letter in SIGNED:
-        values = slots.view(np.int64) if bits == 64 else slots.astype(f"i{bits // 8}").astype(np.int64)
         return _numerals(conversion, np.abs(values).view(np.uint64), values < 0, least)
-    return _numerals(conversion, slots if bits == 64 else slots & np.uint64((1 << bits) - 1), None, least)
+    return _numerals(conversion, values, None, least)
 
 
 @cache

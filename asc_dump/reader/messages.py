@@ -19,6 +19,7 @@ from asc_dump.records import Assert, Index, Message, Printf, as_text
 from asc_dump.wire.codes import CORE_TYPES
 
 NONE = -1  # in a column of numbers, what a record has as None
+NO_INDEX = (NONE, NONE, NONE)
 FEW = 24  # fewer messages than this are quicker as records than as columns
 
 Assertion = Mapping[str, Any]  # the file, line, function and condition of an `Assert`
@@ -47,8 +48,8 @@ class Messages(Table):
         defaults = {
             "core": lambda: _repeated(NONE if buffer.core is None else buffer.core, length),
             "core_type": lambda: _repeated(core_type_code(buffer.core_type), length),
-            "block": lambda: _repeated((NONE,) * 3, length),
-            "thread": lambda: _repeated(buffer.thread or (NONE,) * 3, length),
+            "block": lambda: _repeated(NO_INDEX, length),
+            "thread": lambda: _repeated(buffer.thread or NO_INDEX, length),
             "assertion": lambda: _repeated(NONE, length),
         }
         super().__init__(length, defaults | dict(columns))

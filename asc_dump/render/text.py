@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from asc_dump import wording
-from asc_dump.analysis.folding import Fold
+from asc_dump.analysis.folding import origin
 from asc_dump.columns.cells import Cells, Ints, concat
 from asc_dump.columns.keys import distinct_keys
 from asc_dump.printf import numerals
 from asc_dump.reader.messages import FEW, NONE, Messages
-from asc_dump.records import Assert, Message, Record, Tensor, Timestamp
+from asc_dump.records import Assert, Message, Printf, Record, Tensor, Timestamp
 from asc_dump.render import escape, tensors
+
+if TYPE_CHECKING:
+    from asc_dump.analysis.arrangement import Repeated
 
 _COMMON = 2048  # indices below this take their label from a table
 
@@ -26,12 +29,14 @@ class TextRenderer(NamedTuple):
     terminal: bool = False
     colour: bool = False
 
-    def render(self, item: Record | Messages | Fold[Record]) -> Iterable[bytes]:
+    def render(self, item: Record | Messages) -> Iterable[bytes]:
         if isinstance(item, Messages):
             return [self.column(item).tobytes()]
-        if isinstance(item, Fold):
-            return self._record(item.first, " ".join(filter(None, [f"{item.count}x", item.origin()])))
         return self._record(item, wording.origin(item) if self.origin else "")
+
+    def repeated(self, message: Repeated) -> Iterable[bytes]:
+        record = (Assert if message.is_assert else Printf)(source="", data=message.text)
+        return self._record(record, f"{message.times}x {origin(message.writers)}".rstrip())
 
     def column(self, messages: Messages) -> Cells:
         """What `render` gives for each message."""
