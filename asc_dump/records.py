@@ -41,6 +41,8 @@ class Message(Record):
     data: bytes
     format: str | None = None
     args: tuple[Argument, ...] | None = None
+    # A log's line with no mark of a kernel's. If it has a block, that is the block of the last mark above it.
+    maybe_foreign: bool = False
 
     @property
     def text(self) -> str:

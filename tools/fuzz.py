@@ -27,7 +27,7 @@ with atheris.instrument_imports(include=["asc_dump"]):
 
 from tests import dumps
 from tests.containers.test_bad_input import SPECIMENS
-from tests.test_console import HEAD, LOG
+from tests.logs.test_console import HEAD, LOG
 
 
 def events(data):

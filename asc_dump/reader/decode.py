@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from asc_dump.errors import InputError
 from asc_dump.printf import asserts
-from asc_dump.reader.events import Buffer, Event, Frame, Idle, Note, Run
+from asc_dump.reader.events import Buffer, Event, Examined, Frame, Idle, Note, Run
 from asc_dump.reader.message_frames import decode_message, writer_of
 from asc_dump.reader.messages import Messages
 from asc_dump.reader.tensors import TensorAssembler
@@ -15,7 +15,7 @@ from asc_dump.reader.windows import WindowDecoder
 from asc_dump.records import Assert, Record, Timestamp
 from asc_dump.wire import codes
 
-Item = Record | Messages | Buffer | Note | Idle | InputError
+Item = Record | Messages | Buffer | Note | Examined | Idle | InputError
 
 
 def decode(events: Iterable[Event]) -> Iterator[Item]:

@@ -82,10 +82,20 @@ class Note(NamedTuple):
     text: str
 
 
+class Examined(NamedTuple):
+    """What a log turned out to hold. It comes after the log's last record."""
+
+    source: str
+    has_kernel_output: bool = False  # some line bears a mark of a kernel's
+    unread_errors: int = 0  # [ERROR] lines of the runtime's that are neither part of a fault nor an assert
+    first_error: str | None = None
+    first_error_line: int | None = None
+
+
 class Idle:
     """The input has nothing more for now: results so far are to be shown."""
 
 
 IDLE = Idle()
 
-Event = Union[Buffer, Frame, Run, Record, "Messages", Note, Idle, InputError]
+Event = Union[Buffer, Frame, Run, Record, "Messages", Note, Examined, Idle, InputError]

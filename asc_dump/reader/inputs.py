@@ -6,24 +6,37 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from asc_dump.errors import InputError, NotADump
 from asc_dump.reader.containers.stream import named_core
 from asc_dump.reader.containers.table import read_source
-from asc_dump.reader.events import Buffer, Event, Note
+from asc_dump.reader.events import Buffer, Event, Examined, Note
+from asc_dump.reader.logs.run import LogRun
 from asc_dump.reader.source import Source, open_source
 from asc_dump.spool import SCRATCH_PREFIX
 from asc_dump.wire.dialects import RING_HEADER
 
 _CORE_ORDER = ("simt", "aicpu", "aic", "aiv")
+_PLOG_NAME = re.compile(r"(?:plog|device)-\d+_\d+\.log")
+_PLOG_SUBFOLDER = re.compile(r"(?:^|/)(?:debug|run|security)/(?:plog|device-\d+)$")
 
 
 def run_of(buffer: Buffer) -> str:
-    """The stream files of one folder are one run; any other file is a run of its own."""
+    """The stream files of one folder are one run, and so are its plogs. Any other file is a run of its own."""
+    if buffer.container == "log":
+        return _plog_folder(buffer.source) or buffer.source
     return (
         os.path.dirname(buffer.source) if buffer.container == "stream" and named_core(buffer.source) else buffer.source
     )
+
+
+def _plog_folder(path: str) -> str | None:
+    """For a file that is named as a plog, the folder that holds the runtime's `debug/plog`, `run/plog` and the like."""
+    folder, name = os.path.split(path)
+    return (_PLOG_SUBFOLDER.sub("", folder) or os.curdir) if _PLOG_NAME.fullmatch(name) else None
 
 
 def _natural(name: str) -> list[int | str]:
@@ -56,16 +69,25 @@ def files_under(folder: str) -> Iterator[str | InputError]:
 
 
 def read_file(
-    path: str, opener: Callable[[str], Source] = open_source, *, keep_resent: bool, in_folder: bool
+    path: str,
+    opener: Callable[[str], Source] = open_source,
+    *,
+    keep_resent: bool,
+    in_folder: bool,
+    logs: LogRun | None = None,
 ) -> Iterator[Event]:
+    """If the file shares `logs` with others, its faults wait there for the caller."""
+    run = logs or LogRun()
     try:
         with closing(opener(path)) as source:
             try:
-                yield from read_source(source, keep_resent=keep_resent, in_folder=in_folder)
+                yield from read_source(source, keep_resent=keep_resent, in_folder=in_folder, logs=run)
             except NotADump as error:
                 yield from _passed_over(source, error) if in_folder else [error]
     except OSError as error:
         yield InputError(path, error.strerror or str(error))
+    if not logs:
+        yield from run.finish()
 
 
 def _passed_over(source: Source, error: NotADump) -> list[Event]:
@@ -81,14 +103,24 @@ def _passed_over(source: Source, error: NotADump) -> list[Event]:
 
 def read_paths(paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Event]:
     """An input that cannot be read is yielded as its error, so that the others are still read."""
-    for path in paths:
-        if path == "-" or not os.path.isdir(path):
-            yield from read_file(path, keep_resent=keep_resent, in_folder=False)
-            continue
-        found = False
-        for file in files_under(path):
-            for event in read_file(file, keep_resent=keep_resent, in_folder=True) if isinstance(file, str) else [file]:
-                found = found or not isinstance(event, Note)
-                yield event
-        if not found:
-            yield NotADump(path, "the folder holds no dump")
+    # A shell's `plog/*.log` names the plogs of one run one by one.
+    for _, group in groupby(enumerate(paths), lambda item: _plog_folder(item[1]) or item[0]):
+        logs = LogRun()
+        for _, path in group:
+            if path != "-" and os.path.isdir(path):
+                yield from _read_folder(path, logs, keep_resent=keep_resent)
+            else:
+                yield from read_file(path, keep_resent=keep_resent, in_folder=False, logs=logs)
+        yield from logs.finish()
+
+
+def _read_folder(path: str, logs: LogRun, *, keep_resent: bool) -> Iterator[Event]:
+    read, found = partial(read_file, keep_resent=keep_resent, in_folder=True, logs=logs), False
+    for file in files_under(path):
+        for event in read(file) if isinstance(file, str) else [file]:
+            found = found or not isinstance(event, Note)
+            yield event
+    if not found and logs.quiet_plogs:  # the right folder, of a run in which nothing went wrong
+        yield from (Buffer(path, "log"), Examined(path))
+    elif not found:
+        yield NotADump(path, "the folder holds no dump")

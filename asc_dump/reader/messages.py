@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import repeat
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -51,6 +50,7 @@ class Messages(Table):
             "block": lambda: _repeated(NO_INDEX, length),
             "thread": lambda: _repeated(buffer.thread or NO_INDEX, length),
             "assertion": lambda: _repeated(NONE, length),
+            "maybe_foreign": lambda: np.zeros(length, bool),
         }
         super().__init__(length, defaults | dict(columns))
         self.buffer = buffer
@@ -99,6 +99,10 @@ class Messages(Table):
     @property
     def is_assert(self) -> Mask:
         return cast(Mask, self.assertion_numbers != NONE)
+
+    @property
+    def maybe_foreign(self) -> Mask:
+        return cast(Mask, self["maybe_foreign"])
 
     @property
     def formats(self) -> Ints:
@@ -150,9 +154,9 @@ class Messages(Table):
             )
 
     def _contents(self) -> Iterator[dict[str, Any]]:
-        """The format and arguments of each message."""
+        """The format and arguments of each message, or what a log's lines have in their place."""
         if not self.stored:
-            yield from repeat({}, len(self))
+            yield from ({"maybe_foreign": flag} for flag in self.maybe_foreign.tolist())
             return
         bodies, catalog, is_formatted = self.stored
         data = cast(bytes, bodies.window.base)

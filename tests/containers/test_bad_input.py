@@ -26,8 +26,8 @@ from tests import dumps
 from tests.containers.test_core_dumps import WORKSPACE
 from tests.containers.test_laps import polled
 from tests.dumps import image, numbered, scalar, simt, stream, tensor, vector_stream
+from tests.logs.test_console import LOG
 from tests.running import COMMAND, ROOT, problems, read, run, save, spawn, texts
-from tests.test_console import LOG
 
 SIX = np.arange(6, dtype=np.float32)
 VECTOR = [scalar("%s %f\n", b"a", 1.5), dumps.shape(2, 3), tensor(SIX), dumps.stamp(48, 9), tensor(SIX, shape=(3, 2))]

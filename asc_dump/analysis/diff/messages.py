@@ -10,7 +10,7 @@ from itertools import zip_longest
 from asc_dump import wording
 from asc_dump.analysis.diff.differences import Comparison, Difference
 from asc_dump.analysis.diff.transcript import Transcript
-from asc_dump.reader.logs.lines import clean, encode
+from asc_dump.reader.logs.lines import clean
 from asc_dump.records import as_text
 
 _NUMBER = re.compile(rb"-?(?:\b(?:0x)?[0-9a-f]+\b|\d+)(?:\.\d+)?(?:e[-+]\d+)?|-?\b(?:nan|inf)\b")
@@ -49,7 +49,7 @@ def diff_messages(result: Comparison, actual: Transcript, expected: Transcript) 
 def _lines(texts: Iterable[bytes]) -> Counter[bytes]:
     """A message without a newline runs on into another writer's, so lines are also cut at each core prefix."""
     joined = b"".join(texts).replace(b"[AIV Block ", b"\n[AIV Block ").replace(b"[AIC Block ", b"\n[AIC Block ")
-    cleaned = (encode(clean(line.decode(errors="surrogateescape"))) for line in joined.splitlines())  # as a log is
+    cleaned = clean(joined).data.splitlines()  # as a log is
     return Counter(filter(None, map(bytes.strip, cleaned)))
 
 

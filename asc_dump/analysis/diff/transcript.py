@@ -33,7 +33,7 @@ class Transcript:
                 self.add(record, buffer)
         elif isinstance(item, Message):
             self.all_text.append(item.data)
-            if buffer.container != "log" or item.block or item.kind == "assert":
+            if not item.maybe_foreign:
                 self.kernel_text.append(item.data)
             elif item.core is not None:
                 self.core_text[item.core_type, item.core].append(item.data)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from asc_dump.limits import KIB
+from asc_dump.reader.logs.run import LogRun
 from asc_dump.reader.source import Source, Span
 from asc_dump.wire.layout import Layout
 
@@ -15,6 +16,7 @@ START = 4 * KIB
 @dataclass
 class Probe:
     source: Source
+    logs: LogRun  # what it shares with the other logs of its run, if it is one
     keep_resent: bool = False
     in_folder: bool = False  # it was found by a search, not named by the user
 

@@ -9,6 +9,7 @@ from asc_dump.errors import NotADump
 from asc_dump.reader.containers import foreign, legacy, operator_dump, rings, stream, text
 from asc_dump.reader.containers.probe import Probe
 from asc_dump.reader.events import Event
+from asc_dump.reader.logs.run import LogRun
 from asc_dump.reader.source import Source
 
 
@@ -38,11 +39,13 @@ CONTAINERS = (
 )
 
 
-def read_source(source: Source, *, keep_resent: bool = False, in_folder: bool = False) -> Iterator[Event]:
+def read_source(
+    source: Source, *, keep_resent: bool = False, in_folder: bool = False, logs: LogRun | None = None
+) -> Iterator[Event]:
     """The events of one input. Raises `NotADump` before the first of them."""
     if not source.reaches(1):
         raise NotADump(source.name, "the file is empty")
-    probe = Probe(source, keep_resent, in_folder)
+    probe = Probe(source, logs or LogRun(), keep_resent, in_folder)
     for container in CONTAINERS:
         if container.test(probe):
             return container.read(probe)

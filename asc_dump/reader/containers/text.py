@@ -44,9 +44,9 @@ def is_log_with_nul(probe: Probe) -> bool:
 def read_log(probe: Probe) -> Iterator[Event]:
     from asc_dump.reader.logs import console
 
-    if probe.in_folder and not console.has_runtime_line(probe.source):
-        raise NotADump(probe.source.name, "text with no line of the CANN runtime's")
-    return console.read_console(probe.source)
+    if probe.in_folder and not console.has_runtime_line(probe.source, probe.logs):
+        raise NotADump(probe.source.name, "text with no kernel output, and no error of the CANN runtime's")
+    return console.read_console(probe.source, probe.logs)
 
 
 def _is_text(start: bytes) -> bool:

@@ -1,137 +1,125 @@
-"""Console logs. The runtime's tensors, asserts and timestamps become records, and every other line stays text."""
+"""Console logs and plogs. The runtime's tensors, asserts and timestamps become records, its reports become faults,
+and every other line stays text.
+"""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import Any
+from collections.abc import Iterator
 
-from asc_dump.printf import asserts
-from asc_dump.reader.events import Buffer, Event, Idle, Note
-from asc_dump.reader.logs.lines import encode, read_lines
-from asc_dump.reader.logs.tensors import HEADER, ConsoleTensor
+import numpy as np
+
+from asc_dump.columns.cells import Ints
+from asc_dump.reader.events import Buffer, Event, Examined, Idle, Note
+from asc_dump.reader.logs import asserts, lines, plog, records, rows
+from asc_dump.reader.logs.faults import table as faults
+from asc_dump.reader.logs.keywords import Hits, Keywords
+from asc_dump.reader.logs.open_tensors import NO_BREAK_SPACE
+from asc_dump.reader.logs.run import LogRun
+from asc_dump.reader.logs.text import NOWHERE, Text
 from asc_dump.reader.source import Source
-from asc_dump.reader.tensors import shortfall
-from asc_dump.records import Assert, Printf, Record, Timestamp, as_text
-from asc_dump.wire import codes
+from asc_dump.records import as_text
 
-_STAMP = re.compile(
-    r"descId is (\d{1,10}), rsv is \d+, timeStamp is (\d{1,20}), pcPtr is (\d{1,20})(?:, entry is (\d{1,20}))?\.",
-    re.IGNORECASE,
-)
-_DUMP_HEAD = re.compile(r"DumpHead: (?:(AI[CV]|MIX)-|block_id=)(\d{1,10}),", re.IGNORECASE)
-_OVERFLOW = re.compile(r"\brsv=7\b", re.IGNORECASE)
-_CORE_PREFIX = re.compile(r"\[(AI[CV]) Block (\d{1,10})/\d+\] ", re.IGNORECASE)
-_ASSERT_START = re.compile(r"(?:\[AI[CV] Block \d+/\d+\] )?\[ASSERT\] ", re.IGNORECASE)
+_KEYWORDS = Keywords([*rows.KEYWORDS, *records.KEYWORDS, *faults.KEYWORDS])
 _REPORTS = (b"<?xml", b'{"kind"', b'{\n  "blocks"')  # ours quote the runtime's lines
-_KEYWORDS = re.compile(r"dumptensor: |descid is |dumphead: |\[assert\] ")
+_LONGEST_QUOTE = 1024
 
 
-def has_runtime_line(source: Source) -> bool:
+def has_runtime_line(source: Source, run: LogRun | None = None) -> bool:
+    """Whether a text has kernel output, a fault or an error of the runtime's. A plog with none is noted in `run`."""
     if source.read(0, 16).startswith(_REPORTS):
         return False
-    console = _Console(Buffer(source.name, "log"))
-    for line in read_lines(source, live=False):
-        if isinstance(line, str):
-            console.read(line)
-        if console.saw_runtime:
+    log = _Log(source.name, LogRun())
+    for window in lines.read_windows(source, live=False):
+        if isinstance(window, Text):
+            log.look_at(window)
+        if log.has_findings:
             return True
+    if run and log.has_plog_line:
+        run.quiet_plogs.append(source.name)
     return False
 
 
-def read_console(source: Source) -> Iterator[Event]:
-    buffer = Buffer(source.name, "log")
-    console = _Console(buffer)
-    yield buffer
-    for line in read_lines(source):
-        yield from [line] if isinstance(line, Idle) else console.read(line)
-    yield from console.finish()
-    if not console.saw_runtime:
-        yield Note(f"{source.name}: no line of the CANN runtime's was found, so it passed through as plain text")
+def read_console(source: Source, run: LogRun) -> Iterator[Event]:
+    """The faults stay in `run`, until it is finished."""
+    log, held = _Log(source.name, run), b""
+    yield log.buffer
+    for window in lines.read_windows(source):
+        if isinstance(window, Idle):
+            yield from () if source.is_pipe else run.while_idle()
+            yield window
+            continue
+        text = Text(held + window.data) if held else window
+        end = asserts.unfinished_tail(text)
+        held = text.data[end:]
+        yield from log.read(Text(text.data[:end]) if held else text)
+    yield from log.read(Text(held))
+    yield from log.finish()
 
 
-class _Console:
-    def __init__(self, buffer: Buffer) -> None:
-        self.saw_runtime = False
-        self._buffer = buffer
-        self._number = 0
-        self._core: dict[str, Any] = {}  # from the last DumpHead line
-        self._tensor: ConsoleTensor | None = None
+class _Log:
+    def __init__(self, name: str, run: LogRun) -> None:
+        self.buffer = Buffer(name, "log")
+        self.has_plog_line = False
+        self._run = run
+        self._recorder = records.Recorder(self.buffer, run.copies)
+        self._examined = Examined(name)
+        self._has_clue = False
+        self._next_line = 1
+        self._marks = rows.first_marks()
 
-    def read(self, line: str) -> Sequence[Record | Buffer]:
-        self._number += 1
-        plain = line.replace("\xa0", " ")  # a log copied from a web page
-        if self._tensor and self._tensor.take(plain, last=not line.endswith("\n")):
-            return self._close_tensor() if self._tensor.closed else []
-        records = self._runtime_line(plain) if _KEYWORDS.search(plain.lower()) else None
-        if records is not None:
-            self.saw_runtime = True
-            return records
-        if self._tensor and not line.strip():
-            return []  # an editor's blank line between values
-        prefixed = _CORE_PREFIX.search(line) is not None
-        self.saw_runtime |= prefixed
-        # Another program's line can fall between a tensor's values, but the kernel's own next line ends them.
-        return [*(self._close_tensor() if prefixed else []), self._text(line)]
+    @property
+    def has_findings(self) -> bool:
+        return self._has_clue or self._examined.has_kernel_output or self._examined.unread_errors > 0
 
-    def finish(self) -> list[Record]:
-        if not self._tensor:
-            return []
-        cut = self._buffer.problem("truncated", "the log ends inside a tensor", source_line=self._number)
-        return [*self._close_tensor(), cut]
+    def read(self, text: Text) -> Iterator[Event]:
+        if text.data:
+            table, sightings, has_clues = self.look_at(text)
+            table.pair_copies(self._run.copies)
+            yield from self._recorder.read(table, sightings)
+            yield from self._run.after_clues() if has_clues else ()
 
-    def _runtime_line(self, line: str) -> list[Record | Buffer] | None:
-        """After a printf with no newline, the runtime's next form starts in the middle of a line."""
-        records: list[Record | Buffer]
-        if header := HEADER.search(line):
-            records = [*self._close_tensor(), *self._before(header)]
-            self._tensor = ConsoleTensor(header, self._origin(header["core_type"], header["block"]))
-        elif stamp := _STAMP.search(line):
-            desc, cycle, pc = map(int, stamp.groups()[:3])
-            entry, name = int(stamp[4]) if stamp[4] else None, codes.STAMP_NAMES.get(desc)
-            timestamp = Timestamp(desc=desc, cycle=cycle, pc=pc, entry=entry, name=name, **self._origin())
-            records = [*self._close_tensor(), *self._before(stamp), timestamp]
-            records += self._messages(line[stamp.end() :]) if line[stamp.end() :].strip() else []
-        elif head := _DUMP_HEAD.search(line):
-            core_type = (head[1] or "").lower()
-            self._core = {"core": int(head[2]), "core_type": core_type if core_type in codes.CORE_TYPES else None}
-            records = [*self._close_tensor(), self._buffer._replace(**self._core), self._text(line)]
-            if _OVERFLOW.search(line, head.end()):
-                message = "the buffer filled up, and the core dropped at least one record"
-                records.append(self._buffer.problem("overflow", message, source_line=self._number, **self._core))
-        else:
-            messages = self._messages(line)
-            return [*self._close_tensor(), *messages] if any(message.kind == "assert" for message in messages) else None
-        return records
+    def look_at(self, text: Text) -> tuple[rows.Rows, list[records.Sighting], bool]:
+        """A window's rows, the forms in them that become records, and whether it added to a fault."""
+        text = _with_plain_spaces(text)
+        hits = _KEYWORDS.find(text)
+        sightings = records.find_forms(text, hits)
+        starts = np.array([position for position, form, _ in sightings if form.starts_row], np.intp)
+        table = rows.Rows(text, hits, self._next_line, self._marks, starts)
+        clues = faults.read_faults(self._run.reports, text, hits, self.buffer.source, self._next_line)
+        self._note_errors(text, hits, table, clues)
+        if table.has_kernel_output or any(form.proves_kernel for _, form, _ in sightings):
+            self._examined = self._examined._replace(has_kernel_output=True)
+        self._has_clue |= len(clues) > 0
+        self.has_plog_line |= plog.CLOCK in hits
+        self._marks = table.marks_after
+        self._next_line += len(text.edges) - 1
+        return table, sightings, len(clues) > 0
 
-    def _messages(self, text: str) -> list[Record]:
-        """Text and asserts. An assert's own message need not end its line, so several can share one."""
-        edges = sorted({0, len(text), *(mark.start() for mark in _ASSERT_START.finditer(text))})
-        records: list[Record] = []
-        for part in (text[start:stop] for start, stop in pairwise(edges)):
-            place = asserts.from_text(as_text(encode(part)))
-            records.append(Assert(data=encode(part), **self._origin_of(part), **place) if place else self._text(part))
-        return records
+    def finish(self) -> Iterator[Event]:
+        yield from self._recorder.finish(self._next_line - 1)
+        yield self._examined
+        if not (self.has_findings or self.has_plog_line):
+            name = self.buffer.source
+            yield Note(f"{name}: no line of the CANN runtime's was found, so it passed through as plain text")
 
-    def _before(self, match: re.Match[str]) -> list[Record]:
-        return self._messages(match.string[: match.start()])
+    def _note_errors(self, text: Text, hits: Hits, table: rows.Rows, clues: Ints) -> None:
+        errors = plog.error_lines(text, hits) if plog.ERROR in hits else NOWHERE
+        if not len(errors) or not len(errors := np.setdiff1d(errors, np.append(clues, table.assert_lines()))):
+            return
+        examined = self._examined
+        if not examined.unread_errors:
+            start, stop = text.edges[errors[0] : errors[0] + 2].tolist()
+            quote = as_text(text.data[start : min(stop, start + _LONGEST_QUOTE)]).strip()
+            examined = examined._replace(first_error=quote, first_error_line=self._next_line + errors.item(0))
+        self._examined = examined._replace(unread_errors=examined.unread_errors + len(errors))
 
-    def _text(self, text: str) -> Printf:
-        return Printf(data=encode(text), **self._origin_of(text))
 
-    def _origin_of(self, text: str) -> dict[str, Any]:
-        prefix = _CORE_PREFIX.search(text)
-        return self._origin(*prefix.groups()) if prefix else self._origin()
-
-    def _origin(self, core_type: str | None = None, block: str | None = None) -> dict[str, Any]:
-        place = {"source": self._buffer.source, "source_line": self._number}
-        if core_type and block:
-            return place | {"core_type": core_type.lower(), "block": (int(block), 0, 0)}
-        return place | self._core
-
-    def _close_tensor(self) -> list[Record]:
-        if not self._tensor:
-            return []
-        tensor, self._tensor = self._tensor.record(), None
-        return [tensor, *shortfall(tensor)]
+def _with_plain_spaces(text: Text) -> Text:
+    """In the runtime's lines only, since a kernel may really print a no-break space."""
+    if text.data.isascii() or NO_BREAK_SPACE not in text.data:
+        return text
+    plain = Text(text.data.replace(NO_BREAK_SPACE, b" "))
+    hits = _KEYWORDS.find(plain)
+    known = set(plain.lines_at(hits.of(hits)).tolist())
+    pairs = enumerate(zip(text.data.split(b"\n"), plain.data.split(b"\n")))
+    return Text(b"\n".join(pair[number in known] for number, pair in pairs))

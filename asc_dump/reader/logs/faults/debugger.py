@@ -1,0 +1,78 @@
+"""The CPU debugger: its signal reports, the checks of its API, and its npu check."""
+
+from __future__ import annotations
+
+from asc_dump.reader.logs.faults.forms import HEX, NUMBER, Clue, Form, users_place
+from asc_dump.reader.logs.faults.reports import Reports
+
+_CHECK = (
+    rf"\[ERROR\]\[(?:Block|Core)_(?P<block>{NUMBER})\](?:\[(?P<type>AI[CV])_\d+\])?"
+    rf"\[(?P<file>[^\]]+):(?P<line>{NUMBER})\](?:\[.{{0,256}}?\]\[(?P<pid>{NUMBER})\]|(?:\[[^\]]*\])*) ?(?P<text>.*)"
+)
+
+
+def _origin(clue: Clue) -> dict[str, object]:
+    core_type = clue.match["type"]
+    return {"block": (int(clue.match["block"]), 0, 0), "core_type": core_type and core_type.lower()}
+
+
+def _pid(clue: Clue) -> bytes | None:
+    """The debugger runs each core as a process."""
+    return clue.match["pid"].encode() if clue.match["pid"] else None
+
+
+def _failed_check(reports: Reports, clue: Clue) -> bool:
+    match = clue.match
+    report = reports.open("check", clue, None, reason=match["text"].strip() or None, **_origin(clue))
+    report.fill(**users_place(match["file"], match["line"]))
+    reports.without_signal.add(_pid(clue), report)
+    return True
+
+
+def _signal_report(reports: Reports, clue: Clue) -> bool:
+    report = reports.open("signal", clue, None, **_origin(clue))
+    for check in reports.without_signal.take(_pid(clue)):
+        report.fill(reason=check.fields.get("reason"))
+        check.withdrawn = True
+    return True
+
+
+def _signal_name(reports: Reports, clue: Clue) -> bool:
+    if report := reports.latest("signal").get(clue.process):
+        report.fill(reason=clue.match["signal"])
+    return report is not None
+
+
+def _frame(reports: Reports, clue: Clue) -> bool:
+    report = reports.latest("signal").get(clue.process)
+    if report and (place := users_place(clue.match["file"], clue.match["line"])) and "file" not in report.fields:
+        report.fill(function=clue.match["function"], **place)
+    return report is not None
+
+
+def _npu_check(reports: Reports, clue: Clue) -> bool:
+    reports.open("npu check", clue, None, reason=clue.match["tag"])
+    return True
+
+
+_SIGNALS = ("SEGV", "ABRT", "FPE", "BUS", "ILL", "INT", "TERM", "PIPE", "TRAP", "SYS")
+
+FORMS = (
+    Form([b"[ERROR][Block_", b"[ERROR][Core_"], _CHECK, _failed_check),
+    Form(
+        [b"[ERROR][AIV_", b"[ERROR][AIC_", b"[ERROR][Core_"],
+        rf"\[ERROR\]\[(?:(?P<type>AI[CV])|CORE)_(?P<block>{NUMBER})\]\[pid (?P<pid>{NUMBER})\] error happened!",
+        _signal_report,
+    ),
+    Form(
+        [f"SIG{name} Signal".encode() for name in _SIGNALS],
+        r"(?P<signal>SIG\w+ Signal(?: \(.*\))?) catched",
+        _signal_name,
+    ),
+    Form(
+        [b"[#0] 0x", b"[#10] 0x"],
+        rf"\[#\d+\] {HEX}: (?P<function>.*?) at (?P<file>[^:]+):(?P<line>{NUMBER})",
+        _frame,
+    ),
+    Form([b"] [Error"], r"\] \[(?P<tag>Error(?:Read|Write|Sync|Buffer|Leak|Free)\d*)\]", _npu_check),
+)

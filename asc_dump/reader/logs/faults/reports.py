@@ -1,0 +1,124 @@
+"""The faults of one run, pieced together from lines that repeat, interleave, and come long after one another."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from asc_dump.reader.logs.faults.forms import Clue
+from asc_dump.reader.logs.faults.pc import Registers
+from asc_dump.reader.logs.plog import Process
+from asc_dump.records import Fault
+from asc_dump.statuses import STATUSES
+
+Value = TypeVar("Value")
+
+
+@dataclass(eq=False)
+class Report:
+    """A fault that later lines may still add to."""
+
+    family: str
+    process: Process
+    fields: dict[str, Any] = field(default_factory=dict)  # of `Fault`
+    registers: Registers | None = None
+    withdrawn: bool = False  # it turned out to be part of another report
+
+    def fill(self, **fields: Any) -> None:
+        """What is known already stays."""
+        self.fields = {name: value for name, value in fields.items() if value is not None} | self.fields
+
+
+class Latest(Generic[Value]):
+    """The last value that each process gave. A line of no known process goes with any."""
+
+    def __init__(self) -> None:
+        self._values: dict[Process, Value] = {}
+
+    def set(self, process: Process, value: Value) -> None:
+        self._values.pop(process, None)
+        self._values[process] = value
+
+    def get(self, process: Process) -> Value | None:
+        fitting = (value for key, value in reversed(self._values.items()) if process is None or key in (process, None))
+        return next(fitting, None)
+
+
+class Waiting:
+    """Reports that the next line of some form will complete, if it is their process's."""
+
+    def __init__(self) -> None:
+        self._reports: dict[Process, dict[Report, None]] = {}
+
+    def add(self, process: Process, report: Report) -> None:
+        self._reports.setdefault(process, {})[report] = None
+
+    def take(self, process: Process) -> list[Report]:
+        keys = list(self._reports) if process is None else [process, None]
+        return [report for key in keys for report in self._reports.pop(key, ())]
+
+    def forget(self, reports: list[Report]) -> None:
+        for waiting in self._reports.values():
+            for report in waiting.keys() & reports:
+                del waiting[report]
+
+
+class Reports:
+    def __init__(self) -> None:
+        self.without_kernel = Waiting()
+        self.without_status = Waiting()
+        self.without_signal = Waiting()
+        self.statuses: Latest[int] = Latest()
+        self._latest: dict[Hashable, Latest[Report | None]] = {}
+        self._by_identity: dict[Hashable, Report] = {}
+        self._untold: list[Report] = []
+        self._families: set[str] = set()
+
+    def __len__(self) -> int:
+        return len(self._untold)
+
+    def open(self, family: str, clue: Clue, identity: Hashable = None, **fields: Any) -> Report:
+        """A new report, or the one with the same identity, which a repeat only adds to."""
+        report = self._by_identity.get((family, identity))
+        if not report:
+            report = Report(family, clue.process, {"source": clue.source, "source_line": clue.line})
+            self._untold.append(report)
+            self._families.add(family)
+            if identity is not None:
+                self._by_identity[family, identity] = report
+        report.fill(**fields)
+        self.without_status.add(clue.process, report)
+        self.latest(family).set(clue.process, report)
+        return report
+
+    def latest(self, topic: Hashable) -> Latest[Report | None]:
+        """The last report of a family, or on any other topic that a family keeps track of."""
+        return self._latest.setdefault(topic, Latest())
+
+    def tell(self, *, keep: int = 0) -> Iterator[Fault]:
+        """The faults that have not been told yet, but for the last `keep`."""
+        count = max(len(self._untold) - keep, 0)
+        told, self._untold = self._untold[:count], self._untold[count:]
+        for waiting in (self.without_kernel, self.without_status, self.without_signal):
+            waiting.forget(told)
+        return (self._fault(report) for report in told if self._counts(report))
+
+    def _counts(self, report: Report) -> bool:
+        """A kernel line is a fault only where no core was reported, and a status only where nothing else was."""
+        if report.family == "kernel":
+            return "core" not in self._families
+        return self._families == {"status"} if report.family == "status" else not report.withdrawn
+
+    def _fault(self, report: Report) -> Fault:
+        report.fill(status=self.statuses.get(report.process))
+        if report.registers:
+            report.fill(unit=report.registers.unit(), pc_offset=report.registers.pc_offset())
+        return Fault(message=_message(report.fields), **report.fields)
+
+
+def _message(fields: dict[str, Any]) -> str:
+    """It names no core or block, so that cores which failed alike have the same one."""
+    subject = f"kernel {fields['kernel']}" if "kernel" in fields else "a kernel"
+    status = f" with status {fields['status']} ({STATUSES[fields['status']].meaning})" if "status" in fields else ""
+    return f"{subject} failed{status}" + (f": {fields['reason']}" if "reason" in fields else "")

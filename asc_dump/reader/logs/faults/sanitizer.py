@@ -1,0 +1,47 @@
+"""msSanitizer: a heading, and the lines of detail below it."""
+
+from __future__ import annotations
+
+import re
+
+from asc_dump.reader.logs.faults.forms import HEX, NUMBER, Clue, Form, field, number, users_place
+from asc_dump.reader.logs.faults.reports import Report, Reports
+
+_HEADING = re.compile(r"(?P<level>[A-Z]+): (?P<text>.*)", re.IGNORECASE)
+_KERNEL = rf"(?:hazard detected at \w{{1,16}}|\bat {HEX} on \w{{1,16}}(?: [^ ]{{1,64}}){{0,8}}?) in (?!block )([^\s:]+)"
+_BLOCK = re.compile(
+    rf"in block (?:(?P<type>ai[cv])\w{{0,3}}\()?(?P<block>{NUMBER})(?:[-,\d]{{0,64}} \((?P<race_type>ai[cv]))?",
+    re.IGNORECASE,
+)
+_FRAME = re.compile(rf"#\d+ (.+?):({NUMBER}):\d+")
+
+
+def _line(reports: Reports, clue: Clue) -> bool:
+    if clue.before == b"=":  # another program's longer rule
+        return False
+    text = clue.match["text"].strip()
+    if heading := _HEADING.match(text):
+        level, reason = heading["level"].upper(), heading["text"]
+        if level == "ERROR" or (level == "WARNING" and reason.lower().startswith("out of bounds")):
+            reports.open("sanitizer", clue, None, reason=reason)
+        else:
+            reports.latest("sanitizer").set(clue.process, None)
+    if report := reports.latest("sanitizer").get(clue.process):
+        _add_details(report, text)
+    return report is not None
+
+
+def _add_details(report: Report, text: str) -> None:
+    report.fill(
+        kernel=field(_KERNEL, text),
+        device=number(rf"on device ({NUMBER})", text),
+        pc_offset=number(rf"pc current ({HEX})", text, 16),
+    )
+    if where := _BLOCK.search(text):
+        core_type = where["type"] or where["race_type"]
+        report.fill(block=(int(where["block"]), 0, 0), core_type=core_type and core_type.lower())
+    if frame := _FRAME.match(text):
+        report.fill(**users_place(*frame.groups()))
+
+
+FORMS = (Form([b"====== "], r"====== (?P<text>.*)", _line),)

@@ -1,0 +1,70 @@
+"""Find many keywords in one pass over a window, at a cost that does not grow with their number.
+
+Wherever a keyword of seven bytes or more lies, it covers a whole aligned word of four. So only the window's aligned
+words are looked up in a table, and the few that a keyword holds are then checked in full.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump.columns.cells import Ints
+from asc_dump.reader.logs.text import NOWHERE, Text, shape_of
+
+_WORD = 4
+_SHORTEST = 2 * _WORD - 1
+_SLOT_BITS = 16
+_MIXER = np.uint32(0x9E3779B1)
+
+
+def _slots(words: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    mixed = words * _MIXER
+    mixed >>= np.uint32(32 - _SLOT_BITS)
+    return mixed
+
+
+class Hits(dict[bytes, Ints]):
+    """Where each keyword starts, in order."""
+
+    def __missing__(self, keyword: bytes) -> Ints:
+        return NOWHERE
+
+    def of(self, keywords: Iterable[bytes]) -> Ints:
+        """Where any of these starts, in order."""
+        found = [self[keyword] for keyword in keywords if keyword in self]
+        return found[0] if len(found) == 1 else np.sort(np.concatenate([NOWHERE, *found]), kind="stable")
+
+
+class Keywords:
+    """Letter case is ignored, and a digit stands for any digit."""
+
+    def __init__(self, keywords: Iterable[bytes]) -> None:
+        self._holders: dict[int, list[tuple[bytes, int]]] = defaultdict(list)  # each keyword, and its word's offset
+        for keyword in dict.fromkeys(keywords):
+            if len(keyword) < _SHORTEST:
+                raise ValueError(f"the keyword {keyword!r} is shorter than {_SHORTEST} bytes")
+            shape = shape_of(keyword)
+            for alignment in range(_WORD):
+                # Logs are full of numbers, so the word with the fewest digits gives the fewest false leads.
+                offsets = range(alignment, len(shape) - _WORD + 1, _WORD)
+                offset = min(offsets, key=lambda at: shape.count(b"0", at, at + _WORD))
+                self._holders[_slots(np.frombuffer(shape, "<u4", 1, offset)).item()].append((keyword, offset))
+        self._is_held = np.zeros(1 << _SLOT_BITS, bool)
+        self._is_held[list(self._holders)] = True
+
+    def find(self, text: Text) -> Hits:
+        slots = _slots(np.frombuffer(text.shape, "<u4", len(text.data) // _WORD))
+        leads = np.flatnonzero(self._is_held.take(slots))
+        slots = slots[leads]
+        found: dict[bytes, list[Ints]] = defaultdict(list)
+        for slot in np.flatnonzero(np.bincount(slots)).tolist():
+            words = leads[slots == slot] * _WORD
+            for keyword, offset in self._holders[slot]:
+                starts = words[words.searchsorted(offset) :] - offset
+                if len(starts := starts[text.has(shape_of(keyword), starts)]):
+                    found[keyword].append(starts)
+        return Hits({keyword: np.sort(np.concatenate(parts), kind="stable") for keyword, parts in found.items()})

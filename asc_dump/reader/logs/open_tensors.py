@@ -1,0 +1,150 @@
+"""The tensors whose values are still to come: one on the console, and one in the plog for each process."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from asc_dump.reader.events import Buffer
+from asc_dump.reader.logs import plog
+from asc_dump.reader.logs.copies import Copies
+from asc_dump.reader.logs.plog_tensors import PlogTensor
+from asc_dump.reader.logs.rows import Rows
+from asc_dump.reader.logs.tensors import ConsoleTensor
+from asc_dump.reader.tensors import shortfall
+from asc_dump.records import Printf, Record, Tensor
+
+NO_BREAK_SPACE = "\xa0".encode()  # what a log copied from a web page has for a space
+
+
+class Step(NamedTuple):
+    """`taken` rows from `row` on went into a tensor, and these records came of it."""
+
+    row: int
+    taken: int
+    finished: list[Record]
+
+
+class OpenTensors:
+    def __init__(self, file: Buffer, copies: Mapping[str, Copies]) -> None:
+        self._file = file
+        self._copies = copies
+        self._on_console: ConsoleTensor | None = None
+        self._in_plog: dict[plog.Process, PlogTensor] = {}
+        self._going_on: list[plog.Process] = []  # whose message the last row was part of, if any
+        self._endings: _Endings | None = None
+
+    @property
+    def is_open_on_console(self) -> bool:
+        return self._on_console is not None
+
+    def open_on_console(self, rows: Rows, row: int, header: re.Match[bytes]) -> None:
+        data, start = rows.text.data, rows.edges.item(row)
+        origin = {"source": self._file.source, **rows.origin(row)}
+        lead = data[rows.line_start(row) : start]
+        self._on_console, self._going_on = ConsoleTensor(header, origin, data[start : header.end()], lead), []
+
+    def close_on_console(self) -> list[Record]:
+        tensor, self._on_console = self._on_console, None
+        return self._records(tensor, in_plog=False) if tensor else []
+
+    def open_in_plog(self, rows: Rows, start: int, row: int, header: re.Match[bytes]) -> list[Record]:
+        """`start` is the row of the line's prefix."""
+        process = plog.process_of(rows.text.data, rows.edges.item(start), header.start())
+        finished, self._going_on = self._close_in_plog(process), []
+        origin = {"source": self._file.source, **rows.origin(row)}
+        self._in_plog[process] = PlogTensor(header, origin, rows.data(start, row + 1))
+        return finished
+
+    def add_in_plog(self, rows: Rows, row: int, opening: re.Match[bytes]) -> list[Record] | None:
+        """None if no tensor takes the message."""
+        start = rows.edges.item(row)
+        process = plog.process_of(rows.text.data, start, opening.start())
+        return self._take_in_plog(process, rows.data(row, row + 1), opening.end() - start)
+
+    def offer(self, rows: Rows, first: int, stop: int) -> Iterator[Step]:
+        """Let the open tensors take what is theirs of these rows."""
+        row = first
+        while row < stop and self._going_on:
+            process = self._going_on.pop()
+            if rows.in_plog[row] or (finished := self._take_in_plog(process, rows.data(row, row + 1))) is None:
+                break
+            yield Step(row, 1, finished)
+            row += 1
+        if row < stop and self._on_console:
+            if not self._endings or self._endings.rows is not rows:
+                self._endings = _Endings(rows)
+            yield from self._offer_to_console(self._endings, row, stop)
+
+    def finish(self, last_line: int) -> Iterator[Record]:
+        was_cut = self._on_console is not None
+        yield from self.close_on_console()
+        for process in list(self._in_plog):
+            records = self._close_in_plog(process)
+            was_cut |= isinstance(records[0], Tensor)
+            yield from records
+        if was_cut:
+            yield self._file.problem("truncated", "the log ends inside a tensor", source_line=last_line)
+
+    def _offer_to_console(self, endings: _Endings, row: int, stop: int) -> Iterator[Step]:
+        rows, one_by_one_until = endings.rows, 0
+        while (tensor := self._on_console) and (row := endings.next_candidate(row)) < stop:
+            if rows.is_kernels[row]:  # another program's line can fall between values, but the kernel's own ends them
+                yield Step(row, 0, self.close_on_console())
+                return
+            end = min(endings.commas_end(row), stop)
+            if tensor.has_values and end - row > 1 and row >= one_by_one_until:
+                if tensor.take_all(rows.data(row, end), end - row):
+                    yield Step(row, end - row, [])
+                    row = end
+                    continue
+                one_by_one_until = end
+            line = rows.data(row, row + 1).replace(NO_BREAK_SPACE, b" ")
+            is_last = not line.endswith(b"\n")
+            if (not is_last or row == len(rows) - 1) and (tensor.take(line, last=is_last) or line.isspace()):
+                yield Step(row, 1, self.close_on_console() if tensor.closed else [])
+            row += 1
+
+    def _take_in_plog(self, process: plog.Process, line: bytes, start: int = 0) -> list[Record] | None:
+        tensor = self._in_plog.get(process)
+        if not tensor or not tensor.take(line, start):
+            return None
+        self._going_on = [process] if tensor.is_nested and not tensor.closed else []
+        return self._close_in_plog(process) if tensor.closed else []
+
+    def _close_in_plog(self, process: plog.Process) -> list[Record]:
+        tensor = self._in_plog.pop(process, None)
+        return self._records(tensor.finish(), in_plog=True) if tensor else []
+
+    def _records(self, collected: ConsoleTensor, *, in_plog: bool) -> list[Record]:
+        """A copy of a tensor that the other stream has shown stays text."""
+        tensor = collected.record()
+        if not self._copies[Tensor.kind].is_copy(collected.identity(), in_plog):
+            return [tensor, *shortfall(tensor)]
+        text = b"".join(collected.text)
+        return [Printf(source=tensor.source, source_line=tensor.source_line, data=text, maybe_foreign=True)]
+
+
+class _Endings:
+    """How a window's rows end. It spares an open tensor most of the rows that are not its own."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+        array, stops = rows.text.array, rows.edges[1:]
+        last, before_last = (array.take(stops - back, mode="clip") for back in (2, 3))
+        in_comma = (last == ord(",")) | ((last == ord(" ")) & (before_last == ord(",")))
+        may_fit = np.isin(last, list(b",]. \t\n" + NO_BREAK_SPACE)) | (np.diff(rows.edges) < 3) | rows.is_kernels
+        may_fit[-1] = True
+        self._candidates = [*np.flatnonzero(may_fit & ~rows.in_plog).tolist(), len(rows)]
+        self._others = [*np.flatnonzero(~in_comma | rows.in_plog | rows.is_kernels).tolist(), len(rows)]
+
+    def next_candidate(self, row: int) -> int:
+        return self._candidates[bisect_left(self._candidates, row)]
+
+    def commas_end(self, row: int) -> int:
+        """The first row from here on that does not end in a comma."""
+        return self._others[bisect_left(self._others, row)]

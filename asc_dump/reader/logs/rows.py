@@ -1,0 +1,200 @@
+"""A window of a log as a table of messages: where each starts, who wrote it, and whether it is an assert.
+
+A row is usually a line. But a record starts in mid-line after a printf with no newline, or after another program's
+prefix, and a wrapped assert takes several lines.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from asc_dump.columns.cells import Cells, Ints, Mask
+from asc_dump.reader.events import Buffer
+from asc_dump.reader.logs import asserts, plog, writers
+from asc_dump.reader.logs.copies import Copies
+from asc_dump.reader.logs.keywords import Hits
+from asc_dump.reader.logs.text import Text
+from asc_dump.reader.logs.writers import BLOCK, CORE, CORE_TYPE, ROLE, START, STOP, THREAD, Role
+from asc_dump.reader.messages import FEW, NONE, Messages, core_type_code
+from asc_dump.records import Assert, Message, Printf
+from asc_dump.wire.codes import CORE_TYPES
+
+KEYWORDS = (*asserts.KEYWORDS, *plog.KEYWORDS, *writers.KEYWORDS)
+
+# Marks that every window has, ahead of its own. The last two are what each stream ended on in the window before.
+_NOBODY, _AICPU, _CONSOLE_BEFORE, _PLOG_BEFORE = range(4)
+
+
+def first_marks() -> Ints:
+    marks = np.stack([writers.NOBODY] * 4, axis=1)
+    marks[CORE_TYPE, _AICPU] = core_type_code("aicpu")
+    return marks
+
+
+class Rows:
+    def __init__(self, text: Text, hits: Hits, first_line: int, marks_before: Ints, forms: Ints) -> None:
+        """`forms` are where the tensors and timestamps start."""
+        self.text = text
+        self._first_line = first_line
+        marks = writers.find_marks(text, hits)
+        prefixes, prefix_stops = (marks[edge][marks[ROLE] == Role.PREFIX] for edge in (START, STOP))
+        printed = hits[plog.PRINTED] + len(plog.PRINTED)
+        printed = printed[printed < len(text.data)]
+        printed = printed[plog.is_inside(text, hits, printed)]
+
+        unprefixed = _without(np.append(hits[asserts.MARK], forms), prefix_stops)
+        starts = np.sort(np.concatenate([prefixes, printed, unprefixed]), kind="stable")
+        self.edges = _edges(text, np.append(starts, plog.starts_after(text, hits, starts)))
+        found = self._find_asserts(hits, starts)
+
+        self.in_plog = plog.is_inside(text, hits, self.edges[1:] - 1)
+        self.assertions: list[Mapping[str, Any]] = [each.assertion.fields for each in found]
+        self._assertion_numbers = np.full(len(self), NONE, np.intp)
+        for number, each in enumerate(found):
+            self._assertion_numbers[self.at(each.starts)] = number
+        self._is_form, self._is_prefixed = self._mask(forms), self._mask(prefixes)
+        self.is_kernels = self._is_prefixed | self._is_form | self._mask(printed) | (self._assertion_numbers != NONE)
+        self.has_kernel_output = bool(self.is_kernels.any() or (marks[ROLE] == Role.HEAD).any())
+
+        self._marks = np.concatenate([marks_before, marks], axis=1)
+        self.marks_after = marks_before.copy()
+        self._writers = self._follow_marks(self.at(marks[START]))
+        self._drop_unlikely_writers(found)
+
+    def __len__(self) -> int:
+        return len(self.edges) - 1
+
+    def at(self, positions: Ints) -> Ints:
+        """The row that holds each position."""
+        return self.edges.searchsorted(positions, "right") - 1
+
+    def data(self, first: int, stop: int) -> bytes:
+        return self.text.data[self.edges.item(first) : self.edges.item(stop)]
+
+    def line_number(self, row: int) -> int:
+        return self._first_line + self._line(row)
+
+    def line_start(self, row: int) -> int:
+        return int(self.text.edges.item(self._line(row)))
+
+    def origin(self, row: int) -> dict[str, Any]:
+        """The fields of a record that say where it stands and who wrote it."""
+        core_type, block, core, thread = self._marks[CORE_TYPE:, self._writers.item(row)].tolist()
+        return {
+            "source_line": self.line_number(row),
+            "core_type": None if core_type == NONE else CORE_TYPES[core_type],
+            "core": None if core == NONE else core,
+            "block": None if block == NONE else (block, 0, 0),
+            "thread": None if thread == NONE else (thread, 0, 0),
+        }
+
+    def assert_lines(self) -> Ints:
+        return self.text.lines_at(self.edges[:-1][self._assertion_numbers != NONE])
+
+    def pair_copies(self, copies: Mapping[str, Copies]) -> None:
+        """A message that the other stream has shown already is left as a line of no one's."""
+        texts, is_assert = Cells.cut(self.text.array, self.edges), self._assertion_numbers != NONE
+        is_text = ~(is_assert | self._is_form) & (self.is_kernels | ~self.in_plog)
+        for kind, wanted in ((Assert.kind, is_assert), (Printf.kind, is_text)):
+            if len(rows := np.flatnonzero(wanted)):
+                self.disown(rows[copies[kind].find(texts if wanted.all() else texts[rows], self.in_plog[rows])])
+
+    def disown(self, rows: Ints | int) -> None:
+        self._writers[rows], self._assertion_numbers[rows], self.is_kernels[rows] = _NOBODY, NONE, False
+
+    def messages(self, buffer: Buffer, first: int, stop: int) -> Iterator[Message | Messages]:
+        if stop - first < FEW:
+            yield from (self._message(buffer, row) for row in range(first, stop))
+            return
+        edges, marks = self.edges[first : stop + 1], self._writers[first:stop]
+        yield Messages(
+            buffer,
+            stop - first,
+            {
+                "text": Cells.cut(self.text.array, edges),
+                "place": lambda: self._first_line + self.text.lines_at(edges[:-1]),
+                "core_type": partial(self._marks[CORE_TYPE].take, marks),
+                "core": partial(self._marks[CORE].take, marks),
+                "block": lambda: _along_x(self._marks[BLOCK]).take(marks, axis=0),
+                "thread": lambda: _along_x(self._marks[THREAD]).take(marks, axis=0),
+                "assertion": self._assertion_numbers[first:stop],
+                "maybe_foreign": ~self.is_kernels[first:stop],
+            },
+            self.assertions,
+        )
+
+    def _message(self, buffer: Buffer, row: int) -> Message:
+        data, number = self.data(row, row + 1), self._assertion_numbers.item(row)
+        if number != NONE:
+            return Assert(source=buffer.source, data=data, **self.origin(row), **self.assertions[number])
+        return Printf(source=buffer.source, data=data, maybe_foreign=not self.is_kernels[row], **self.origin(row))
+
+    def _line(self, row: int) -> int:
+        return row if self.edges is self.text.edges else int(self.text.edges.searchsorted(self.edges[row], "right")) - 1
+
+    def _mask(self, positions: Ints) -> Mask:
+        mask = np.zeros(len(self), bool)
+        mask[self.at(positions)] = True
+        return mask
+
+    def _find_asserts(self, hits: Hits, record_starts: Ints) -> list[asserts.Found]:
+        """It also joins the lines of a wrapped assert into one row."""
+        if not any(keyword in hits for keyword in asserts.KEYWORDS):
+            return []
+        found = list(asserts.find(self.text, hits, self.edges, np.sort(np.append(record_starts, hits[plog.CLOCK]))))
+        if found:
+            firsts = self.at(np.concatenate([each.starts for each in found]))
+            stops = self.edges.searchsorted(np.concatenate([each.stops for each in found]))
+            wrapped = stops - firsts > 1
+            if inner := [np.arange(first + 1, stop) for first, stop in zip(firsts[wrapped], stops[wrapped])]:
+                self.edges = np.delete(self.edges, np.concatenate(inner))
+        return found
+
+    def _follow_marks(self, mark_rows: Ints) -> Ints:
+        """The last mark of each row's own stream, since the console's lines and the plog's may alternate."""
+        latest = []
+        for in_plog, before in ((False, _CONSOLE_BEFORE), (True, _PLOG_BEFORE)):
+            own = np.flatnonzero(self.in_plog[mark_rows] == in_plog)
+            numbers = np.append(before, own + self.marks_after.shape[1])
+            self.marks_after[:, before] = self._marks[:, numbers[-1]]
+            latest.append(numbers.repeat(np.diff(mark_rows[own], prepend=0, append=len(self))))
+        return np.where(self.in_plog, latest[1], latest[0])
+
+    def _drop_unlikely_writers(self, found: list[asserts.Found]) -> None:
+        """A vector function prints with no prefix, so whole lines of text are taken to go on from the last one."""
+        unlikely = self._is_form.copy()
+        if self.edges is not self.text.edges:
+            unlikely[:-1] |= self.text.array[self.edges[1:-1] - 1] != ord("\n")
+        for each in found:
+            unlikely[self.at(each.starts)] = not each.assertion.in_vector_function
+        unlikely &= ~self._is_prefixed & (self._marks[ROLE] == Role.PREFIX).take(self._writers)
+        self._writers[unlikely | (self.in_plog & ~self.is_kernels)] = _NOBODY
+        for each in found:
+            if each.assertion.on_aicpu:
+                self._writers[self.at(each.starts)] = _AICPU
+
+
+def _without(positions: Ints, unwanted: Ints) -> Ints:
+    """`unwanted` is in order."""
+    kept: Ints = positions[np.append(unwanted, NONE)[unwanted.searchsorted(positions)] != positions]
+    return kept
+
+
+def _edges(text: Text, starts: Ints) -> Ints:
+    """The lines' own, unless some records start in mid-line."""
+    in_mid_line = starts[(starts > 0) & (text.array[starts - 1] != ord("\n"))]
+    if not len(in_mid_line):
+        return text.edges
+    edges = np.sort(np.append(text.edges, in_mid_line), kind="stable")
+    return edges[np.diff(edges, prepend=NONE) > 0]
+
+
+def _along_x(numbers: Ints) -> Ints:
+    rows = np.zeros((len(numbers), 3), np.intp)
+    rows[:, 0] = numbers
+    rows[numbers == NONE] = NONE
+    return rows

@@ -1,0 +1,52 @@
+"""What the logs of one run share. Every input gets one, so it loads the rest of this package only for a log."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from asc_dump.limits import MAX_OPEN_FAULTS
+from asc_dump.records import Fault
+
+if TYPE_CHECKING:
+    from asc_dump.reader.logs.copies import Copies
+    from asc_dump.reader.logs.faults.reports import Reports
+
+_QUIET_SECONDS = 3.0  # the runtime can take over a second from a core's report to its status, to write a dump
+
+
+class LogRun:
+    """A fault gains fields from later lines, even in other files, so faults are told when their run has ended."""
+
+    def __init__(self) -> None:
+        self.quiet_plogs: list[str] = []  # passed over in a folder, since they hold nothing of a kernel's
+        self._last_clue: float | None = None
+
+    @cached_property
+    def reports(self) -> Reports:
+        from asc_dump.reader.logs.faults.reports import Reports
+
+        return Reports()
+
+    @cached_property
+    def copies(self) -> dict[str, Copies]:
+        """By kind of record, so that a flood of one kind cannot push out the others."""
+        from asc_dump.reader.logs.copies import Copies
+
+        return defaultdict(Copies)
+
+    def after_clues(self) -> Iterable[Fault]:
+        """To be called when lines have added to the reports. In a flood, the oldest faults wait no longer."""
+        self._last_clue = time.monotonic()
+        return self.reports.tell(keep=MAX_OPEN_FAULTS // 2) if len(self.reports) > MAX_OPEN_FAULTS else ()
+
+    def while_idle(self) -> Iterable[Fault]:
+        """A log that is followed has no end, so a pause after the last report stands for one."""
+        return self.finish() if self._last_clue and time.monotonic() - self._last_clue > _QUIET_SECONDS else ()
+
+    def finish(self) -> Iterable[Fault]:
+        has_news, self._last_clue = self._last_clue is not None, None
+        return self.reports.tell() if has_news else ()
