@@ -21,7 +21,7 @@ class Buffer(NamedTuple):
     """One core's ring or buffer. It comes before its frames, and holds until the next block."""
 
     source: str
-    container: str  # image, stream, legacy or log
+    container: str  # image, stream, legacy, exception or log
     core: int | None = None
     core_type: str | None = None
     dialect: Dialect = SIMD

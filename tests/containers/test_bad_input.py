@@ -56,7 +56,7 @@ EARLY_RING = struct.pack("<4I2HIQ", 1024, 0, 1, 944, 0xAE86, 0, 0, 0) + struct.p
         (bz2.compress(SPECIMENS[0]), "bzip2 -dc"),
         (LOG.encode("utf-16"), "iconv"),
         (EARLY_RING, "early ring"),
-        (dumps.operator_dump(bytes(64)), "operator dump"),
+        (struct.pack("<Q", 5) + b"\x0a\x032.0", "operator dump"),
     ],
     ids=range(10),
 )

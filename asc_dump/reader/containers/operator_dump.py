@@ -26,9 +26,8 @@ def read(probe: Probe) -> Iterator[Event]:
 
 
 def is_whole(probe: Probe) -> bool:
-    """Whether the sizes in the wrapper add up to the file's."""
-    _, size = _contents(probe.source)
-    return size > 0 and probe.source.reaches(size) and not probe.source.reaches(size + 1)
+    contents = wrapper.contents(probe.source)
+    return contents is not None and contents.fills(probe.source)
 
 
 def refuse(probe: Probe) -> NoReturn:
@@ -36,4 +35,5 @@ def refuse(probe: Probe) -> NoReturn:
 
 
 def _contents(source: Source) -> tuple[list[Span], int]:
-    return wrapper.spaces(source) or ([], 0)
+    contents = wrapper.contents(source)
+    return (contents.spaces, contents.size) if contents else ([], 0)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from asc_dump.errors import NotADump
-from asc_dump.reader.containers import foreign, legacy, operator_dump, rings, stream, text
+from asc_dump.reader.containers import exception_dump, foreign, legacy, operator_dump, rings, stream, text
 from asc_dump.reader.containers.probe import Probe
 from asc_dump.reader.events import Event
 from asc_dump.reader.logs.run import LogRun
@@ -26,6 +26,7 @@ CONTAINERS = (
     Container("stream file with no header", stream.is_headerless, rings.read_headerless),
     Container("tar archive", foreign.is_tar, foreign.refuse_tar),
     Container("legacy workspace", legacy.has_first_block, legacy.read),
+    Container("exception dump", exception_dump.is_exception_dump, exception_dump.read),
     Container("legacy workspace in an operator dump", operator_dump.holds_workspace, operator_dump.read),
     Container("legacy workspace whose first block is unused", legacy.has_later_block, legacy.read),
     Container("operator dump with no debug output", operator_dump.is_whole, operator_dump.refuse),

@@ -24,7 +24,13 @@ from asc_dump.render.inspect.ring_map import legend, ring_map
 _INDENT = 2
 _BUSIEST = 5
 _MANY = 4  # from this many alike cores on, they share an entry
-_CONTAINERS = {"image": "memory image", "stream": "stream file", "legacy": "legacy workspace", "log": "console log"}
+_CONTAINERS = {
+    "image": "memory image",
+    "stream": "stream file",
+    "legacy": "legacy workspace",
+    "log": "console log",
+    "exception": "exception dump",
+}
 
 
 def as_json(survey: Survey, found: list[Problem]) -> dict[str, Any]:
