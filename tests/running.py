@@ -5,6 +5,7 @@ import io
 import json
 import os
 import pty
+import resource
 import struct
 import subprocess
 import sys
@@ -67,6 +68,14 @@ def spawn(*args, **options):
     """The command line, as a process of its own."""
     done = subprocess.run([*COMMAND, *map(str, args)], capture_output=True, timeout=120, **options)
     return Outcome(done.returncode, done.stdout, done.stderr.decode())
+
+
+def full_disk(**environment):
+    """Options for `spawn` under which no file grows past 999 bytes. Python would cache its modules cut short."""
+    return {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)),
+        "env": {**os.environ, "PYTHONDONTWRITEBYTECODE": "1", **environment},
+    }
 
 
 def on_terminal(*args, columns=80, env=None):

@@ -1,104 +1,249 @@
-"""Files and folders that are still being written."""
+"""Files and folders that are still being written.
+
+Time never decides how bytes are read (see `growing`). It only decides when a quiet file is worth a word to the user.
+"""
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from itertools import chain
+from typing import NamedTuple, Protocol
 
+from asc_dump import wording
 from asc_dump.errors import InputError, NotADump
 from asc_dump.limits import KIB
-from asc_dump.reader.decode import Item, decode
-from asc_dump.reader.events import IDLE, Buffer, Event, Note
-from asc_dump.reader.inputs import files_under, read_file
-from asc_dump.reader.source import Source, open_source
+from asc_dump.reader.containers.table import read_source
+from asc_dump.reader.decode import Item, decode, records_of
+from asc_dump.reader.events import IDLE, Buffer, Event, Frame, Note
+from asc_dump.reader.growing import GrowingSource, Rewritten, pausing
+from asc_dump.reader.inputs import files_under, read_file, sharing_logs
+from asc_dump.reader.logs.run import LogRun
+from asc_dump.reader.source import Source, Span, open_source
+from asc_dump.reader.walk import Walk
+from asc_dump.records import Message, Problem, Record
 
 _POLL_SECONDS = 0.1
-_TAIL = 256
-_RECOGNISABLE = 4 * KIB  # a named file that is no dump at this size will not become one
+_QUIET_SECONDS = 1.0  # five of the host's polls
+_RECOGNISABLE = 4 * KIB  # a named file that is no dump at this size is not waited for
+_APPENDED_TO = ("stream", "log")  # other containers are saved once
+_PREVIEWED = 5
+
+_Read = Callable[[Callable[[str], Source]], Iterator[Event]]  # a file's events, given a way to open it
+
+
+class Clock(Protocol):
+    def monotonic(self) -> float: ...
+
+    def sleep(self, seconds: float, /) -> None: ...
 
 
 class Follower:
     """Reads the files in turn, each until it has nothing more, and looks for new ones in between."""
 
-    def __init__(self, paths: Sequence[str], *, keep_resent: bool) -> None:
-        self._paths = paths
+    def __init__(self, paths: Sequence[str], *, keep_resent: bool, clock: Clock = time) -> None:
+        self._logs = {path: run for group in sharing_logs(paths) for run in [LogRun()] for path in group}
         self._keep_resent = keep_resent
+        self._clock = clock
         self._stopping = False
-        self._sources: list[Source] = []
-        self._started: dict[str, int] = {}  # with the inode, since a new run may replace a file
-        self._not_yet_dumps: dict[str, int] = {}  # with the size that each had
+        self._files: dict[str, _FollowedFile] = {}
 
     def stop(self) -> None:
         """Take the files as they are now, so that what was held back is still yielded."""
         self._stopping = True
-        for source in self._sources:
-            source.growing = False
 
     def __iter__(self) -> Iterator[Item]:
-        # Each file has its own decoder, since a shape or a split tensor carries over from one turn to the next.
-        readers: dict[Iterator[Item], Buffer | None] = {}
+        unreadable: set[str] = set()
         while True:
             last_round = self._stopping
-            readers |= dict.fromkeys(map(decode, self._new_files()))
-            for reader, buffer in list(readers.items()):
-                if buffer:
-                    yield buffer
-                for item in reader:
-                    if item is IDLE and not self._stopping:
-                        break
-                    if isinstance(item, Buffer):
-                        readers[reader] = item
-                    yield item
-                else:
-                    del readers[reader]
-            if last_round or not (readers or self._not_yet_dumps or any(map(os.path.isdir, self._paths))):
+            for error in self._find_files():
+                if error.path not in unreadable:
+                    unreadable.add(error.path)
+                    yield error
+            for file in self._files.values():
+                yield from file.turn(self._clock.monotonic(), last=last_round)
+            all_read = all(file.is_read for file in self._files.values())
+            is_over = last_round or (all_read and not any(map(os.path.isdir, self._logs)))
+            for logs in self._logs.values():
+                yield from logs.finish() if is_over else logs.while_idle()
+            if is_over:
                 return
             yield IDLE
-            time.sleep(_POLL_SECONDS)
+            self._clock.sleep(_POLL_SECONDS)
 
-    def _new_files(self) -> Iterator[Iterator[Event]]:
-        for path in self._paths:
+    def _find_files(self) -> Iterator[InputError]:
+        for path, logs in self._logs.items():
             in_folder = os.path.isdir(path)
             for file in files_under(path) if in_folder else [path]:
-                name = file.path if isinstance(file, InputError) else file
-                try:
-                    size, inode = (status := os.stat(name)).st_size, status.st_ino
-                except OSError:  # reading it will say why
-                    size, inode = 0, self._started.get(name, 0)
-                if self._started.get(name) != inode and (self._stopping or self._not_yet_dumps.get(name) != size):
-                    self._started[name] = inode
-                    yield iter([file]) if isinstance(file, InputError) else self._read(file, size, in_folder=in_folder)
+                if isinstance(file, InputError):
+                    yield file
+                elif file not in self._files:
+                    read = partial(read_file, file, keep_resent=self._keep_resent, in_folder=in_folder, logs=logs)
+                    self._files[file] = _FollowedFile(file, read, in_folder=in_folder)
 
-    def _read(self, path: str, size: int, *, in_folder: bool) -> Iterator[Event]:
-        self._not_yet_dumps.pop(path, None)
-        may_grow = not self._stopping and os.path.isfile(path) and (in_folder or size < _RECOGNISABLE)
-        events = read_file(path, self._open, keep_resent=self._keep_resent, in_folder=in_folder)
-        first = next(events)
-        if may_grow and isinstance(first, Note | NotADump):
-            del self._started[path]
-            self._not_yet_dumps[path] = size
-        elif isinstance(first, InputError):
-            yield first
-        elif (yield from _until_rewritten(chain([first], events), source := self._sources[-1])):
-            yield Note(f"{path} was rewritten, so it is read again from its start")
-            yield from self._read(path, source.size(), in_folder=in_folder)
+
+class _Version(NamedTuple):
+    inode: int
+    size: int
+    modified: int
+
+
+class _FollowedFile:
+    """One path. It is left alone while it is no dump yet, and read anew whenever other content takes its place."""
+
+    def __init__(self, path: str, read: _Read, *, in_folder: bool) -> None:
+        self.is_read = False
+        self._path = path
+        self._read = read
+        self._in_folder = in_folder
+        self._version: _Version | None = None
+        self._quiet_from: float | None = None  # None once the quiet has been acted on
+        self._reading: _Reading | None = None
+
+    def turn(self, now: float, *, last: bool) -> Iterator[Item]:
+        before, self._version = self._version, self._look() or self._version
+        changed = self._version != before
+        if changed:
+            self._quiet_from = now + _QUIET_SECONDS
+        fell_quiet = self._quiet_from is not None and now >= self._quiet_from
+        if fell_quiet:
+            self._quiet_from = None
+
+        if self._reading and before and self._version and before.inode != self._version.inode:
+            yield from self._reading.turn(last=True)
+            self._reading = None
+        if self.is_read and changed and os.path.isfile(self._path):
+            self.is_read = False
+            yield Note(f"{self._path} has changed, so it is read again from its start")
+        if not (self._reading or self.is_read) and self._is_due(changed=changed, fell_quiet=fell_quiet, last=last):
+            self._reading = _Reading(self._read)
+        if not self._reading:
+            return
+
+        try:
+            yield from self._reading.turn(last=last, fell_quiet=fell_quiet)
+        except Rewritten:
+            held = f"; {wording.count(size, 'byte')} had not been shown yet" if (size := self._reading.held) else ""
+            yield Note(f"{self._path} was rewritten, so it is read again from its start{held}")
+            self._reading = self._version = None
+            yield from self.turn(now, last=last)
+        if self._reading and self._reading.is_done:
+            self._reading, self.is_read = None, True
+
+    def _look(self) -> _Version | None:
+        try:
+            status = os.stat(self._path)
+        except OSError:  # reading it will say why
+            return None
+        return _Version(status.st_ino, status.st_size, status.st_mtime_ns)
+
+    def _is_due(self, *, changed: bool, fell_quiet: bool, last: bool) -> bool:
+        """Whether to start reading: it has become a dump, or it is time to say why it is none."""
+        if not (self._version and os.path.isfile(self._path)):
+            return not self._in_folder
+        if last or (fell_quiet and not self._in_folder and self._version.size >= _RECOGNISABLE):
+            return True
+        try:
+            if changed:
+                with closing(open_source(self._path)) as source:
+                    read_source(source, in_folder=self._in_folder)
+        except NotADump:
+            return False
+        except OSError:
+            return True
+        return changed
+
+
+class _Reading:
+    """One pass over a file. It has its own decoder, since a shape or a split tensor carries over between turns."""
+
+    def __init__(self, read: _Read) -> None:
+        self.is_done = False
+        self._source: GrowingSource | None = None
+        self._buffer: Buffer | None = None
+        self._shown_until = 0
+        self._items = decode(self._tracking(pausing(read(self._open))))
+
+    @property
+    def held(self) -> int:
+        """How many bytes of a stream lie past the last record that was yielded."""
+        if not (self._source and self._buffer and self._buffer.container == "stream"):
+            return 0
+        return self._source.size_so_far - self._shown_until if self._shown_until else 0
+
+    def turn(self, *, last: bool, fell_quiet: bool = False) -> Iterator[Item]:
+        if self._buffer:
+            yield self._buffer
+        if not last:
+            yield from self._until_it_waits()
+            if self.is_done or not fell_quiet or not self._source:
+                return
+            if (self._buffer and self._buffer.container in _APPENDED_TO) or not _is_whole(self._source.so_far()):
+                yield from self._say_what_is_held()
+                return
+        while not self.is_done:
+            if self._source:
+                self._source.end()
+            yield from self._until_it_waits()
+
+    def _until_it_waits(self) -> Iterator[Item]:
+        for item in self._items:
+            if item is IDLE and (not self._source or self._source.is_waiting):
+                return
+            yield item
+        self.is_done = True
 
     def _open(self, path: str) -> Source:
-        self._sources.append(open_source(path, growing=not self._stopping))
-        return self._sources[-1]
+        if isinstance(source := open_source(path, GrowingSource), GrowingSource):
+            self._source = source
+        return source
 
-
-def _until_rewritten(events: Iterator[Event], source: Source) -> Generator[Event, None, bool]:
-    """Returns whether the bytes at the file's end changed during a wait."""
-    for event in events:
-        if event is not IDLE or source.is_pipe:
+    def _tracking(self, events: Iterable[Event]) -> Iterator[Event]:
+        for event in events:
+            if isinstance(event, Frame):
+                self._shown_until = event.offset + len(event.data)
+            elif isinstance(event, Problem) and event.offset and event.size:
+                self._shown_until = max(self._shown_until, event.offset + event.size)
+            elif isinstance(event, Buffer):
+                self._buffer = event
             yield event
-            continue
-        start = max(source.size() - _TAIL, 0)
-        tail = source.read_available(start)
-        yield event
-        if source.size() < start or not source.read_available(start).startswith(tail):
-            return True
-    return False
+
+    def _say_what_is_held(self) -> Iterator[Note]:
+        """A kernel that hangs must not look silent, though its last records can be placed only by later bytes."""
+        if not (self.held and self._source and self._buffer):
+            return
+        events = Walk(Span(self._source.so_far(), self._shown_until), self._buffer)
+        count, latest = 0, deque[str](maxlen=_PREVIEWED)
+        for item in decode(chain([self._buffer], events)):
+            for record in records_of(item):
+                if not isinstance(record, Problem) or record.code == "unfinished":
+                    count += 1
+                    latest.append(_in_short(record))
+        if count:
+            yield Note(
+                f"{self._source.name}: holding back {wording.count(count, 'record')} until later bytes show "
+                "whether the runtime saves them twice; Ctrl-C prints them. They end with:"
+            )
+            yield from (Note(f"  {line}") for line in latest)
+
+
+def _in_short(record: Record) -> str:
+    if isinstance(record, Problem):
+        return "(unfinished)"
+    return record.text.rstrip("\n")[:200] if isinstance(record, Message) else f"({record.kind})"
+
+
+def _is_whole(source: Source) -> bool:
+    """Whether a file has nothing to wait for: it is of a kind that is saved once, and none of it is missing."""
+    try:
+        return not any(
+            (isinstance(event, Buffer) and event.container in _APPENDED_TO)
+            or (isinstance(event, Problem) and event.code == "truncated")
+            for event in read_source(source)
+        )
+    except NotADump:
+        return source.reaches(_RECOGNISABLE)

@@ -41,10 +41,11 @@ def claimed(head: bytes, dialect: Dialect) -> tuple[int, int] | None:
 
 def measure(span: Span, position: int, dialect: Dialect) -> Extent | None:
     """The extent of the record at `position`, or None if no valid record is there."""
-    head = span.read(position, _PEEK)
-    if not (claim := claimed(head, dialect)):
+    # Nothing past the record is read, since a followed file would wait for it.
+    if not (claim := claimed(span.read(position, HEAD.size), dialect)):
         return None
     code, size = claim
+    head = span.read(position, min(size, _PEEK))
     if size > len(head) and not span.reaches(position + size):
         return None
     if code in dialect.message_types:
@@ -116,7 +117,7 @@ def is_convincing(span: Span, position: int, dialect: Dialect) -> bool:
     if not (extent := measure(span, position, dialect)) or extent.type == codes.SKIP:
         return False
     if extent.type == codes.TENSOR:
-        fields = dialect.layouts[codes.TENSOR].parse(span.read(position, _PEEK))
+        fields = dialect.layouts[codes.TENSOR].parse(span.read(position, min(extent.size, _PEEK)))
         return bool(fields.position < len(codes.POSITIONS) and fields.dataType <= elements.UNKNOWN.code)
     fixed_size = extent.type in (codes.SHAPE, codes.TIME_STAMP, codes.META)
     return not fixed_size or extent.size == extent.used
@@ -132,7 +133,7 @@ def ring_header(span: Span, position: int) -> SimpleNamespace | None:
 
 def _search(span: Span, pattern: re.Pattern[bytes], start: int, stop: int | None) -> Iterator[int]:
     """Where a short pattern matches. Reads start small, so the cost follows the distance to the match."""
-    step = _PEEK
+    step = _PEEK if stop is None else min(_PEEK, stop - start)
     while (stop is None or start < stop) and (data := span.read(start, step + WORD * 4)):
         for match in pattern.finditer(data):
             if match.start() >= step or (stop is not None and start + match.start() >= stop):
@@ -166,6 +167,15 @@ def next_ring_header(span: Span, start: int, stop: int | None = None) -> int | N
     return next((at - _MAGIC_OFFSET for at in magics if ring_header(span, at - _MAGIC_OFFSET)), None)
 
 
+def header_within(span: Span, start: int, record: bytes) -> int | None:
+    """A ring header that starts inside a record, and shows its magic there. It means that the record was cut short."""
+    at = _MAGIC_OFFSET
+    while (at := record.find(_MAGIC, at + 1)) >= 0:
+        if ring_header(span, start + at - _MAGIC_OFFSET):
+            return start + at - _MAGIC_OFFSET
+    return None
+
+
 def resumption(span: Span, gap: int, dialect: Dialect) -> int | None:
     """Where reading goes on after a gap. The data of a tensor that the end cuts short is not searched for records."""
     head = span.read(gap, _PEEK)
@@ -181,7 +191,7 @@ def resumption(span: Span, gap: int, dialect: Dialect) -> int | None:
 def padding_limit(span: Span, position: int, code: int, dialect: Dialect) -> int:
     """Unused bytes in a record are no sign of damage while they are fewer than this."""
     if code == codes.TENSOR:
-        fields = dialect.layouts[code].parse(span.read(position, _PEEK))
+        fields = dialect.layouts[code].parse(span.read(position, dialect.layouts[code].size))
         return _L0C_PADDING if fields.position == codes.POSITIONS.index("L0C") else _PADDING
     return _L0C_PADDING if _holds_data(code, dialect) else dialect.message.size + WORD
 
@@ -193,7 +203,7 @@ def _holds_data(code: int, dialect: Dialect) -> bool:
 def zero_run(span: Span, start: int) -> int:
     """How many bytes of whole zero words lie at `start`; a run that reaches the end counts to its last byte."""
     position, step = start, _PEEK
-    while data := span.read(position, step):
+    while data := span.read_window(position, step):
         if data != bytes(len(data)) and (match := _NONZERO.search(data)):
             return (position + match.start() - start) // WORD * WORD
         position, step = position + len(data), min(2 * step, CHUNK)

@@ -93,7 +93,7 @@ def read_file(
 def _passed_over(source: Source, error: NotADump) -> list[Event]:
     """A folder may hold other files, but one that is named as a core's stream file should be one."""
     core = named_core(source.name)
-    if not core or not source.name.lower().endswith(".bin") or source.growing:
+    if not core or not source.name.lower().endswith(".bin"):
         return [Note(f"skipped {error}")]
     buffer = Buffer(source.name, "stream", core[1], core[0])
     if source.reaches(RING_HEADER.size):
@@ -101,12 +101,17 @@ def _passed_over(source: Source, error: NotADump) -> list[Event]:
     return [buffer, buffer.problem("truncated", "the file ends before its header does", source.size())]
 
 
+def sharing_logs(paths: Sequence[str]) -> Iterator[list[str]]:
+    """The paths in groups whose logs are one run. A shell's `plog/*.log` names the plogs of a run one by one."""
+    for _, group in groupby(enumerate(paths), lambda item: _plog_folder(item[1]) or item[0]):
+        yield [path for _, path in group]
+
+
 def read_paths(paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Event]:
     """An input that cannot be read is yielded as its error, so that the others are still read."""
-    # A shell's `plog/*.log` names the plogs of one run one by one.
-    for _, group in groupby(enumerate(paths), lambda item: _plog_folder(item[1]) or item[0]):
+    for group in sharing_logs(paths):
         logs = LogRun()
-        for _, path in group:
+        for path in group:
             if path != "-" and os.path.isdir(path):
                 yield from _read_folder(path, logs, keep_resent=keep_resent)
             else:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import io
 import os
 import stat
 from collections import deque
+from collections.abc import Iterator
 from typing import IO, TypeVar
 
 from asc_dump.columns.cells import Ints
@@ -21,11 +21,11 @@ _PAGE = 16 * KIB
 class Source:
     """A seekable file."""
 
-    is_pipe = False
+    is_pipe = False  # a read may have to wait for its bytes
+    growing = False  # a followed file whose end is not known yet
 
-    def __init__(self, name: str, file: IO[bytes], *, growing: bool = False) -> None:
+    def __init__(self, name: str, file: IO[bytes]) -> None:
         self.name = name
-        self.growing = growing  # more bytes may be appended, so the end is not final
         self._file = file
         self._known_size = 0
         self._recent: deque[tuple[int, bytes]] = deque(maxlen=4)
@@ -43,6 +43,14 @@ class Source:
     def read_available(self, offset: int) -> bytes:
         """Some bytes, without waiting for a pipe to fill. Empty at the end."""
         return self._fetch(offset, CHUNK)
+
+    def read_window(self, offset: int, size: int) -> bytes:
+        """As `read`, but a followed file gives what it has. For work whose result does not depend on how much."""
+        return self.read(offset, size)
+
+    def has(self, end: int) -> bool:
+        """As `reaches`, but a followed file answers for what it holds now."""
+        return self.reaches(end)
 
     def reaches(self, end: int) -> bool:
         if end > self._known_size:
@@ -68,9 +76,10 @@ class PipeSource(Source):
 
     is_pipe = True
 
-    def __init__(self, name: str, pipe: io.BufferedReader) -> None:
+    def __init__(self, name: str, pipe: IO[bytes]) -> None:
         super().__init__(name, new_spool())
         self._pipe = pipe
+        self._read_some = getattr(pipe, "read1", pipe.read)
         self._start = self._end = 0
         self._ended = False
 
@@ -106,17 +115,18 @@ class PipeSource(Source):
 
     def _pull(self, end: int) -> None:
         while self._end < end and not self._ended:
-            data = self._pipe.read1(64 * KIB)
+            data = self._read_some(64 * KIB)
             self._file.seek(0, os.SEEK_END)
             self._end += self._file.write(data)
             self._ended = not data
 
 
-def open_source(path: str, *, growing: bool = False) -> Source:
+def open_source(path: str, regular: type[Source] = Source) -> Source:
+    """`regular` is the class for a regular file."""
     file = open(0, "rb", closefd=False) if path == "-" else open(path, "rb")  # noqa: SIM115 (the source owns it)
     name = "<stdin>" if path == "-" else path
     if stat.S_ISREG(os.fstat(file.fileno()).st_mode) and file.tell() == 0:
-        return Source(name, file, growing=growing)
+        return regular(name, file)
     return PipeSource(name, file)
 
 
@@ -133,6 +143,12 @@ class Span:
             size = min(size, self.end - position)
         return self._read(position, size) if size > 0 else b""
 
+    def read_window(self, position: int, size: int) -> bytes:
+        """Up to `size` bytes, and none only at the end. See `Source.read_window`."""
+        if self.end is not None:
+            size = min(size, self.end - position)
+        return self._read_window(position, size) if size > 0 else b""
+
     def read_padded(self, position: int, size: int) -> bytes:
         """Zeros stand in for what lies past the end, so that a cut header still parses."""
         return self.read(position, size).ljust(size, b"\0")
@@ -146,6 +162,39 @@ class Span:
 
     def _read(self, position: int, size: int) -> bytes:
         return self.source.read(position, size)
+
+    def _read_window(self, position: int, size: int) -> bytes:
+        return self.source.read_window(position, size)
+
+
+class UnfoldingSpan(Span):
+    """A span whose end is worked out only as far as reads need it. To its reader, it had that end all along.
+
+    `ends` yields positions that the span is sure to reach, in rising order. The last one is its end.
+    """
+
+    end: int
+
+    def __init__(self, source: Source, start: int, ends: Iterator[int]) -> None:
+        super().__init__(source, start, start)
+        self._ends = ends
+
+    def read(self, position: int, size: int) -> bytes:
+        if position + size > self.end:
+            self._unfold(position + size)
+        return super().read(position, size)
+
+    def read_window(self, position: int, size: int) -> bytes:
+        self._unfold(position + 1)
+        return super().read_window(position, size)
+
+    def reaches(self, end: int) -> bool:
+        self._unfold(end)
+        return super().reaches(end)
+
+    def _unfold(self, end: int) -> None:
+        while self.end < end and (further := next(self._ends, None)) is not None:
+            self.end = max(self.end, further)
 
 
 class RingSpan(Span):
@@ -166,3 +215,5 @@ class RingSpan(Span):
         before_wrap = min(size, self._ring_size - position % self._ring_size)
         data = self.source.read(self.locate(position), before_wrap)
         return data + self.source.read(self._base, size - before_wrap) if size > before_wrap else data
+
+    _read_window = _read

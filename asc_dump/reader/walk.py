@@ -2,56 +2,19 @@
 
 from __future__ import annotations
 
-import time
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from typing import Protocol
+from collections.abc import Iterator
 
 from asc_dump import wording
 from asc_dump.limits import KIB
 from asc_dump.reader import framing, scan
-from asc_dump.reader.events import IDLE, Buffer, Event, Frame, Note, Run
+from asc_dump.reader.events import Buffer, Event, Frame, Run
 from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD
 
 _FIRST_WINDOW = 64 * KIB  # a file may hold many short streams
 _SCAN_FROM = 8 * KIB  # shorter windows are quicker record by record
-_PATIENCE = 2.0  # seconds that a growing file gets to resolve a gap: ten of the host's polls
-
-
-class Resends(Protocol):
-    keep: bool
-
-    def size_at(self, gap: int) -> int: ...
-
-    def cut_size(self, position: int, record: bytes) -> int: ...
-
-
-def resent(span: Span, buffer: Buffer, *, keep: bool, is_guess: bool = False) -> Iterator[Event]:
-    """Report bytes that the file holds twice. Gaps in them are no damage, since the other copy is whole."""
-    assert span.end is not None
-    size = span.end - span.start
-    message = f"{'kept' if keep else 'skipped'} {wording.count(size, 'byte')} that the runtime saved twice"
-    if is_guess:
-        message += "; the kernel repeats the records next to them, so their extent is a guess"
-    yield buffer.problem("resent", message, span.start, size=size)
-    if keep:
-        for event in Walk(span, buffer):
-            if isinstance(event, Run) or (isinstance(event, Frame) and event.type != codes.WAIT):
-                yield event
-
-
-def checking_skips(events: Iterable[Event], buffer: Buffer, ring_end: int) -> Iterator[Event]:
-    """One flipped bit turns a tensor into a SKIP, but a real one reaches the ring's end."""
-    for event in events:
-        yield event
-        if isinstance(event, Frame) and event.type == codes.SKIP and event.offset + len(event.data) < ring_end:
-            message = f"skipped {wording.count(len(event.data), 'byte')} marked as a wrap, short of the ring's end"
-            if buffer.container == "image":
-                yield buffer.problem("corrupt", message, event.offset, size=len(event.data))
-            else:  # a stream file may also have begun in mid-lap
-                yield Note(f"{buffer.source}, offset {event.offset}: {message}, so records may be missing")
 
 
 class Walk:
@@ -59,43 +22,36 @@ class Walk:
 
     `loose_end` is for a span whose last bytes are known to be missing or unwritten, which the caller reports.
     `sparse` is for one whose extent is a guess, so that zeros in it mean nothing.
+
+    A whole record is yielded before any later byte is asked for, so that a followed file shows it at once.
     """
 
-    def __init__(
-        self,
-        span: Span,
-        buffer: Buffer,
-        resends: Resends | None = None,
-        *,
-        loose_end: bool = False,
-        sparse: bool = False,
-    ) -> None:
+    def __init__(self, span: Span, buffer: Buffer, *, loose_end: bool = False, sparse: bool = False) -> None:
         self.position = span.start
         self._span = span
         self._buffer = buffer
         self._dialect = buffer.dialect
-        self._resends = resends
         self._loose_end = loose_end
         self._sparse = sparse
         self._at_header = False
-        self._settled = 0
 
     def __iter__(self) -> Iterator[Event]:
-        span, size = self._span, _FIRST_WINDOW
-        while not self._at_header:
-            if data := span.read(self.position, min(size, CHUNK)):
-                size = CHUNK
-                yield from self._window(data)
-                if span.end is None:
-                    span.source.release(self.position)
-            elif self._growing:
-                yield IDLE
-            else:
-                return
+        span, size = self._span, min(_FIRST_WINDOW, CHUNK)
+        while not self._at_header and (data := span.read_window(self.position, size)):
+            size = CHUNK
+            yield from self._window(data)
+            if span.end is None:
+                span.source.release(self._needed_from())
 
-    @property
-    def _growing(self) -> bool:
-        return self._span.end is None and self._span.source.growing
+    def until(self, stop: int) -> Iterator[Event]:
+        """Only what starts before `stop`. The bytes stay readable."""
+        size = _FIRST_WINDOW
+        while not self._at_header and (data := self._span.read_window(self.position, min(size, stop - self.position))):
+            size = CHUNK
+            yield from self._window(data)
+
+    def _needed_from(self) -> int:
+        return self.position
 
     def _window(self, data: bytes) -> Iterator[Event]:
         """Runs of linked messages go as they are. The last of each run, and all else, is examined by itself."""
@@ -116,59 +72,31 @@ class Walk:
         span, position = self._span, self.position
         extent = framing.measure(span, position, self._dialect)
         if extent and extent.type != codes.WAIT:
-            yield from self._record(extent)
-        elif span.end is None and framing.ring_header(span, position):
+            return self._record(extent, span.read(position, extent.size))
+        if span.end is None and framing.ring_header(span, position):
             self._at_header = True
-        elif self._resends and (size := self._resends.size_at(position)):
-            yield from self._resent(size)
-        elif self._growing and position >= self._settled and (extent or self._has_successor()):
-            yield from self._wait_for_host()
-        elif extent:
-            yield from self._record(extent)
-        elif self._growing and not self._has_successor():
-            yield IDLE
-        else:
-            yield from self._gap()
+            return iter(())
+        return self._unfinished(extent)
 
-    def _resent(self, size: int) -> Iterator[Event]:
-        assert self._resends
-        again = Span(self._span.source, self.position, self.position + size)
-        self.position += size
-        return resent(again, self._buffer, keep=self._resends.keep)
+    def _unfinished(self, wait: framing.Extent | None) -> Iterator[Event]:
+        """A WAIT record, or bytes that are no record."""
+        return self._record(wait, self._span.read(self.position, wait.size)) if wait else self._gap()
 
-    def _has_successor(self) -> bool:
-        return framing.resumption(self._span, self.position, self._dialect) is not None
-
-    def _wait_for_host(self) -> Iterator[Event]:
-        known, deadline = self._span.source.size(), time.monotonic() + _PATIENCE
-        while self._growing and time.monotonic() < deadline:
-            yield IDLE
-            if self._resends and self._resends.size_at(self.position):
-                return
-        self._settled = known
-
-    def _record(self, extent: framing.Extent) -> Iterator[Event]:
+    def _record(self, extent: framing.Extent, data: bytes) -> Iterator[Event]:
         span, position = self._span, self.position
-        data = span.read(position, extent.size)
-        if self._resends and (size := self._resends.cut_size(position, data)):
-            yield from self._resent(size)
+        end = position + extent.size
+        if span.end is None and framing.header_within(span, position, data) and not self._is_head(end):
+            yield from self._gap()  # the record was cut short, and another stream follows
             return
-        if self._runs_into_header(extent):
-            yield from self._gap()
-            return
+        yield Frame(span.locate(position), extent.type, data)
         swallowed = self._swallowed(extent)
-        self.position = swallowed or position + extent.size
-        yield Frame(span.locate(position), extent.type, data[: self.position - position])
+        self.position = swallowed or end
         if swallowed:
             message = f"a record's length of {extent.size - HEAD.size:,} runs over the next record"
             yield self._buffer.problem("corrupt", message, span.locate(position))
 
-    def _runs_into_header(self, extent: framing.Extent) -> bool:
-        """Whether the record was cut short, and another stream follows."""
-        span, end = self._span, self.position + extent.size
-        if span.end is not None or framing.claimed(span.read(end, HEAD.size), self._dialect):
-            return False
-        return framing.next_ring_header(span, self.position + 1, end) is not None
+    def _is_head(self, position: int) -> bool:
+        return framing.claimed(self._span.read(position, HEAD.size), self._dialect) is not None
 
     def _swallowed(self, extent: framing.Extent) -> int | None:
         """Where a record starts inside this one's padding, which shows that this one's length is damaged."""
@@ -176,7 +104,7 @@ class Walk:
         slack = extent.size - extent.used
         if slack < HEAD.size:
             return None
-        lands = not span.reaches(end + 1) or framing.claimed(span.read(end, HEAD.size), dialect)
+        lands = self._is_head(end) or not span.reaches(end + 1)
         if lands and slack < framing.padding_limit(span, self.position, extent.type, dialect):
             return None
         inner = framing.next_start(span, self.position + extent.used, dialect, stop=end)

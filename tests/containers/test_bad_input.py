@@ -23,11 +23,11 @@ from asc_dump.reader.containers.table import read_source
 from asc_dump.reader.decode import decode, records_of
 from asc_dump.reader.source import PipeSource, Source
 from tests import dumps
+from tests.containers.hosts import polled
 from tests.containers.test_core_dumps import WORKSPACE
-from tests.containers.test_laps import polled
 from tests.dumps import image, numbered, scalar, simt, stream, tensor, vector_stream
 from tests.logs.test_console import LOG
-from tests.running import COMMAND, ROOT, problems, read, run, save, spawn, texts
+from tests.running import COMMAND, ROOT, full_disk, problems, read, run, save, spawn, texts
 
 SIX = np.arange(6, dtype=np.float32)
 VECTOR = [scalar("%s %f\n", b"a", 1.5), dumps.shape(2, 3), tensor(SIX), dumps.stamp(48, 9), tensor(SIX, shape=(3, 2))]
@@ -224,18 +224,11 @@ def test_a_full_disk_ends_cleanly_and_keeps_the_earlier_dump():
     with open("/dev/full", "wb") as full:
         done = subprocess.run([*COMMAND, "decode", save(SPECIMENS[0])], stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, done.stderr) == (2, "asc-dump: cannot write the output: No space left on device\n")
-    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))}
-    assert spawn("simulate", ROOT / "samples/hello.py", "-o", "dump.bin", **limit).code == 2
+    assert spawn("simulate", ROOT / "samples/hello.py", "-o", "dump.bin", **full_disk()).code == 2
     assert (os.listdir(), Path("dump.bin").read_bytes()) == (["dump.bin"], SPECIMENS[0])
 
 
 def test_a_full_temporary_folder_is_named(tmp_path):
-    result = spawn(
-        "decode",
-        "-",
-        input=dumps.legacy_block(0, size=2**24),
-        env={**os.environ, "TMPDIR": str(tmp_path)},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)),
-    )
+    result = spawn("decode", "-", input=dumps.legacy_block(0, size=2**24), **full_disk(TMPDIR=str(tmp_path)))
     assert result.code == 2
     assert result.err.startswith(f"asc-dump: cannot use the temporary folder {tmp_path}: File too large;")

@@ -33,6 +33,7 @@ def test_a_record_that_became_a_skip_is_not_lost_in_silence():
         outcome = run("decode", save(data))
         assert (outcome.code, outcome.text) == (code, "before\nafter\n")
         assert f"skipped {len(records[1])} bytes marked as a wrap" in outcome.err
+        assert problems(read(data)) == ["corrupt" if code else "partial"]
 
 
 def test_blocks_of_different_kinds_follow_one_another():
@@ -136,8 +137,8 @@ def test_a_shape_serves_the_next_tensor_only():
 def test_split_tensors(codes, packed):
     values = np.arange(100, dtype=np.int32)
     pieces = dumps.split_tensor(values.tobytes(), 128, codes, packed=packed)
-    skip = dumps.record(10, bytes(8))
-    first, second = read(vector_stream(*pieces[:2], skip, *pieces[2:], *pieces))
+    lap = b"".join([*pieces[:2], dumps.record(10, bytes(8))])
+    first, second = read(vector_stream(lap, *pieces[2:], ring=len(lap)) + vector_stream(*pieces))
     assert first.values.tolist() == second.values.tolist() == values.tolist()
     cut, warning, _ = read(vector_stream(*pieces[:2], scalar("next\n")))
     assert (cut.values.tolist(), cut.size, warning.code) == (list(range(64)), 100, "partial")

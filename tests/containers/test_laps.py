@@ -8,44 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.containers.hosts import polled, tiles
 from tests.dumps import scalar, tensor, vector_stream
 from tests.running import problems, read, texts
-
-PADDING = 0xEE  # as the builders fill it; a device leaves old bytes there
-
-
-def polled(rng, records, ring, *, stale, old_padding=False):
-    """The file of a host that polls now and then. With `stale`, it saves the whole ring after a wrap."""
-    memory, offsets, chunks = bytearray(ring), {"read": 0, "write": 0}, []
-
-    eagerness = rng.choice([0, 0.05, 0.3])
-
-    def poll():
-        read, write = offsets.values()
-        chunks.append(memory[read:write] if read <= write else memory[read:] + memory[: read if stale else write])
-        offsets["read"] = write
-
-    for record in records:
-        read, write = offsets.values()
-        left = ring - write
-        needed = len(record) if len(record) <= left else left + len(record)
-        waits_at_start = len(record) > left and 0 < read <= min(write, len(record)) and rng.random() < 0.5
-        blocked = needed >= ((read - write) % ring or ring) or (read, write) == (0, ring)
-        if not waits_at_start and (blocked or rng.random() < eagerness):
-            poll()
-        if len(record) > left:
-            if left > 8:
-                memory[write : write + 8] = struct.pack("<II", 10, left - 8)
-            write = 0
-            if waits_at_start:
-                offsets["write"] = 0
-                poll()
-        for offset, byte in enumerate(record, write):
-            if byte != PADDING or not old_padding:
-                memory[offset] = byte
-        offsets["write"] = write + len(record)
-    poll()
-    return vector_stream(*chunks, ring=ring)
 
 
 @given(st.integers(0, 2**32), st.sampled_from([920, 924, 960]), st.booleans(), st.booleans())
@@ -75,12 +40,6 @@ def test_a_filtered_file_has_no_laps():
     assert (texts(found), problems(found)) == (expected, [])
 
 
-def tiles(count, size=32):
-    """The records of a usual loop, and what each one says."""
-    steps = [step for tile in range(count) for step in ("copy in\n", tile, "compute done\n")]
-    return [scalar(step) if isinstance(step, str) else tensor(np.full(size, step, np.int32)) for step in steps], steps
-
-
 def said(records):
     return [r.text if r.kind == "printf" else r.values[0] for r in records if r.kind in ("printf", "tensor")]
 
@@ -103,7 +62,8 @@ def test_a_guessed_extent_is_called_one():
     skip = struct.pack("<II", 10, 24).ljust(32, b"\0")
     found = read(vector_stream(lap, skip, *records[30:], *records[3:10], ring=len(lap) + len(skip)))
     (warning,) = (record for record in found if record.kind == "problem")
-    assert "their extent is a guess" in warning.message
+    assert "a guess" in warning.message
+    assert "--keep-resent" in warning.message
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -120,3 +80,52 @@ def test_the_laps_are_found_again_after_lost_bytes(seed):
     cut, resumed = (data.index(records[3 * tile + 1]) for tile in (20, 23))
     found = said(read(data[:cut] + data[resumed:]))
     assert found[found.index(100) :][:290] == expected[301:591]
+
+
+def launches(rng, per_launch, count, changed):
+    """The lines of a kernel that is run again and again, with a share of its values changed each time."""
+    values = [0] * per_launch
+    for number in range(count):
+        if number >= per_launch and rng.random() < changed:
+            values[number % per_launch] += 1
+        yield number % per_launch, values[number % per_launch]
+
+
+@pytest.mark.parametrize("changed", [0, 0.002, 0.01, 0.2])
+@pytest.mark.parametrize(("ring", "per_launch"), [(32664, 510), (32664, 255), (32648, 510), (32640, 510)])
+def test_a_second_launch_with_a_few_changed_values_stays(ring, per_launch, changed):
+    for seed in range(4):
+        args = list(launches(random.Random(seed), per_launch, 947 + 510 * (seed % 2), changed))
+        records = [scalar("i=%d v=%d\n", *pair) for pair in args]
+        assert len(records[0]) == 64
+        found = read(polled(random.Random(seed), records, ring, stale=False))
+        assert texts(found) == ["i=%d v=%d\n" % pair for pair in args]
+
+
+def test_a_lap_that_changes_only_its_first_record_is_kept_with_a_warning():
+    args = [(n % 510, n == 510) for n in range(947)]
+    found = read(polled(random.Random(0), [scalar("i=%d v=%d\n", *pair) for pair in args], 32664, stale=False))
+    assert (len(texts(found)), problems(found)) == (947, ["resent"])
+    assert found[-1].message.startswith(f"kept {436 * 64:,} bytes")
+
+
+def test_only_a_run_that_the_bytes_prove_is_no_guess():
+    def warning(new):
+        old = [scalar("i=%d v=%d\n", n, 0) for n in range(8)]
+        lap = b"".join(old) + struct.pack("<II", 10, 16).ljust(24, b"\0")
+        data = vector_stream(lap, new, lap[len(new) : 64 * 6], ring=len(lap))
+        return next(record.message for record in read(data) if record.kind == "problem")
+
+    assert "guess" in warning(scalar("i=%d v=%d\n", 8, 0))  # a second launch could have written the rest
+    assert "guess" not in warning(scalar("another size"))  # the run starts inside an old record
+
+
+@pytest.mark.parametrize("form", ["H4", "H2", "filtered", "headerless"])
+def test_a_record_that_became_a_skip_is_reported_in_any_lap(form):
+    records, _ = tiles(60)
+    data = polled(random.Random(1), records, 2008, stale=form == "H2")
+    data = {"filtered": vector_stream(*records, ring=2008), "headerless": data[56:]}.get(form, data)
+    assert "partial" not in problems(read(data))
+    for tile in range(1, 60, 3):
+        at = data.index(records[3 * tile + 1])
+        assert "partial" in problems(read(data[:at] + b"\x0a" + data[at + 1 :])), tile

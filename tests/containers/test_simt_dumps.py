@@ -9,6 +9,7 @@ from asc_dump import Assert, Printf
 from asc_dump.wire import schemas
 from asc_dump.wire.layout import Layout
 from tests import dumps
+from tests.containers.hosts import poll_by_poll
 from tests.dumps import image, lines, numbered, simt, stream, waiting
 from tests.running import problems, read, texts
 
@@ -119,25 +120,6 @@ def test_a_damaged_length_costs_at_most_its_own_record(count, length):
     assert "corrupt" in problems(found)
 
 
-def poll_by_poll(rng, records, ring, *, every_poll):
-    """The file of a host that saves the whole reserved window, and consumes it up to its first gap."""
-    starts = [0]
-    for message in records:
-        starts.append(starts[-1] + len(message))
-    stages, reserved, read, chunks = [0] * len(records), 0, 0, []
-    while read < len(records):
-        reserved = min(len(records), reserved + rng.randrange(1, 6))
-        for number in range(read, reserved):
-            if starts[number + 1] <= starts[read] + ring:
-                stages[number] = max(stages[number], rng.choice([0, 1, 2, 2, 2]))
-        forms = [(bytes(len(r)), waiting(r), r)[stage] for r, stage in zip(records[read:reserved], stages[read:])]
-        if stages[read] == 2 or (every_poll and stages[read]):
-            chunks.append(b"".join(forms)[:ring])
-        while read < reserved and stages[read] == 2:
-            read += 1
-    return stream(*chunks, ring=ring)
-
-
 @given(st.integers(0, 2**32), st.sampled_from([256, 1000, 2**16]))
 def test_resent_records_are_shown_once(seed, ring):
     rng = random.Random(seed)
@@ -186,3 +168,43 @@ def test_messages_really_printed_twice_stay():
     assert texts(read(stream(*[simt("same\n")] * 6))) == ["same\n"] * 6
     a, b, c = numbered(3)
     assert texts(read(stream(waiting(a), b, a, b, c, *[a, b, c] * 2))) == lines(3) * 3
+
+
+def warnings(records):
+    return [record.message for record in records if record.kind == "problem"]
+
+
+WARP = [simt("same\n", thread=n) for n in range(32)]
+
+
+@pytest.mark.parametrize("before", [0, 3, 98])
+@pytest.mark.parametrize("gap", [waiting(WARP[0]), bytes(len(WARP[0]))], ids=["wait", "zeros"])
+def test_the_shortest_copy_is_skipped_and_called_a_guess(gap, before):
+    found = read(stream(*WARP * before, gap, *WARP[1:], *WARP * (100 - before)))
+    assert [record.thread[0] for record in found if record.kind == "printf"] == [*range(32)] * 100
+    (warning,) = warnings(found)
+    assert ("guess" in warning and "--keep-resent" in warning) == (before < 98)  # two warps leave room for no other
+
+
+def test_a_copy_with_only_one_reading_is_no_guess():
+    a, b, c = numbered(3)
+    assert warnings(read(stream(a, waiting(b), c, b, c))) == ["skipped 160 bytes that the runtime saved twice"]
+
+
+def test_a_later_gap_shows_that_the_copy_was_longer():
+    truth = WARP * 10
+    window = [waiting(record) if number in (0, 70) else record for number, record in enumerate(truth[:80])]
+    found = read(stream(*window, *truth))
+    assert [record.thread[0] for record in found if record.kind == "printf"] == [*range(32)] * 10
+    assert set(problems(found)) == {"resent"}
+
+
+def test_zeros_at_the_end_of_a_poll_cost_a_loop_nothing():
+    found = read(stream(*WARP, bytes(2 * len(WARP[0])), *WARP * 9))
+    assert [record.thread[0] for record in found if record.kind == "printf"] == [*range(32)] * 10
+
+
+@given(st.integers(0, 2**32), st.sampled_from([1, 2, 3, 8]))
+def test_a_kernel_that_repeats_itself_loses_nothing_unless_warned(seed, threads):
+    found = read(poll_by_poll(random.Random(seed), WARP[:threads] * 30, 2**16, every_poll=False))
+    assert len(texts(found)) >= threads * 30 or any("guess" in warning for warning in warnings(found))

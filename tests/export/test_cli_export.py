@@ -1,6 +1,5 @@
 import json
 import os
-import resource
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,7 @@ import pytest
 
 from tests import dumps
 from tests.dumps import shape, stamp, tensor, vector_stream
-from tests.running import run, save, spawn
+from tests.running import full_disk, run, save, spawn
 
 SIX = np.arange(6, dtype=np.int32)
 
@@ -42,9 +41,7 @@ def test_an_export_replaces_nothing_unless_forced():
 
 def test_a_failed_write_leaves_nothing():
     save(vector_stream(tensor(SIX, 1), tensor(np.zeros(9999, np.int32), 2)))
-    result = spawn(
-        "export", "dump.bin", "-o", "out", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))
-    )
+    result = spawn("export", "dump.bin", "-o", "out", **full_disk())
     assert (result.code, os.listdir()) == (2, ["dump.bin"])
     assert "cannot write out" in result.err
 

@@ -11,7 +11,7 @@ from asc_dump.reader import framing
 from asc_dump.reader.containers.image import read_image
 from asc_dump.reader.containers.probe import Probe
 from asc_dump.reader.containers.stream import Streams, headerless_buffer
-from asc_dump.reader.events import IDLE, Buffer, Event
+from asc_dump.reader.events import Buffer, Event
 from asc_dump.reader.source import Source, Span
 from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes, dialects
@@ -26,7 +26,7 @@ def has_header(probe: Probe) -> bool:
 
 
 def has_cut_header(probe: Probe) -> bool:
-    return probe.has_magic(RING_HEADER, RING_MAGIC) and len(probe.start) < RING_HEADER.size and not probe.source.growing
+    return probe.has_magic(RING_HEADER, RING_MAGIC) and len(probe.start) < RING_HEADER.size
 
 
 def has_later_start(probe: Probe) -> bool:
@@ -75,14 +75,10 @@ def _read_blocks(source: Source, position: int, streams: Streams) -> Iterator[Ev
         if not (header := framing.ring_header(span, position)):
             position = yield from _between_blocks(span, position, buffer)
             continue
-        while source.growing and not span.reaches(position + RING_HEADER.size + HEAD.size):
-            yield IDLE
         if _is_image(span, position, header):
             read_info = span.read_padded(position + RING_HEADER.size, READ_INFO.size)
             first = position + RING_START + READ_INFO.parse(read_info).bufOffset % header.ringBufLen
             buffer = _buffer(span, header, "image", first)._replace(ring_start=position + RING_START)
-            while source.growing and not span.reaches(position + header.length):
-                yield IDLE
             yield from read_image(source, buffer)
             position += header.length
             if not span.reaches(position):

@@ -9,6 +9,7 @@ from collections.abc import Generator
 from asc_dump.reader import duplicates, framing
 from asc_dump.reader.containers.probe import Probe
 from asc_dump.reader.events import Buffer, Event
+from asc_dump.reader.skips import checking_skips
 from asc_dump.reader.source import Source, Span
 from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes, dialects
@@ -68,5 +69,5 @@ class Streams:
                 yield from duplicates.walk_core_ring(span, buffer, keep=self._keep_resent, stale_possible=not simulated)
             )
         walk = Walk(span, buffer)
-        yield from walk
+        yield from checking_skips(walk, buffer, ring_end=None)
         return walk.position

@@ -20,7 +20,7 @@ def is_log(probe: Probe) -> bool:
 
 
 def is_live_log(probe: Probe) -> bool:
-    """A pipe that opens with a line of text. It must not wait for the bytes that the other tests would read."""
+    """A pipe or followed file that opens with a line of text. It must not wait for what the other tests read."""
     if not probe.source.is_pipe:
         return False
     start = b""
@@ -30,15 +30,11 @@ def is_live_log(probe: Probe) -> bool:
         if not (more := probe.source.read_available(len(start))):
             break
         start = (start + more)[:START]
-    return _is_text(start) and b"\n" in start
+    return b"\n" in start and (_is_text(start) or _is_text_with_nul(start))
 
 
 def is_log_with_nul(probe: Probe) -> bool:
-    """A kernel can print a NUL with %c. Such text counts as a log only if it also has a line of the runtime's."""
-    from asc_dump.reader.logs import console
-
-    mostly_text = _is_text(probe.start.replace(b"\0", b"\1"))
-    return mostly_text and console.has_runtime_line(Source("", io.BytesIO(probe.start)))
+    return _is_text_with_nul(probe.start)
 
 
 def read_log(probe: Probe) -> Iterator[Event]:
@@ -51,3 +47,12 @@ def read_log(probe: Probe) -> Iterator[Event]:
 
 def _is_text(start: bytes) -> bool:
     return b"\0" not in start and len(_BINARY_BYTES.findall(start)) <= 2 + len(start) // 25
+
+
+def _is_text_with_nul(start: bytes) -> bool:
+    """A kernel can print a NUL with %c. Such text counts as a log only if it also has a line of the runtime's."""
+    if not _is_text(start.replace(b"\0", b"\1")):
+        return False
+    from asc_dump.reader.logs import console
+
+    return console.has_runtime_line(Source("", io.BytesIO(start)))

@@ -1,4 +1,8 @@
-"""What a kernel writes again and again, learnt from the previous lap. It settles what the bytes alone leave open."""
+"""The order in which a kernel makes its calls, learnt from the previous lap. It decides where a stale run is cut out.
+
+A constant message next to a stale run equals the previous lap too. If the kernel's loop goes `"in", tensor, "done"`,
+a cut that joins `"done"` to `"in"` is preferred to one that joins `"done"` to a tensor.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +29,7 @@ class _Record(NamedTuple):
     content: int
 
 
-class Habits:
+class CallOrder:
     def __init__(self, span: Span, lap: Lap, previous: Lap) -> None:
         self._span = span
         self._lap = lap
@@ -39,14 +43,23 @@ class Habits:
         self._order = "".join(record.call for record in old.values())[-_REMEMBERED:]
 
     def singular(self, start: int, stop: int) -> range:
-        """Of the previous lap's records that the kernel does not repeat, the numbers of those in this stretch."""
+        """The singular records in this stretch of the ring, as numbers for `offset_of`.
+
+        A singular record occurs once in the previous lap and at most once in this one, as `tile 17` would.
+        """
         return range(bisect_left(self._singular, start), bisect_left(self._singular, stop))
 
     def offset_of(self, number: int) -> int:
         return self._singular[number]
 
+    def forget_singular(self) -> None:
+        self._singular = []
+
     def familiarity(self, before: int, after: int) -> int:
-        """Cut at `before` and resumed at `after`, are the calls in a known order? 1: at the joint; 2: all around."""
+        """How usual the order of calls is, if the lap is cut at `before` and resumed at `after`.
+
+        0: the previous lap never had the two calls that now meet in a row. 1: it had. 2: also those around them.
+        """
         row = bisect_left(self._lap.boundaries, before)
         earlier = (self._record(self._lap.start + at) for at in self._lap.boundaries[max(row - CONTEXT, 0) : row])
         left, right = "".join(record.call for record in earlier if record), ""

@@ -1,8 +1,11 @@
-"""One lap of a vector or cube core's ring, traced in its stream file."""
+"""One lap of a vector or cube core's ring, traced in its stream file: where its records lie, and how it ends."""
 
 from __future__ import annotations
 
 from array import array
+from bisect import bisect_left, bisect_right
+from collections import deque
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -13,22 +16,24 @@ from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, SIMD, WORD, read_head
 
 _PLAIN_TYPES = SIMD.layouts.keys() - {codes.SKIP}
-_HEADS_CHUNK = 32 * KIB
+_FIRST_HEADS, _MOST_HEADS = 256, 32 * KIB  # bytes that the quick part of a trace reads at a time
 
 
 class Ending(Enum):
     SKIP = auto()  # a SKIP reaches the ring's end exactly
     FULL = auto()  # a word or less is left, which the writer does not mark
-    EARLY_SKIP = auto()
+    EARLY_SKIP = auto()  # a SKIP stops short of the ring's end
     OVERRUN = auto()  # a record crosses the ring's end: the file is filtered, or a stale run was counted
-    HEADER = auto()
-    OPEN = auto()  # the input ends
+    HEADER = auto()  # another stream begins
+    OPEN = auto()  # the input ends, or the trace is not done
 
 
 class Stale(NamedTuple):
+    """Bytes of the previous lap that the host saved again, in the middle of this one."""
+
     offset: int  # in the ring
     size: int
-    is_guess: bool = False  # it could also take in the records next to it, or leave some out
+    is_guess: bool = False  # the bytes also allow another run, or none
 
     @property
     def end(self) -> int:
@@ -43,6 +48,7 @@ class Lap(NamedTuple):
     stale: Stale
     boundaries: array[int]  # the ring offset of each record and gap, and of where they stop
     ending: Ending
+    doubted: Stale = NO_RUN  # a run that may be stale, but is read as the kernel's own
 
     def position(self, offset: int) -> int:
         """Where in the file this lap's own byte for a ring offset is."""
@@ -56,52 +62,105 @@ class Lap(NamedTuple):
     def is_whole(self) -> bool:
         return self.ending in (Ending.SKIP, Ending.FULL)
 
+    def shows_the_wrap(self, ring_size: int) -> bool:
+        """A SKIP or a spare word at the ring's end proves the lap's length. Records that happen to end there do not."""
+        return self.ending is Ending.SKIP or (self.ending is Ending.FULL and self.boundaries[-1] < ring_size)
+
+    def between(self, first: int, last: int) -> array[int]:
+        return self.boundaries[bisect_left(self.boundaries, first) : bisect_right(self.boundaries, last)]
+
+    def has_boundary(self, offset: int) -> bool:
+        return bool(self.between(offset, offset))
+
 
 def trace(span: Span, ring_size: int, start: int, stale: Stale = NO_RUN) -> Lap:
     """Follow the records of one lap, on the assumption that its stale run is `stale`."""
-    lap, offset = Lap(start, stale, array("q"), Ending.OPEN), 0
+    return deque(tracing(span, ring_size, start, stale), maxlen=1).pop()
+
+
+def tracing(
+    span: Span,
+    ring_size: int,
+    start: int,
+    stale: Stale = NO_RUN,
+    run_at_gap: Callable[[Lap], Stale | None] | None = None,
+) -> Iterator[Lap]:
+    """The lap so far, each time that it has grown, and at last the whole lap.
+
+    Where no record starts, `run_at_gap` is asked whether the stale run does.
+    """
+    lap = Lap(start, stale, array("q", [0]), Ending.OPEN)
+    boundaries = lap.boundaries
     while True:
-        limit = stale.offset if offset < stale.offset else ring_size - WORD
-        offset = _plain_records(span, lap, offset, limit)
-        lap.boundaries.append(offset)
+        limit = lap.stale.offset if boundaries[-1] < lap.stale.offset else ring_size - WORD
+        yield from _plain_records(span, lap, limit)
+        offset = boundaries[-1]
         position, left = lap.position(offset), ring_size - offset
         extent = framing.measure(span, position, SIMD)
-        if left <= WORD and (not extent or framing.measure(span, position + left, SIMD)):
-            return lap._replace(ending=Ending.FULL if span.reaches(position + left) else Ending.OPEN)
+        if left <= WORD and (
+            framing.measure(span, position + left, SIMD) or not (extent or framing.ring_header(span, position))
+        ):
+            ending = Ending.FULL if span.reaches(position + left) else Ending.OPEN
+            break
         if extent and extent.type == codes.SKIP and extent.size <= left:
-            lap.boundaries.append(offset + extent.size)
-            return lap._replace(ending=Ending.SKIP if extent.size == left else Ending.EARLY_SKIP)
-        if framing.ring_header(span, position):
-            return lap._replace(ending=Ending.HEADER)
-        if not extent and len(lap.boundaries) > 1:
-            record = lap.position(lap.boundaries[-2])
-            if (header := framing.next_ring_header(span, record + 1, position)) is not None:
-                lap.boundaries[-1] = lap.boundaries[-2] + header - record  # that record was cut short
-                return lap._replace(ending=Ending.HEADER)
+            boundaries.append(offset + extent.size)
+            ending = Ending.SKIP if extent.size == left else Ending.EARLY_SKIP
+            break
+        if not extent and run_at_gap and not lap.stale.size and (run := run_at_gap(lap)):
+            yield (lap := lap._replace(stale=run))
+            continue
+        if not extent and _stop_at_header(span, lap):
+            ending = Ending.HEADER
+            break
         following = position + extent.size if extent else framing.resumption(span, position, SIMD)
         if following is None:
-            return lap
-        if following - position > left and (extent and offset):
-            return lap._replace(ending=Ending.OVERRUN)
-        offset += following - position
-        if offset > ring_size:
-            lap.boundaries.append(offset)
-            return lap._replace(ending=Ending.OVERRUN)
+            ending = Ending.OPEN
+            break
+        overruns = following - position > left
+        if not (overruns and extent and offset):  # else that record opens the next lap
+            boundaries.append(offset + following - position)
+        if overruns:
+            ending = Ending.OVERRUN
+            break
+        yield lap
+    yield lap._replace(ending=ending)
 
 
-def _plain_records(span: Span, lap: Lap, offset: int, limit: int) -> int:
-    """The quick part of a trace: step over records by their heads alone, up to the last one before `limit`."""
-    append, size = lap.boundaries.append, 256
-    while True:
-        data = span.read(lap.position(offset), min(size, limit - offset))
-        at, last = 0, len(data) - HEAD.size
+def header_in_last_record(span: Span, lap: Lap) -> int | None:
+    """Where another stream begins inside the lap's last record, which was then cut short."""
+    if len(lap.boundaries) < 2:
+        return None
+    first, stop = lap.boundaries[-2:]
+    return framing.header_within(span, lap.position(first), span.read(lap.position(first), stop - first))
+
+
+def _stop_at_header(span: Span, lap: Lap) -> bool:
+    if framing.ring_header(span, lap.stop):
+        return True
+    if (header := header_in_last_record(span, lap)) is not None:
+        lap.boundaries[-1] = lap.boundaries[-2] + header - lap.position(lap.boundaries[-2])
+    return header is not None
+
+
+def _plain_records(span: Span, lap: Lap, limit: int) -> Iterator[Lap]:
+    """The quick part of a trace: step over records by their heads alone, up to the last one that ends by `limit`."""
+    append, size = lap.boundaries.append, _FIRST_HEADS
+    while (room := limit - (offset := lap.boundaries[-1])) >= HEAD.size:
+        position = lap.position(offset)
+        if len(head := span.read(position, HEAD.size)) < HEAD.size:
+            return
+        code, length = read_head(head)
+        at = HEAD.size + length
+        if code not in _PLAIN_TYPES or length % WORD or not length or at > room or not span.reaches(position + at):
+            return
+        append(offset + at)
+        data = span.read_window(position, min(size, room))
+        last = len(data) - HEAD.size
         while at <= last:
             code, length = read_head(data, at)
-            end = at + HEAD.size + length
-            if code not in _PLAIN_TYPES or length % WORD or not length or end > len(data):
+            at += HEAD.size + length
+            if code not in _PLAIN_TYPES or length % WORD or not length or at > len(data):
                 break
             append(offset + at)
-            at = end
-        if not at:
-            return offset
-        offset, size = offset + at, min(4 * size, _HEADS_CHUNK)
+        size = min(4 * size, _MOST_HEADS)
+        yield lap

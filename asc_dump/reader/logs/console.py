@@ -29,7 +29,7 @@ def has_runtime_line(source: Source, run: LogRun | None = None) -> bool:
     if source.read(0, 16).startswith(_REPORTS):
         return False
     log = _Log(source.name, LogRun())
-    for window in lines.read_windows(source, live=False):
+    for window in lines.read_windows(source):
         if isinstance(window, Text):
             log.look_at(window)
         if log.has_findings:
@@ -45,7 +45,6 @@ def read_console(source: Source, run: LogRun) -> Iterator[Event]:
     yield log.buffer
     for window in lines.read_windows(source):
         if isinstance(window, Idle):
-            yield from () if source.is_pipe else run.while_idle()
             yield window
             continue
         text = Text(held + window.data) if held else window

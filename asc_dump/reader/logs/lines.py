@@ -37,15 +37,12 @@ def clean(data: bytes) -> Text:
     return _without_stamps(_without_colours(Text(data)) if _ESCAPE in data else Text(data))
 
 
-def read_windows(source: Source, *, live: bool = True) -> Iterator[Text | Idle]:
+def read_windows(source: Source) -> Iterator[Text | Idle]:
     """The lines that have arrived, clean. A line past the limit comes in pieces."""
     pending: list[bytes] = []
     position = pending_size = 0
     while True:
         data = source.read_available(position)
-        if not data and live and source.growing:
-            yield IDLE
-            continue
         position += len(data)
         source.release(position)
         # A return at the very end may be half of a CRLF.

@@ -1,0 +1,103 @@
+"""The distances at which the bytes from a gap in a SIMT stream occur again.
+
+With W for an unfinished b, the bytes `W c b c d` recur at a distance of two records: `W c` comes again as `b c`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from asc_dump.limits import KIB, MAX_RING, MIB
+from asc_dump.reader import framing
+from asc_dump.reader.duplicates.record_index import RecordIndex
+from asc_dump.reader.source import Source, Span
+from asc_dump.wire import codes
+from asc_dump.wire.dialects import HEAD, SIMT, WORD
+
+_TYPE_SIZE = HEAD.fields["type"].size
+_TRIES_FOR_ANOTHER = 16
+
+
+class _Budget:
+    """Comparing is paid for by progress through the file, so that look-alikes cannot make the search quadratic."""
+
+    _AT_START, _PER_BYTE_READ, PER_TRY = 16 * MIB, 8, 1 * KIB
+
+    def __init__(self) -> None:
+        self.spent = 0
+
+    def is_used_up(self, progress: int) -> bool:
+        return self.spent > self._AT_START + self._PER_BYTE_READ * progress
+
+
+class CopyFinder:
+    def __init__(self, source: Source) -> None:
+        self.ring_size = MAX_RING  # no poll saves more, so no distance is longer
+        self._source = source
+        self._index = RecordIndex(source)
+        self._progress = 0
+        self._search_budget, self._doubt_budget = _Budget(), _Budget()
+
+    def advance(self, gap: int, needed_from: int) -> None:
+        """The walk has come to `gap`, and will ask about nothing before `needed_from`."""
+        self._progress = gap
+        self._index.forget_before(needed_from)
+
+    def distances(self, gap: int) -> Iterator[int]:
+        """Shortest first. Each is yielded as soon as its bytes are there, so a followed file goes on at once."""
+        for distance in self._candidates(gap):
+            if not self._source.reaches(gap + 2 * distance):
+                return
+            if self._recurs(gap, distance, self._search_budget):
+                yield distance
+            if self._search_budget.is_used_up(self._progress):
+                return
+
+    def has_longer(self, gap: int, distance: int) -> bool:
+        """Whether a longer distance fits too, in what the file holds by now. True if it takes too long to tell."""
+        if (anchor := self._index.next_finished(gap, gap + distance)) is None:
+            return False
+        others = (copy - anchor for copy in self._index.look_alikes(anchor, anchor + self.ring_size, wait=False))
+        for longer in islice((other for other in others if other > distance), _TRIES_FOR_ANOTHER):
+            if not self._source.has(gap + 2 * longer):
+                break
+            if self._doubt_budget.is_used_up(self._progress) or self._recurs(gap, longer, self._doubt_budget):
+                return True
+        return False
+
+    def _candidates(self, gap: int) -> Iterator[int]:
+        """The anchor is the first finished record after the gap. A copy starts at it, before it, or holds it again."""
+        anchor = self._index.next_finished(gap, gap + self.ring_size)
+        yield from (copy - gap for copy in self._index.look_alikes(gap, anchor or gap + self.ring_size))
+        if anchor is None:
+            return
+        if framing.zero_run(Span(self._source, gap, anchor), gap) < anchor - gap:  # zeros alone would fit anything
+            yield anchor - gap
+        copies = self._index.look_alikes(anchor, anchor + self.ring_size)
+        yield from (copy - anchor for copy in copies if copy - anchor > anchor - gap)
+
+    def _recurs(self, gap: int, distance: int, budget: _Budget) -> bool:
+        """Finished records recur byte for byte, a WAIT by its length and indices, and any other word unless zero."""
+        span, position, end = Span(self._source, gap, gap + 2 * distance), gap, gap + distance
+        budget.spent += budget.PER_TRY
+        if not framing.claimed(span.read(end, HEAD.size), SIMT):
+            return False
+        while position < end:
+            extent = framing.measure(span, position, SIMT)
+            skipped = 0
+            if extent and extent.type == codes.WAIT:
+                size, skipped = min(extent.size, end - position), _TYPE_SIZE
+                compared = min(size, SIMT.message.offset("resv"))
+            elif extent:
+                size = compared = min(extent.size, end - position)
+            elif size := framing.zero_run(span, position):
+                compared = 0
+            else:
+                size = compared = WORD
+            budget.spent += max(size, SIMT.message.size)
+            start, length = position + skipped, compared - skipped
+            if span.read(start, length) != span.read(start + distance, length):
+                return False
+            position += size
+        return True
