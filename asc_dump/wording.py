@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import groupby
 
-from asc_dump.records import Index, Record
+from asc_dump.records import Index, Record, as_text
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(text: bytes) -> str:
+    shown = as_text(text).rstrip("\n")
+    return repr(shown if len(shown) <= 200 else shown[:197] + "...")
 
 
 def size(length: int) -> str:

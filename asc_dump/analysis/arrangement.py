@@ -14,7 +14,7 @@ from asc_dump.analysis.folding import NOUNS, Writers, writer_columns, writers_of
 from asc_dump.columns import hashing, keys
 from asc_dump.columns.cells import Cells, Ints
 from asc_dump.columns.copying import end_to_end
-from asc_dump.columns.sort import Sorter
+from asc_dump.columns.sort import Sorter, by_hash
 from asc_dump.columns.table import Table
 from asc_dump.printf.asserts import CORE_PREFIX
 from asc_dump.reader.messages import NO_INDEX, NONE, Messages, core_type_code
@@ -24,7 +24,6 @@ from asc_dump.wire.codes import CORE_TYPES
 _PRINTF, _ASSERT, _OTHER, _PROBLEM = range(4)  # the `kind` column
 _BY_NAME = np.array([*map(sorted(CORE_TYPES).index, CORE_TYPES), NONE])  # a core type's rank; `NONE` indexes the last
 _WRITER = np.dtype((np.int64, 4))  # in a `writers` cell: the place in `NOUNS`, then x, y and z
-_HASH_SHIFT = np.uint64(24)  # a short key sorts quicker, and the texts are compared anyway
 
 
 class Repeated(NamedTuple):
@@ -91,7 +90,7 @@ class Arrangement:
             yield from _with_repeats(table)
 
     def _new_sorter(self) -> Sorter:
-        return Sorter(_by_identity, self._folded) if self._fold else Sorter(self._order)
+        return Sorter(by_hash("identity"), self._folded) if self._fold else Sorter(self._order)
 
     def _order(self, table: Table) -> keys.Keys:
         """Threads are numbered x first, so z is the most significant. Problems come last."""
@@ -116,10 +115,6 @@ class Arrangement:
         kept = np.ones(len(table), bool)
         kept[rows[~is_first]] = False
         return table.select(*table, times=times, writers=writers).filter(kept)
-
-
-def _by_identity(table: Table) -> keys.Keys:
-    return [(table.hash("identity") >> _HASH_SHIFT).view(np.int64)]
 
 
 def _without_prefixes(texts: Cells) -> Cells:

@@ -6,15 +6,14 @@ from collections import Counter
 from collections.abc import Collection, Hashable
 from typing import cast
 
-import numpy as np
-
 from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
+from asc_dump.columns import keys
 from asc_dump.errors import InputError
 from asc_dump.exits import Exit
 from asc_dump.problem_codes import SEVERITIES
 from asc_dump.reader.decode import Item
 from asc_dump.reader.events import Buffer
-from asc_dump.reader.messages import FEW, NONE, Messages
+from asc_dump.reader.messages import FEW, Messages
 from asc_dump.records import Assert, Problem, Record
 
 DEFAULT_FAIL_ON = frozenset({"assert", "damage"})
@@ -61,12 +60,11 @@ class Verdict:
         return next((kind.exit_code for kind in failing), Exit.OK)
 
     def _add_asserts(self, messages: Messages) -> None:
-        numbers = messages.assertion_numbers
-        rows = np.flatnonzero(numbers != NONE)
-        rows = rows[numbers[rows].argsort(kind="stable")]
-        groups = np.split(rows, np.flatnonzero(np.diff(numbers[rows])) + 1) if len(rows) else []
-        for group in sorted(groups, key=lambda group: group.item(0)):
-            alike = messages.take(group)
+        failed = messages.filter(messages.is_assert)
+        rows = keys.order([failed.assertion_numbers])
+        # Folds are kept in the order that they began.
+        for group in sorted(keys.stretches([failed.assertion_numbers[rows]]), key=lambda group: rows[group.start]):
+            alike = failed.take(rows[group])
             first = alike.record(0)
             assert isinstance(first, Assert)
             if len(alike) < FEW or not first.file:

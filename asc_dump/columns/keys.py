@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -59,6 +59,12 @@ def changes(keys: Keys) -> Mask:
     for key in keys:
         changed[1:] |= key[1:] != key[:-1]
     return changed
+
+
+def stretches(keys: Keys) -> Iterator[slice]:
+    """Each run of rows that have one key."""
+    starts = np.flatnonzero(changes(keys)).tolist()
+    return map(slice, starts, [*starts[1:], len(keys[0])])
 
 
 def distinct_keys(keys: Keys) -> tuple[Ints, Ints]:

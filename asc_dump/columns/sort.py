@@ -5,6 +5,7 @@ from __future__ import annotations
 import pickle
 import weakref
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -14,8 +15,9 @@ from asc_dump.columns.table import Table
 from asc_dump.limits import KIB, MIB
 from asc_dump.spool import new_spool
 
-HELD = 8 * MIB  # of rows, before they are sorted and set aside
-PIECE = 192 * KIB  # merging holds up to one piece of each batch that was set aside
+HELD = 6 * MIB  # of rows, before they are sorted and set aside as a batch
+PIECE = 128 * KIB  # merging holds up to one piece of each batch
+MOST_BATCHES = 64  # to merge at once; more are first merged into larger ones
 _ROW_OVERHEAD = 512  # what Python spends on a row that came alone
 
 
@@ -23,6 +25,11 @@ class _Piece(NamedTuple):
     first_key: tuple[int, ...]
     offset: int
     size: int
+
+
+def by_hash(name: str) -> Callable[[Table], keys.Keys]:
+    """A key that brings equal cells together. It is cut to 40 bits, which sort quicker than 64."""
+    return lambda table: [(table.hash(name) >> np.uint64(24)).view(np.int64)]
 
 
 class Sorter:
@@ -38,7 +45,7 @@ class Sorter:
         self._tables: list[Table] = []
         self._rows: list[Mapping[str, Any]] = []
         self._held = 0
-        self._pieces: list[_Piece] = []
+        self._batches: list[list[_Piece]] = []
         self._spool: IO[bytes] | None = None
         self._end = 0
 
@@ -53,9 +60,12 @@ class Sorter:
         self._hold(_ROW_OVERHEAD + sum(len(value) for value in row.values() if isinstance(value, bytes)))
 
     def __iter__(self) -> Iterator[Table]:
-        if self._pieces:
+        if self._batches:
             self._set_aside()
-            yield from self._merged()
+            while (surplus := len(self._batches) - MOST_BATCHES) > 0:
+                merging = [self._batches.pop(0) for _ in range(min(surplus + 1, MOST_BATCHES))]
+                self._batches.append([piece for table in self._merged(merging) for piece in self._write(table)])
+            yield from self._merged(self._batches)
         elif self._tables or self._rows:
             self._tables = [self._sorted(self._take_held())]
             yield self._tables[0]
@@ -75,28 +85,30 @@ class Sorter:
         return table.take(keys.order(self._key(table)))
 
     def _set_aside(self) -> None:
-        if not self._tables and not self._rows:
-            return
+        if self._tables or self._rows:
+            self._batches.append(list(self._write(self._sorted(self._take_held()))))
+
+    def _write(self, table: Table) -> Iterator[_Piece]:
         if not self._spool:
             self._spool = new_spool(0)
             weakref.finalize(self, self._spool.close)
-        table = self._sorted(self._take_held()).owned()
+        table = table.owned()
         key = self._key(table)
         self._spool.seek(self._end)
         for rows in table.slices(PIECE):
             piece = table.take(rows)
             size = self._spool.write(pickle.dumps({name: piece[name] for name in piece}, pickle.HIGHEST_PROTOCOL))
-            self._pieces.append(_Piece(tuple(column.item(rows.start) for column in key), self._end, size))
             self._end += size
+            yield _Piece(tuple(column.item(rows.start) for column in key), self._end - size, size)
 
-    def _merged(self) -> Iterator[Table]:
+    def _merged(self, batches: list[list[_Piece]]) -> Iterator[Table]:
         """Pieces are read by their first key. Whatever lies below the next one's first key is then complete."""
-        pieces, left = sorted(self._pieces), list[Table]()
+        pieces, left = sorted(chain(*batches)), list[Table]()
         read: list[Table] = []
         size, enough = 0, HELD
         for piece, following in zip(pieces, [*pieces[1:], None]):
             read.append(self._read(piece))
-            size += piece.size
+            size += read[-1].nbytes
             if size < enough and following:
                 continue
             table = Table.stacked(left + read)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.columns import hashing
+from asc_dump.columns import hashing, keys
 from asc_dump.columns.cells import Cells, Ints, Mask
 
 Column = NDArray[Any] | Cells  # an array's first axis is the row
@@ -92,8 +92,7 @@ class Table:
         sizes = np.zeros(len(self), np.intp)
         for column in {id(self[name]): self[name] for name in self}.values():
             sizes += column.lengths if isinstance(column, Cells) else column[:1].nbytes
-        starts = np.flatnonzero(np.diff(sizes.cumsum() // size, prepend=-1)).tolist()
-        return map(slice, starts, [*starts[1:], len(self)])
+        return keys.stretches([sizes.cumsum() // size])
 
     def owned(self) -> Table:
         """A copy that keeps nothing else alive, such as the window that its cells lay in. Integers get narrower."""

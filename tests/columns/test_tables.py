@@ -61,7 +61,7 @@ def test_keys_order_rows_as_tuples_do(seed):
 def test_the_sort_loses_no_row_and_keeps_equal_keys_together(seed, held):
     rng = random.Random(seed)
     rows = [(rng.randrange(rng.choice([3, 200, 2**40])) - 1, text) for text in strings(rng)]
-    with mock.patch.multiple(sort, HELD=held, PIECE=400):
+    with mock.patch.multiple(sort, HELD=held, PIECE=400, MOST_BATCHES=3):
         sorter = sort.Sorter(lambda table: [table["key"]])
         for start in range(0, 280, 40):
             numbers, texts = zip(*rows[start : start + 40])

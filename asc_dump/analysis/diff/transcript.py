@@ -1,40 +1,66 @@
-"""The messages of one side of a comparison."""
+"""The messages of one side of a comparison. They wait on disk, since the other side decides how they are compared."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterator
 
+import numpy as np
+
+from asc_dump.columns.keys import Keys
+from asc_dump.columns.sort import Sorter
+from asc_dump.columns.table import Table
 from asc_dump.reader.events import Buffer
-from asc_dump.reader.messages import Messages
-from asc_dump.records import Index, Message, Record
+from asc_dump.reader.messages import FEW, NO_INDEX, NONE, Messages, core_type_code
+from asc_dump.records import Message, Record
 
 
-class Writer(NamedTuple):
-    """A thread, or a core's block. Physical core numbers change from run to run, so they play no part."""
-
-    core_type: str | None
-    block: Index | None
-    thread: Index | None
+def writer_keys(table: Table) -> Keys:
+    """A writer is a thread, or a core's block. Physical cores change from run to run, so they play no part."""
+    return [table["core_type"], *table["block"].T[::-1], *table["thread"].T[::-1]]
 
 
 class Transcript:
+    """Rows have a `number` in the order written, a `text` and a writer.
+
+    Of a log's line that is `maybe_foreign`, `core` is that of the last DumpHead.
+    """
+
     def __init__(self) -> None:
         self.has_log = False
-        self.messages: dict[Writer, list[bytes]] = defaultdict(list)
-        self.all_text: list[bytes] = []
-        self.kernel_text: list[bytes] = []  # less the lines of a log that may be another program's
-        self.core_text: dict[tuple[str | None, int], list[bytes]] = defaultdict(list)  # such lines, after a DumpHead
+        self._count = 0
+        self._rows = Sorter(lambda table: [*writer_keys(table), table["number"]])
 
     def add(self, item: Record | Messages, buffer: Buffer) -> None:
         self.has_log |= buffer.container == "log"
-        if isinstance(item, Messages):
-            for record in item.records():
-                self.add(record, buffer)
-        elif isinstance(item, Message):
-            self.all_text.append(item.data)
-            if not item.maybe_foreign:
-                self.kernel_text.append(item.data)
-            elif item.core is not None:
-                self.core_text[item.core_type, item.core].append(item.data)
-            self.messages[Writer(item.core_type, buffer.logical_block(item), item.thread)].append(item.data)
+        if isinstance(item, Messages) and len(item) >= FEW:
+            numbers = np.arange(self._count, self._count + len(item))
+            kept = item.select("text", "core", "core_type", "thread", "maybe_foreign")
+            self._rows.add(kept.select(*kept, block=item.logical_blocks, number=numbers))
+            self._count += len(item)
+            return
+        for record in item.records() if isinstance(item, Messages) else [item]:
+            if isinstance(record, Message):
+                self._add_record(record, buffer)
+
+    def by_writer(self) -> Iterator[Table]:
+        return iter(self._rows)
+
+    def as_written(self) -> Iterator[Table]:
+        rows = Sorter(lambda table: [table["number"]])
+        for table in self._rows:
+            rows.add(table.select("number", "text", "maybe_foreign", "core", "core_type"))
+        return iter(rows)
+
+    def _add_record(self, record: Message, buffer: Buffer) -> None:
+        self._rows.add_row(
+            {
+                "text": record.data,
+                "core": NONE if record.core is None else record.core,
+                "core_type": core_type_code(record.core_type),
+                "thread": record.thread or NO_INDEX,
+                "block": buffer.logical_block(record) or NO_INDEX,
+                "number": self._count,
+                "maybe_foreign": record.maybe_foreign,
+            }
+        )
+        self._count += 1
