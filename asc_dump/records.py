@@ -134,3 +134,7 @@ class Fault(Problem):
     pc_offset: int | None = None  # of the failing instruction, from the kernel's start
     function: str | None = None
     status: int | None = None  # the runtime's error code, such as 507035
+
+
+# Each kind of record but a problem, and what a summary counts it as.
+KIND_NOUNS = {Printf.kind: "message", Assert.kind: "failed assert", Tensor.kind: "tensor", Timestamp.kind: "timestamp"}

@@ -12,11 +12,12 @@ import click
 
 from asc_dump.analysis.selection import IndexSet, Selection
 from asc_dump.analysis.slicing import parse_slice
+from asc_dump.records import KIND_NOUNS, Problem
 from asc_dump.wire.codes import CORE_TYPES
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_KINDS = ("printf", "assert", "tensor", "timestamp", "problem")
+_KINDS = (*KIND_NOUNS, Problem.kind)
 _FAILURES = ("assert", "fault", "damage", "warning")
 _SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?) ?(?:([kmg])i?)?b?", re.IGNORECASE)
 _FREQUENCY = re.compile(r"([\d.e+]+) ?([kmg])?(?:hz)?", re.IGNORECASE)

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from asc_dump.errors import InputError
-from asc_dump.printf import asserts
+from asc_dump.reader.decoding.formatting import MessageAssembler
+from asc_dump.reader.decoding.tensors import TensorAssembler
+from asc_dump.reader.decoding.windows import WindowDecoder
 from asc_dump.reader.events import Buffer, Event, Examined, Frame, Idle, Note, Run
-from asc_dump.reader.message_frames import decode_message, writer_of
 from asc_dump.reader.messages import Messages
-from asc_dump.reader.tensors import TensorAssembler
-from asc_dump.reader.windows import WindowDecoder
-from asc_dump.records import Assert, Record, Timestamp
+from asc_dump.records import Record, Tensor
 from asc_dump.wire import codes
+from asc_dump.wire.kinds.message import Unformatted
+from asc_dump.wire.kinds.tensor import Piece, Shape
 
 Item = Record | Messages | Buffer | Note | Examined | Idle | InputError
 
@@ -43,21 +43,27 @@ class BufferDecoder:
     def __init__(self, buffer: Buffer, windows: WindowDecoder) -> None:
         self._buffer = buffer
         self._windows = windows
-        self._tensors = TensorAssembler(buffer)
-        self._assert_parts: list[Assert] = []
+        self._tensors = TensorAssembler()
+        self._messages = MessageAssembler()
+        self._origin = {
+            "source": buffer.source,
+            "core": buffer.core,
+            "core_type": buffer.core_type,
+            "thread": buffer.thread,
+        }
 
     def decode(self, event: Frame | Run) -> Iterator[Record | Messages]:
         return self._frame(event) if isinstance(event, Frame) else self._run(event)
 
     def finish(self) -> Iterator[Record]:
-        yield from self._loose_parts()
+        yield from self._messages.finish()
         yield from self._tensors.finish()
 
     def _run(self, run: Run) -> Iterator[Record | Messages]:
         messages, unusual = self._windows.decode(run.window, self._buffer)
         first = run.first
         for row in [*unusual[unusual.searchsorted(run.first) : unusual.searchsorted(run.stop)].tolist(), run.stop]:
-            if row > first and self._assert_parts:  # which this message may complete
+            if row > first and self._messages.parts:  # of an assert, which this message may complete
                 yield from self._frame(run.window.frame(first))
                 first += 1
             if row > first:
@@ -68,66 +74,17 @@ class BufferDecoder:
             first = row + 1
 
     def _frame(self, frame: Frame) -> Iterator[Record]:
-        buffer, code = self._buffer, frame.type
-        if code in (codes.SKIP, codes.META):
+        part = self._buffer.dialect.kinds[frame.type].decode(frame.data, {**self._origin, "offset": frame.offset})
+        if part is None:
             return
-        if self._assert_parts and code != codes.ASSERT:
-            yield from self._loose_parts()
-        if code in buffer.dialect.message_types:
-            yield from self._tensors.finish_split()
-            yield from self._message(frame)
-        elif code == codes.WAIT:
-            message = "a thread stopped inside its printf, so its message is lost"
-            yield buffer.problem("unfinished", message, frame.offset, **writer_of(buffer, frame.data))
-        elif code == codes.TIME_STAMP:
-            yield from self._tensors.finish_split()
-            yield self._timestamp(frame)
-        elif code == codes.SHAPE:
-            yield from self._tensors.shape(frame)
+        if frame.type != codes.ASSERT:
+            yield from self._messages.finish()
+        if isinstance(part, Tensor | Shape | Piece):
+            yield from self._tensors.add(part)
+            return
+        yield from self._tensors.finish_split()
+        if isinstance(part, Unformatted):
+            yield from self._messages.add(part)
         else:
-            yield from self._tensors.tensor(frame) if code == codes.TENSOR else self._tensors.piece(frame)
-
-    def _message(self, frame: Frame) -> Iterator[Record]:
-        """CANN 9.1.0 writes one assert as up to three records: the user's message, the core's prefix, and the place."""
-        message, problem = decode_message(self._buffer, frame)
-        parts = self._assert_parts
-        if not isinstance(message, Assert) or frame.type != codes.ASSERT:
-            yield message
-        elif message.file is None:
-            if len(parts) == 2:
-                yield parts.pop(0)
-            parts.append(message)
-        elif parts and asserts.CORE_PREFIX.fullmatch(parts[-1].data):
-            whole, self._assert_parts = [*parts, message], []
-            yield replace(
-                message,
-                offset=whole[0].offset,
-                data=b"".join(part.data for part in whole),
-                format="".join(part.format or "" for part in whole),
-                args=tuple(value for part in whole for value in part.args or ()),
-            )
-        else:
-            yield from self._loose_parts()
-            yield message
-        if problem:
-            yield problem
-
-    def _loose_parts(self) -> list[Assert]:
-        parts, self._assert_parts = self._assert_parts, []
-        return parts
-
-    def _timestamp(self, frame: Frame) -> Timestamp:
-        buffer = self._buffer
-        fields = buffer.dialect.layouts[codes.TIME_STAMP].parse(frame.data)
-        return Timestamp(
-            source=buffer.source,
-            offset=frame.offset,
-            core=buffer.core,
-            core_type=buffer.core_type,
-            block=(fields.blockIdx, 0, 0) if hasattr(fields, "blockIdx") else None,
-            desc=fields.descId,
-            cycle=fields.cycle,
-            pc=fields.pc,
-            entry=getattr(fields, "entry", None),
-            name=codes.STAMP_NAMES.get(fields.descId),
-        )
+            assert isinstance(part, Record), part
+            yield part

@@ -1,4 +1,4 @@
-"""Whether a record starts at a position, and where the next one does. This defines a valid record."""
+"""Whether a record starts at a position, and where the next one does. Each kind brings its own validity rule."""
 
 from __future__ import annotations
 
@@ -8,13 +8,13 @@ from functools import cache
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from asc_dump.limits import KIB, MAX_FORMAT, MAX_RING
+from asc_dump.limits import MAX_RING
 from asc_dump.reader.source import CHUNK, Span
-from asc_dump.wire import codes, dialects, elements
+from asc_dump.wire import codes, dialects
 from asc_dump.wire.dialects import HEAD, RING_HEADER, RING_OVERHEAD, WORD, Dialect, read_head
-from asc_dump.wire.schemas import MAX_DIMS, RING_MAGIC
+from asc_dump.wire.kinds.tensor import L0C_PADDING
+from asc_dump.wire.schemas import RING_MAGIC
 
-_PADDING, _L0C_PADDING = 32, 1024  # data is padded this far, with old bytes that may look like records
 _PEEK = 256  # covers every fixed part, and most formats
 _MAGIC = RING_MAGIC.to_bytes(RING_HEADER.fields["magic"].size, "little")
 _MAGIC_OFFSET = RING_HEADER.offset("magic")
@@ -48,79 +48,16 @@ def measure(span: Span, position: int, dialect: Dialect) -> Extent | None:
     head = span.read(position, min(size, _PEEK))
     if size > len(head) and not span.reaches(position + size):
         return None
-    if code in dialect.message_types:
-        used = _format_end(span, position, head, size, dialect)
-    else:
-        used = _content_end(code, head, size, dialect)
+    used = dialect.kinds[code].used(head, size, lambda offset, count: span.read(position + offset, count))
     return Extent(code, size, used) if used is not None and used <= size else None
-
-
-def _format_end(span: Span, position: int, head: bytes, size: int, dialect: Dialect) -> int | None:
-    offset: int = dialect.read_format_offset(head)[0]
-    start = dialect.format_field + offset
-    if not offset or offset % WORD or start >= size:
-        return None
-    if (end := head.find(0, start)) >= 0:
-        return end + 1
-    for reach in (4 * KIB, MAX_FORMAT + 1):
-        if (length := span.read(position + start, min(reach, size - start)).find(0)) >= 0:
-            return start + length + 1
-    return None
-
-
-def _content_end(code: int, head: bytes, size: int, dialect: Dialect) -> int | None:
-    layout = dialect.layouts[code]
-    if code == codes.SKIP:
-        return size
-    if code in codes.PIECES:
-        pieces = filter(None, (first_piece(head, size), next_piece(head, size)))
-        return max((piece.start + piece.dumpSize for piece in pieces), default=None)
-    if code not in (codes.TENSOR, codes.SHAPE):
-        return layout.size
-    fields = layout.parse(head)
-    if getattr(fields, "dim", 0) > MAX_DIMS:
-        return None
-    return layout.size + (tensor_bytes(fields, dialect) if code == codes.TENSOR else 0)
-
-
-def tensor_bytes(fields: SimpleNamespace, dialect: Dialect) -> int:
-    """How many bytes of a TENSOR record's payload are data."""
-    payload: int = HEAD.size + fields.length - dialect.layouts[codes.TENSOR].size
-    element = elements.by_code(fields.dataType)
-    if dialect is not dialects.LEGACY:
-        return fields.dumpSize or payload
-    return payload if element is elements.UNKNOWN else element.size(fields.dumpSize) or payload
-
-
-def first_piece(record: bytes, size: int) -> SimpleNamespace | None:
-    """The record read as the head of a split tensor, in either writer's layout; `start` is where its data begins."""
-    for layout in (dialects.FIRST_PIECE, dialects.PACKED_FIRST_PIECE):
-        if size >= layout.size:
-            piece = layout.parse(record)
-            piece.start = layout.size
-            fits = 0 < piece.dumpSize <= min(size - layout.size, piece.tensorLength)
-            if fits and piece.dim <= MAX_DIMS and not piece.tensorOffset and piece.type != codes.SUPER_TENSOR_BODY:
-                return piece
-    return None
-
-
-def next_piece(record: bytes, size: int) -> SimpleNamespace | None:
-    """The record read as a later piece of a split tensor."""
-    piece = dialects.NEXT_PIECE.parse(record)
-    piece.start = dialects.NEXT_PIECE.size
-    fits = 0 < piece.dumpSize <= min(size - piece.start, piece.tensorLength - piece.tensorOffset)
-    return piece if fits and piece.type != codes.AICPU else None
 
 
 def is_convincing(span: Span, position: int, dialect: Dialect) -> bool:
     """Whether a record starts where none was expected. Small integers in tensor data can pass for a valid one."""
-    if not (extent := measure(span, position, dialect)) or extent.type == codes.SKIP:
+    if not (extent := measure(span, position, dialect)):
         return False
-    if extent.type == codes.TENSOR:
-        fields = dialect.layouts[codes.TENSOR].parse(span.read(position, min(extent.size, _PEEK)))
-        return bool(fields.position < len(codes.POSITIONS) and fields.dataType <= elements.UNKNOWN.code)
-    fixed_size = extent.type in (codes.SHAPE, codes.TIME_STAMP, codes.META)
-    return not fixed_size or extent.size == extent.used
+    kind = dialect.kinds[extent.type]
+    return kind.is_convincing(span.read(position, kind.layout.size), extent.size)
 
 
 def ring_header(span: Span, position: int) -> SimpleNamespace | None:
@@ -181,23 +118,17 @@ def resumption(span: Span, gap: int, dialect: Dialect) -> int | None:
     head = span.read(gap, _PEEK)
     code, size = claimed(head, dialect) or (0, 0)
     whole_head = len(head) >= min(size, dialects.FIRST_PIECE.size)
-    if _holds_data(code, dialect) and whole_head and not span.reaches(gap + size):
-        used = _content_end(code, head, size, dialect)
-        if used is not None and 0 <= size - used < _L0C_PADDING:  # two fields agree, so the length is right
+    if code and dialect.kinds[code].holds_data and whole_head and not span.reaches(gap + size):
+        used = dialect.kinds[code].used(head, size, lambda offset, count: span.read(gap + offset, count))
+        if used is not None and 0 <= size - used < L0C_PADDING:  # two fields agree, so the length is right
             return next_ring_header(span, gap + 1) if span.end is None else None
     return next_start(span, gap + 1, dialect)
 
 
 def padding_limit(span: Span, position: int, code: int, dialect: Dialect) -> int:
     """Unused bytes in a record are no sign of damage while they are fewer than this."""
-    if code == codes.TENSOR:
-        fields = dialect.layouts[code].parse(span.read(position, dialect.layouts[code].size))
-        return _L0C_PADDING if fields.position == codes.POSITIONS.index("L0C") else _PADDING
-    return _L0C_PADDING if _holds_data(code, dialect) else dialect.message.size + WORD
-
-
-def _holds_data(code: int, dialect: Dialect) -> bool:
-    return code == codes.TENSOR or (dialect is dialects.SIMD and code in codes.PIECES)
+    kind = dialect.kinds[code]
+    return kind.padding(span.read(position, kind.layout.size)) or dialect.message.size + WORD
 
 
 def zero_run(span: Span, start: int) -> int:

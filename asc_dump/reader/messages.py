@@ -29,7 +29,7 @@ class Stored(NamedTuple):
 
     bodies: Bodies
     catalog: Catalog  # the `format` column holds its numbers
-    is_formatted: bool  # the formats are finished text, and have no arguments
+    is_finished_text: bool  # the formats are finished text, and have no arguments
 
 
 class Messages(Table):
@@ -158,11 +158,14 @@ class Messages(Table):
         if not self.stored:
             yield from ({"maybe_foreign": flag} for flag in self.maybe_foreign.tolist())
             return
-        bodies, catalog, is_formatted = self.stored
+        bodies, catalog, is_finished_text = self.stored
         data = cast(bytes, bodies.window.base)
         for number, slots in zip(self.formats.tolist(), bodies.slots[self["row"]].tolist()):
             form = catalog.formats[number]
-            yield {"format": as_text(form), "args": () if is_formatted else tuple(argument_reader(form)(data, slots))}
+            yield {
+                "format": as_text(form),
+                "args": () if is_finished_text else tuple(argument_reader(form)(data, slots)),
+            }
 
 
 def core_type_code(name: str | None) -> int:

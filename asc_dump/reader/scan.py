@@ -41,9 +41,9 @@ def message_heads(window: Bytes, size: int, dialect: Dialect, types: Iterable[in
     words = np.flatnonzero(reduce(ior, (found == np.uint32(code) for code in types)))
     lengths = field(window, layout, "length")[words].astype(np.intp)
     offsets = np.minimum(field(window, layout, "fmtOffset")[words], 1 << 32).astype(np.intp)
-    starts = words * WORD
-    formats, ends = starts + dialect.format_field + offsets, starts + HEAD.size + lengths
-    sound = ((lengths | offsets) & (WORD - 1) == 0) & (offsets > 0) & (formats < ends)
+    starts, sizes = words * WORD, HEAD.size + lengths
+    formats, ends = starts + dialect.message.format_start(offsets), starts + sizes
+    sound = (lengths & (WORD - 1) == 0) & dialect.message.is_sound(offsets, sizes)
     return (starts, formats, ends) if sound.all() else (starts[sound], formats[sound], ends[sound])
 
 

@@ -145,7 +145,7 @@ def _format_and_arguments(messages: Messages) -> list[Cells | bytes]:
     firsts, owners = keys.distinct_keys([messages.formats])
     forms = json_columns.escaped(messages.stored.catalog.texts[messages.formats[firsts]])
     leads = concat(b'", "format": "', forms, b'", "args": [')[owners]
-    if messages.stored.is_formatted:
+    if messages.stored.is_finished_text:
         return [leads, b"]"]
     return [leads, json_columns.without_last_separator(messages.expansion().joined_arguments(_listed)), b"]"]
 

@@ -6,9 +6,7 @@ from asc_dump import wording
 from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.problem_codes import SEVERITIES
-from asc_dump.records import Problem
-
-_NOUNS = {"printf": "message", "assert": "failed assert", "tensor": "tensor", "timestamp": "timestamp"}
+from asc_dump.records import KIND_NOUNS, Problem
 
 
 def place(problem: Problem) -> str:
@@ -30,7 +28,7 @@ def describe(fold: ProblemFold) -> str:
 
 
 def kinds(counts: dict[str, int]) -> str:
-    return ", ".join(wording.count(counts[kind], noun) for kind, noun in _NOUNS.items() if counts.get(kind))
+    return ", ".join(wording.count(counts[kind], noun) for kind, noun in KIND_NOUNS.items() if counts.get(kind))
 
 
 def summary(verdict: Verdict) -> str:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from asc_dump.limits import MIB
 from asc_dump.reader.decode import BufferDecoder, Item
+from asc_dump.reader.decoding.windows import WindowDecoder
 from asc_dump.reader.events import Buffer, Frame, Run
 from asc_dump.reader.source import CHUNK, Position, Source, Span
 from asc_dump.reader.walk import Walk
-from asc_dump.reader.windows import WindowDecoder
 from asc_dump.records import Problem
 from asc_dump.sim.rings import Ring, SimtRing, VectorRing
 from asc_dump.spool import new_spool

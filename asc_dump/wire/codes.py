@@ -18,6 +18,7 @@ SIMT_PRINTF = int(DumpType.DUMP_SIMT_PRINTF)
 WAIT = int(DumpType.DUMP_WAIT)
 
 ASSERTS = frozenset({ASSERT, SIMT_ASSERT})
+MAY_BE_ASSERTS = ASSERTS | {SCALAR}  # CANN 9.0.0 writes its asserts as SCALAR records
 # The vendor's sources number a split tensor's head and body both 11 and 12, and 12 and 13.
 PIECES = frozenset({AICPU, SUPER_TENSOR, SUPER_TENSOR_BODY})
 

@@ -1,13 +1,14 @@
-"""Which records each kind of writer leaves, and in which layout."""
+"""The table of record kinds: which records each kind of writer leaves, and in which layout."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from asc_dump.wire import codes, schemas
+from asc_dump.wire.kinds.kind import Kind, Skip
+from asc_dump.wire.kinds.message import MessageKind, MessageLayout, Wait
+from asc_dump.wire.kinds.tensor import LegacyTensorKind, PieceKind, ShapeKind, TensorKind
+from asc_dump.wire.kinds.timestamp import TimestampKind
+from asc_dump.wire.layout import WORD as WORD
 from asc_dump.wire.layout import Layout
-
-WORD = 8  # records start on, and span, a multiple of this; an argument slot is one word
 
 RING_HEADER = Layout(schemas.BlockRingBufInfo)
 READ_INFO = Layout(schemas.RingBufReadInfo)
@@ -20,52 +21,57 @@ TENSOR = Layout(schemas.TensorTlv)
 SHAPE = Layout(schemas.ShapeTlv)
 TIME_STAMP = Layout(schemas.TimeStampTlv)
 FIRST_PIECE = Layout(schemas.SuperTensorTlv)
-PACKED_FIRST_PIECE = Layout(schemas.PackedSuperTensorTlv)
 NEXT_PIECE = Layout(schemas.SuperTensorBodyTlv)
 
 LEGACY_HEADER = Layout(schemas.LegacyBlockInfo)
 LEGACY_META = Layout(schemas.LegacyMetaTlv)
 LEGACY_THREAD_META = Layout(schemas.LegacyThreadMetaTlv)
-LEGACY_TENSOR = Layout(schemas.LegacyTensorTlv)
 
 read_head = HEAD.only("type", "length").unpack_from
 
 
 class Dialect:
-    """The record types of one kind of writer, each with the layout of its fixed part."""
+    """The kinds of record of one kind of writer. All its messages have one layout."""
 
-    def __init__(self, message: Layout, message_types: Iterable[int], others: dict[int, Layout]) -> None:
-        self.message = message
-        self.message_types = frozenset(message_types)
-        self.layouts = dict.fromkeys(self.message_types, message) | others
-        self.format_field = message.offset("fmtOffset")
-        self.read_format_offset = message.only("fmtOffset").unpack_from
-
-    def type_name(self, code: int) -> str:
-        if self is SIMD and code in codes.PIECES:
-            return "SUPER_TENSOR"
-        return str(schemas.DumpType.decmapping[code]).removeprefix("DUMP_")
+    def __init__(self, *kinds: Kind) -> None:
+        messages = [kind for kind in kinds if isinstance(kind, MessageKind)]
+        self.kinds = {kind.code: kind for kind in kinds}
+        self.layouts = {kind.code: kind.layout for kind in kinds}
+        self.message = messages[0].layout
+        self.message_types = frozenset(kind.code for kind in messages)
+        self.is_finished_text = messages[0].is_finished_text
 
 
-_simt_head, _scalar_head = Layout(schemas.PrintTlvInfoHead), Layout(schemas.ScalarTlvInfoHead)
+_simt = MessageLayout(schemas.PrintTlvInfoHead)
+_scalar = MessageLayout(schemas.ScalarTlvInfoHead)
+_legacy = MessageLayout(schemas.LegacyPrintTlvHead)
 
-SIMT = Dialect(_simt_head, [codes.SIMT_PRINTF, codes.SIMT_ASSERT], {codes.WAIT: _simt_head})
-AICPU = Dialect(_scalar_head, [codes.AICPU], {codes.WAIT: _scalar_head})
+SIMT = Dialect(
+    MessageKind(codes.SIMT_PRINTF, _simt),
+    MessageKind(codes.SIMT_ASSERT, _simt),
+    Wait(codes.WAIT, _simt),
+)
+AICPU = Dialect(
+    MessageKind(codes.AICPU, _scalar, is_finished_text=True),
+    Wait(codes.WAIT, _scalar),
+)
 SIMD = Dialect(
-    _scalar_head,
-    [codes.SCALAR, codes.ASSERT],
-    {codes.TENSOR: TENSOR, codes.SHAPE: SHAPE, codes.TIME_STAMP: TIME_STAMP, codes.SKIP: HEAD}
-    | dict.fromkeys(codes.PIECES, NEXT_PIECE),
+    MessageKind(codes.SCALAR, _scalar),
+    MessageKind(codes.ASSERT, _scalar),
+    TensorKind(codes.TENSOR, TENSOR),
+    ShapeKind(codes.SHAPE, SHAPE),
+    TimestampKind(codes.TIME_STAMP, TIME_STAMP),
+    Skip(codes.SKIP, HEAD),
+    *(PieceKind(code, NEXT_PIECE, (FIRST_PIECE, Layout(schemas.PackedSuperTensorTlv))) for code in codes.PIECES),
 )
 LEGACY = Dialect(
-    Layout(schemas.LegacyPrintTlvHead),
-    [codes.SCALAR, codes.ASSERT, codes.LEGACY_SIMT],
-    {
-        codes.TENSOR: LEGACY_TENSOR,
-        codes.SHAPE: SHAPE,
-        codes.META: LEGACY_META,
-        codes.TIME_STAMP: Layout(schemas.LegacyTimeStampTlv),
-    },
+    MessageKind(codes.SCALAR, _legacy),
+    MessageKind(codes.ASSERT, _legacy),
+    MessageKind(codes.LEGACY_SIMT, _legacy),
+    LegacyTensorKind(codes.TENSOR, Layout(schemas.LegacyTensorTlv)),
+    ShapeKind(codes.SHAPE, SHAPE),
+    TimestampKind(codes.TIME_STAMP, Layout(schemas.LegacyTimeStampTlv)),
+    Kind(codes.META, LEGACY_META),
 )
 
 BY_CORE_TYPE = {"aic": SIMD, "aiv": SIMD, "simt": SIMT, "aicpu": AICPU}

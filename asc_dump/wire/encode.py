@@ -29,7 +29,7 @@ def simt_message(code: int, block: Index, thread: Index, form: bytes, arguments:
             text += argument + b"\0"
             argument = distance
         slots.append(argument.to_bytes(WORD, "little"))
-    body, offset = b"".join(slots) + text, WORD * (len(arguments) + 1)
+    body, offset = b"".join(slots) + text, dialects.SIMT.message.format_offset(len(arguments))
     return _record(dialects.SIMT.message, code, body, blockIdx=block, threadIdx=thread, fmtOffset=offset)
 
 

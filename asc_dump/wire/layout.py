@@ -8,9 +8,12 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
-from construct import Array, Default, FormatField, Struct
+from construct import Array, Default, Enum, FormatField, Padded, Pass, Struct
 
 Data = bytes | bytearray
+
+WORD = 8  # records start on, and span, a multiple of this; an argument slot is one word
+_UNSIGNED_LITTLE_ENDIAN = ("<B", "<H", "<L", "<Q")
 
 
 class Field(NamedTuple):
@@ -23,13 +26,16 @@ class Field(NamedTuple):
 
 
 def _field(subcon: Any, offset: int) -> Field:
-    inner, elements, default = subcon, None, 0
-    while not isinstance(inner, FormatField):
+    """Raises `TypeError` for whatever the fast forms would read otherwise than construct does."""
+    inner, elements, default = subcon.subcon, None, 0
+    while type(inner) in (Array, Default, Enum):
         if isinstance(inner, Array):
-            elements = inner.count
+            elements = inner.count * (elements or 1)
         elif isinstance(inner, Default):
             default = int(inner.value)
         inner = inner.subcon
+    if not isinstance(inner, FormatField) or inner.fmtstr not in _UNSIGNED_LITTLE_ENDIAN:
+        raise TypeError(f"the field {subcon.name} is no plain little-endian unsigned integer")
     return Field(subcon.name, offset, subcon.sizeof(), inner.fmtstr[1:], elements, default)
 
 
@@ -42,6 +48,8 @@ class Layout:
         for subcon in schema.subcons:
             if subcon.name:
                 self.fields[subcon.name] = _field(subcon, self.size)
+            elif not (isinstance(subcon, Padded) and subcon.subcon is Pass):
+                raise TypeError(f"the part at offset {self.size} has no name, and is no padding")
             self.size += subcon.sizeof()
 
     def offset(self, name: str) -> int:

@@ -14,7 +14,6 @@ from asc_dump.columns import hashing
 from asc_dump.columns.cells import Cells
 from asc_dump.reader.decode import Item, decode
 from asc_dump.reader.events import Buffer, Event, Frame, Run
-from asc_dump.reader.message_frames import format_of, writer_of
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Index, Problem, Record
 from asc_dump.wire import codes
@@ -113,7 +112,7 @@ class Survey:
             return
         facts.frames += frame.type != codes.META
         if frame.type in facts.buffer.dialect.message_types:
-            form, _ = format_of(facts.buffer, frame.data)
+            form = facts.buffer.dialect.message.body(frame.data).format
             self.format_counts[form] += 1
             self.format_bytes[form] += len(frame.data)
 
@@ -157,8 +156,8 @@ def _entries(buffer: Buffer, event: Event) -> Iterator[Entry]:
 
 
 def _entry(buffer: Buffer, frame: Frame) -> Entry:
-    layout, name = buffer.dialect.layouts[frame.type], buffer.dialect.type_name(frame.type)
+    layout, name = buffer.dialect.layouts[frame.type], buffer.dialect.kinds[frame.type].name
     if layout is buffer.dialect.message:
-        return Entry(buffer, frame, name, **writer_of(buffer, frame.data))
+        return Entry(buffer, frame, name, **{"thread": buffer.thread, **buffer.dialect.message.writer(frame.data)})
     index = getattr(layout.parse(frame.data), "blockIdx", None)
     return Entry(buffer, frame, name, block=None if index is None else (index, 0, 0))

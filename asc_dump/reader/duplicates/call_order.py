@@ -74,7 +74,7 @@ class CallOrder:
         content = self._span.read(position, extent.used)  # padding holds old bytes
         call: Hashable = extent.type
         if extent.type in SIMD.message_types:
-            call = content[SIMD.format_field + SIMD.read_format_offset(content)[0] :]
+            call = SIMD.message.body(content).format
         elif extent.type == codes.TENSOR:
             call = extent.type, SIMD.layouts[codes.TENSOR].parse(content).desc
         letter = self._calls.setdefault(call, chr(len(self._calls) % sys.maxunicode))

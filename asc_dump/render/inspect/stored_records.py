@@ -8,9 +8,7 @@ from typing import Any
 
 from asc_dump import wording
 from asc_dump.analysis.inspect.survey import Entry
-from asc_dump.reader import framing
 from asc_dump.reader.events import Buffer, Frame
-from asc_dump.reader.message_frames import format_of
 from asc_dump.records import Record
 from asc_dump.render import jsonl
 from asc_dump.render.escape import unicode
@@ -80,13 +78,9 @@ def _printable(data: bytes) -> str:
 
 
 def _layout(buffer: Buffer, frame: Frame) -> Layout:
-    if buffer.dialect is dialects.SIMD and frame.type in codes.PIECES:
-        size = len(frame.data)
-        if (first := framing.first_piece(frame.data, size)) and not framing.next_piece(frame.data, size):
-            return dialects.FIRST_PIECE if first.start == dialects.FIRST_PIECE.size else dialects.PACKED_FIRST_PIECE
     if frame.type == codes.META and buffer.thread:
         return dialects.LEGACY_THREAD_META
-    return buffer.dialect.layouts[frame.type]
+    return buffer.dialect.kinds[frame.type].layout_of(frame.data)
 
 
 def _fields(buffer: Buffer, frame: Frame) -> Iterator[tuple[str, int, int, str | None]]:
@@ -97,16 +91,15 @@ def _fields(buffer: Buffer, frame: Frame) -> Iterator[tuple[str, int, int, str |
         yield "padding", position, field.offset, ""
         value, position = values[field.name], field.offset + field.size
         meaning = (
-            buffer.dialect.type_name(value) if field.name == "type" else str(list(value) if field.elements else value)
+            buffer.dialect.kinds[value].name if field.name == "type" else str(list(value) if field.elements else value)
         )
         yield field.name, field.offset, position, meaning
     yield "padding", position, layout.size, ""
     if frame.type not in buffer.dialect.message_types:
         yield "data", layout.size, len(data), ""
         return
-    form, slots = format_of(buffer, data)
-    text = layout.size + slots * WORD
-    for number, start in enumerate(range(layout.size, text, WORD)):
+    form, slots, text = buffer.dialect.message.body(data)
+    for number, start in enumerate(range(slots, text, WORD)):
         yield (
             f"slot {number}",
             start,

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
+from functools import partial, reduce
+from operator import or_
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asc_dump.columns import hashing
-from asc_dump.columns.cells import Cells, Ints
+from asc_dump.columns.cells import Cells, Ints, Mask
 from asc_dump.columns.table import Column
 from asc_dump.printf import asserts
 from asc_dump.printf.catalog import Catalog
@@ -17,7 +19,7 @@ from asc_dump.printf.format import argument_reader
 from asc_dump.reader import scan
 from asc_dump.reader.events import Buffer, Window
 from asc_dump.reader.messages import NONE, Assertion, Messages, Stored
-from asc_dump.wire import codes, dialects
+from asc_dump.wire import codes
 
 _MOST_FORMATS = 50_000  # the catalog then starts afresh, which keeps memory flat
 _INDEX_FIELDS = {"block": "blockIdx", "thread": "threadIdx"}
@@ -41,7 +43,7 @@ def _decode(window: Window, buffer: Buffer, catalog: Catalog) -> tuple[Messages,
     bodies, count, layout = window.bodies, len(window.starts), buffer.dialect.message
     forms = Cells(bodies.window, bodies.formats, bodies.format_lengths)
     formats = catalog.encode(forms)
-    stored = Stored(bodies, catalog, is_formatted=buffer.dialect is dialects.AICPU)
+    stored = Stored(bodies, catalog, buffer.dialect.is_finished_text)
     columns: dict[str, Column | Callable[[], Column]] = {
         "place": window.offsets,
         "format": formats,
@@ -53,20 +55,23 @@ def _decode(window: Window, buffer: Buffer, catalog: Catalog) -> tuple[Messages,
             if field in layout.fields
         },
     }
-    if stored.is_formatted:
+    if stored.is_finished_text:
         return Messages(buffer, count, columns | {"text": forms}, stored=stored), np.arange(0)
 
     expansion = Expansion(bodies, formats, catalog)
-    has_assert_type = np.logical_or.reduce([window.types == code for code in codes.ASSERTS])
-    # CANN 9.0.0 writes its asserts as SCALAR records.
-    is_assert = catalog.is_assert.take(formats) & (has_assert_type | (window.types == codes.SCALAR))
-    unusual = expansion.unusual | (has_assert_type & ~is_assert)
+    is_assert = catalog.is_assert.take(formats) & _is_among(window.types, codes.MAY_BE_ASSERTS)
+    unusual = expansion.unusual | (_is_among(window.types, codes.ASSERTS) & ~is_assert)
     columns["text"] = expansion.texts
     assertions: list[Assertion] = []
     if len(rows := np.flatnonzero(is_assert & ~unusual)):
         numbers = columns["assertion"] = np.full(count, NONE)
         assertions, numbers[rows] = _assertions(window, rows, formats, catalog)
     return Messages(buffer, count, columns, assertions, stored), np.flatnonzero(unusual)
+
+
+def _is_among(types: NDArray[np.uint32], wanted: Iterable[int]) -> Mask:
+    found: Mask = reduce(or_, (types == np.uint32(code) for code in wanted))
+    return found
 
 
 def _assertions(window: Window, rows: Ints, formats: Ints, catalog: Catalog) -> tuple[list[Assertion], Ints]:
