@@ -68,11 +68,14 @@ def ring_header(span: Span, position: int) -> SimpleNamespace | None:
     return header if header.ringBufLen and header.length == header.ringBufLen + RING_OVERHEAD else None
 
 
-def _search(span: Span, pattern: re.Pattern[bytes], start: int, stop: int | None) -> Iterator[int]:
-    """Where a short pattern matches. Reads start small, so the cost follows the distance to the match."""
+def _search(span: Span, pattern: re.Pattern[bytes], start: int, stop: int | None, byte: bytes = b"") -> Iterator[int]:
+    """Where a short pattern matches. Reads start small, so the cost follows the distance to the match.
+
+    A stretch that lacks `byte`, which every match has, is passed over many times faster. So it is with a log.
+    """
     step = _PEEK if stop is None else min(_PEEK, stop - start)
     while (stop is None or start < stop) and (data := span.read(start, step + WORD * 4)):
-        for match in pattern.finditer(data):
+        for match in pattern.finditer(data) if byte in data else ():
             if match.start() >= step or (stop is not None and start + match.start() >= stop):
                 break
             yield start + match.start()
@@ -96,7 +99,7 @@ def next_start(span: Span, start: int, dialect: Dialect, stop: int | None = None
 
 
 def find(span: Span, marker: bytes, start: int, stop: int | None = None) -> Iterator[int]:
-    return _search(span, re.compile(re.escape(marker)), start, stop)
+    return _search(span, re.compile(re.escape(marker)), start, stop, marker[:1])
 
 
 def next_ring_header(span: Span, start: int, stop: int | None = None) -> int | None:

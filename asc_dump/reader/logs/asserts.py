@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,7 +11,8 @@ import numpy as np
 from asc_dump.columns import hashing
 from asc_dump.columns.cells import Cells, Ints
 from asc_dump.reader.logs.keywords import Hits
-from asc_dump.reader.logs.text import Text
+from asc_dump.reader.logs.text import Text, rows_at
+from asc_dump.reader.messages import NONE
 from asc_dump.records import as_text
 
 MARK = b"[ASSERT]"
@@ -42,11 +42,12 @@ class Assertion(NamedTuple):
 
 
 class Found(NamedTuple):
-    """The places that have one assertion."""
+    """The asserts of a window."""
 
-    assertion: Assertion
-    starts: Ints
-    stops: Ints
+    assertions: list[Assertion]
+    numbers: Ints  # places in `assertions`
+    rows: Ints
+    wrapped: list[tuple[int, int]]  # the first row and the end of each that takes several lines
 
 
 @lru_cache(maxsize=1024)
@@ -59,7 +60,7 @@ def parse(data: bytes) -> Assertion | None:
     if not (place := _MARKED.match(text) if is_marked else _GLIBC.search(text)):
         return None
     rest = text[place.end() :]
-    if not (opening := _OPENING.search(rest)) or not (is_marked or opening["quote"] == "`"):
+    if not (opening := _OPENING.search(rest)) or not (is_marked or _FAILED.search(rest, opening.end())):
         return None
     closing = _closing(rest, opening.end())
     function = rest[: opening.start()] if opening[0].startswith(":") else None
@@ -78,25 +79,34 @@ def _closing(text: str, start: int) -> int | None:
     return next((quote.start() for quote in _QUOTE.finditer(text, start) if not quote["character"]), None)
 
 
-def find(text: Text, hits: Hits, edges: Ints, record_starts: Ints) -> Iterator[Found]:
-    """The asserts among a window's rows. Each distinct one is parsed once."""
-    starts = hits[MARK]
-    rows = edges.searchsorted(starts, "right") - 1
-    unmarked = np.setdiff1d(edges.searchsorted(hits[FAILED], "right") - 1, rows)
-    starts, rows = np.append(starts, edges[unmarked]), np.append(rows, unmarked)
-    stops = edges[rows + 1]
-    cells = Cells(text.array, starts, _message_starts(text, hits, starts, stops) - starts)
-    firsts, owners = hashing.distinct(cells)
-    groups = np.split(owners.argsort(kind="stable"), np.bincount(owners).cumsum()[:-1])
-    for first, alike in zip(firsts.tolist(), groups):
-        assertion = parse(cells.item(first))
-        if assertion and assertion.is_whole:
-            yield Found(assertion, starts[alike], stops[alike])
-        elif first < len(hits[MARK]):
-            for start, stop in zip(starts[alike].tolist(), stops[alike].tolist()):
-                best, end = _unwrapped(text, start, stop, record_starts) or (assertion, stop)
-                if best:
-                    yield Found(best, np.array([start]), np.array([end]))
+def find(text: Text, hits: Hits, edges: Ints, record_starts: Ints) -> Found:
+    """The asserts among the rows that `edges` cut. Each distinct one is parsed once."""
+    marked, failed = (rows_at(edges, hits[keyword]) for keyword in (MARK, FAILED))
+    is_unmarked = np.zeros(len(edges), bool)
+    is_unmarked[failed], is_unmarked[marked] = True, False
+    rows = np.append(marked, np.flatnonzero(is_unmarked))
+    starts, stops = np.append(hits[MARK], edges[rows[len(marked) :]]), edges[rows + 1]
+
+    ends = edges[1:].copy()  # of what is the same in every assert of a flood: all but the user's own message
+    is_first = np.diff(failed, prepend=NONE) > 0
+    ends[failed[is_first]] = hits[FAILED][is_first] + len(FAILED)
+    ends = ends[rows]
+    older = np.flatnonzero(ends == stops)
+    for match, alike in text.matches(_UP_TO_MESSAGE, starts[older]):
+        ends[older[alike]] = starts[older[alike]] + len(match[0])
+    cells = Cells(text.array, starts, np.clip(np.minimum(ends, stops) - starts, 0, _LONGEST))
+
+    firsts, numbers = hashing.distinct(cells)
+    parsed, wrapped = [parse(cells.item(first)) for first in firsts.tolist()], []
+    is_open = np.array([not (assertion and assertion.is_whole) for assertion in parsed], bool)
+    for index in np.flatnonzero(is_open[numbers[: len(marked)]]).tolist():
+        if whole := _unwrapped(text, starts.item(index), stops.item(index), record_starts):
+            numbers[index] = len(parsed)
+            parsed.append(whole[0])
+            wrapped.append((rows.item(index), whole[1]))
+    is_assert = np.array([assertion is not None for assertion in parsed], bool)
+    kept = is_assert[numbers]
+    return Found(list(filter(None, parsed)), (is_assert.cumsum() - 1)[numbers[kept]], rows[kept], wrapped)
 
 
 def _unwrapped(text: Text, start: int, stop: int, record_starts: Ints) -> tuple[Assertion, int] | None:
@@ -112,16 +122,6 @@ def _unwrapped(text: Text, start: int, stop: int, record_starts: Ints) -> tuple[
             return assertion, end
         stop = end
     return None
-
-
-def _message_starts(text: Text, hits: Hits, starts: Ints, stops: Ints) -> Ints:
-    """Where the user's own message starts in each assert, or its stop. What comes before is alike in a flood."""
-    failed = np.append(hits[FAILED], len(text.data))
-    ends: Ints = np.minimum(failed[failed.searchsorted(starts)] + len(FAILED), stops)
-    older = np.flatnonzero(ends == stops)
-    for match, alike in text.matches(_UP_TO_MESSAGE, starts[older]):
-        ends[older[alike]] = np.minimum(starts[older[alike]] + len(match[0]), stops[older[alike]])
-    return np.minimum(ends, starts + _LONGEST)
 
 
 def unfinished_tail(text: Text) -> int:

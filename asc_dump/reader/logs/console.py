@@ -15,7 +15,7 @@ from asc_dump.reader.logs.faults import table as faults
 from asc_dump.reader.logs.keywords import Hits, Keywords
 from asc_dump.reader.logs.open_tensors import NO_BREAK_SPACE
 from asc_dump.reader.logs.run import LogRun
-from asc_dump.reader.logs.text import NOWHERE, Text
+from asc_dump.reader.logs.text import Text
 from asc_dump.reader.source import Source
 from asc_dump.records import as_text
 
@@ -102,8 +102,11 @@ class _Log:
             yield Note(f"{name}: no line of the CANN runtime's was found, so it passed through as plain text")
 
     def _note_errors(self, text: Text, hits: Hits, table: rows.Rows, clues: Ints) -> None:
-        errors = plog.error_lines(text, hits) if plog.ERROR in hits else NOWHERE
-        if not len(errors) or not len(errors := np.setdiff1d(errors, np.append(clues, table.assert_lines()))):
+        if plog.ERROR not in hits:
+            return
+        is_unread = plog.error_lines(text, hits)
+        is_unread[clues] = is_unread[table.assert_lines()] = False
+        if not len(errors := np.flatnonzero(is_unread)):
             return
         examined = self._examined
         if not examined.unread_errors:

@@ -9,6 +9,7 @@ import numpy as np
 
 from asc_dump.columns import hashing
 from asc_dump.columns.cells import Cells, Mask
+from asc_dump.columns.copying import end_to_end
 from asc_dump.limits import MAX_UNPAIRED, MAX_UNPAIRED_TEXT
 
 _COMPARED = 256  # the plog cuts long messages, so only their start can be compared
@@ -31,7 +32,8 @@ class Copies:
     def find(self, texts: Cells, in_plog: Mask) -> Mask:
         """Which of these records pair with an earlier one of the other stream."""
         if not self._has_plog and not in_plog.any():
-            self._put_aside(Cells.cut(texts.tobytes(), np.append(0, texts.lengths.cumsum())))
+            is_sparse = 2 * texts.lengths.sum() < len(texts.pool)  # then it should not keep its whole window alive
+            self._put_aside(Cells.cut(texts.tobytes(), end_to_end(texts.lengths)) if is_sparse else texts)
             return np.zeros(len(texts), bool)
         self._has_plog = True
         while self._unhashed:

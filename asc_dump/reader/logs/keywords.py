@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from asc_dump.reader.logs.text import NOWHERE, Text, shape_of
 _WORD = 4
 _SHORTEST = 2 * _WORD - 1
 _SLOT_BITS = 16
+_COMMON = b"[error] runtime(0000, error code, block 0, thread 0, kernel failed, device_id=0000.0000"  # in any log
 _MIXER = np.uint32(0x9E3779B1)
 
 
@@ -25,6 +27,11 @@ def _slots(words: NDArray[np.uint32]) -> NDArray[np.uint32]:
     mixed = words * _MIXER
     mixed >>= np.uint32(32 - _SLOT_BITS)
     return mixed
+
+
+def _commonness(word: bytes) -> tuple[bool, int]:
+    """A keyword is looked up by its rarest words, which give the fewest false leads."""
+    return word in _COMMON, word.count(b"0")
 
 
 class Hits(dict[bytes, Ints]):
@@ -49,9 +56,8 @@ class Keywords:
                 raise ValueError(f"the keyword {keyword!r} is shorter than {_SHORTEST} bytes")
             shape = shape_of(keyword)
             for alignment in range(_WORD):
-                # Logs are full of numbers, so the word with the fewest digits gives the fewest false leads.
                 offsets = range(alignment, len(shape) - _WORD + 1, _WORD)
-                offset = min(offsets, key=lambda at: shape.count(b"0", at, at + _WORD))
+                offset = min(offsets, key=lambda at: _commonness(shape[at : at + _WORD]))
                 self._holders[_slots(np.frombuffer(shape, "<u4", 1, offset)).item()].append((keyword, offset))
         self._is_held = np.zeros(1 << _SLOT_BITS, bool)
         self._is_held[list(self._holders)] = True
@@ -59,12 +65,18 @@ class Keywords:
     def find(self, text: Text) -> Hits:
         slots = _slots(np.frombuffer(text.shape, "<u4", len(text.data) // _WORD))
         leads = np.flatnonzero(self._is_held.take(slots))
-        slots = slots[leads]
+        slots = slots.take(leads).astype(np.uint16)
+        order = slots.argsort(kind="stable")
+        slots, leads = slots.take(order), leads.take(order) * _WORD
+        edges = np.flatnonzero(slots[1:] != slots[:-1]) + 1
         found: dict[bytes, list[Ints]] = defaultdict(list)
-        for slot in np.flatnonzero(np.bincount(slots)).tolist():
-            words = leads[slots == slot] * _WORD
-            for keyword, offset in self._holders[slot]:
-                starts = words[words.searchsorted(offset) :] - offset
-                if len(starts := starts[text.has(shape_of(keyword), starts)]):
-                    found[keyword].append(starts)
-        return Hits({keyword: np.sort(np.concatenate(parts), kind="stable") for keyword, parts in found.items()})
+        for first, stop in pairwise([0, *edges.tolist(), len(leads)] if len(leads) else []):
+            words = leads[first:stop]
+            for keyword, offset in self._holders[slots.item(first)]:
+                found[keyword].append(words[words.searchsorted(offset) :] - offset)
+        hits = Hits()
+        for keyword, parts in found.items():
+            starts = np.concatenate(parts)
+            if len(starts := starts[text.has(shape_of(keyword), starts)]):
+                hits[keyword] = np.sort(starts, kind="stable")
+        return hits

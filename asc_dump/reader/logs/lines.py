@@ -18,8 +18,7 @@ _ESCAPE, _RETURN = 0x1B, 0x0D
 
 # These are matched against a text's shape, where letters are small and every digit is a 0.
 _COLOUR = re.compile(rb"\x1b\[[0;:?]{0,64}[a-z]")
-_TIME = b"00:00:00"
-_TIME_OFFSETS = (0, 1, 7, 8, 11, 12)  # after a bracket, a date, both or neither
+_FIRST_COLONS = sum(1 << offset for offset in (2, 3, 9, 10, 13, 14))  # after a bracket, a date, both or neither
 _CLOCK = rb"(?:0000-00-00[t ]|[a-z]{3} [ 0]0 )?00:00:00(?:\.0{1,32})?(?:z|[+-]00:?00)?"
 _STAMP = re.compile(
     rb"(?P<stamp>\[%b\]|%b)(?:(?P<gap>[ \t])|[\n\0])" % (_CLOCK, _CLOCK)
@@ -77,7 +76,8 @@ def _without_colours(text: Text) -> Text:
 
 def _without_stamps(text: Text) -> Text:
     starts = text.edges[:-1]
-    starts = starts[np.logical_or.reduce([text.has(_TIME, starts + offset) for offset in _TIME_OFFSETS])]
+    colons = np.packbits(text.chunks_at(starts, 32) == ord(":"), bitorder="little").view("<u4")
+    starts = starts[(colons & colons >> 3 & _FIRST_COLONS) != 0]  # the two of hh:mm:ss
     lengths = np.zeros(len(starts), np.intp)
     for match, alike in text.matches(_STAMP, starts):
         if match["stamp"]:

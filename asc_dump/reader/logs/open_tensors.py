@@ -98,7 +98,7 @@ class OpenTensors:
                 return
             end = min(endings.commas_end(row), stop)
             if tensor.has_values and end - row > 1 and row >= one_by_one_until:
-                if tensor.take_all(rows.data(row, end), end - row):
+                if tensor.take_all(rows.data(row, end)):
                     yield Step(row, end - row, [])
                     row = end
                     continue

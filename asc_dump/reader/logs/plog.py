@@ -51,10 +51,12 @@ def starts_after(text: Text, hits: Hits, records: Ints) -> Ints:
     return np.array([prefix.start() for prefix in prefixes if prefix], np.intp)
 
 
-def error_lines(text: Text, hits: Hits) -> Ints:
-    """The lines whose level is ERROR, from 0."""
+def error_lines(text: Text, hits: Hits) -> Mask:
+    """Which lines have the level ERROR."""
     levels, clocks = hits[ERROR], hits[CLOCK]
     levels = levels[levels < clocks.max(initial=0)]
     clocks = clocks[clocks.searchsorted(levels)]
     lines = text.lines_at(levels)
-    return np.unique(lines[(clocks < text.edges[lines + 1]) & (clocks - levels < _LONGEST_HEAD)])
+    is_error = np.zeros(len(text.edges) - 1, bool)
+    is_error[lines[(clocks < text.edges[lines + 1]) & (clocks - levels < _LONGEST_HEAD)]] = True
+    return is_error

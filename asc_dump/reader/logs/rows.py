@@ -17,7 +17,7 @@ from asc_dump.reader.events import Buffer
 from asc_dump.reader.logs import asserts, plog, writers
 from asc_dump.reader.logs.copies import Copies
 from asc_dump.reader.logs.keywords import Hits
-from asc_dump.reader.logs.text import Text
+from asc_dump.reader.logs.text import Text, rows_at
 from asc_dump.reader.logs.writers import BLOCK, CORE, CORE_TYPE, ROLE, START, STOP, THREAD, Role
 from asc_dump.reader.messages import FEW, NONE, Messages, core_type_code
 from asc_dump.records import Assert, Message, Printf
@@ -41,7 +41,8 @@ class Rows:
         self.text = text
         self._first_line = first_line
         marks = writers.find_marks(text, hits)
-        prefixes, prefix_stops = (marks[edge][marks[ROLE] == Role.PREFIX] for edge in (START, STOP))
+        is_prefix = marks[ROLE] == Role.PREFIX
+        prefixes, prefix_stops = marks[START][is_prefix], marks[STOP][is_prefix]
         printed = hits[plog.PRINTED] + len(plog.PRINTED)
         printed = printed[printed < len(text.data)]
         printed = printed[plog.is_inside(text, hits, printed)]
@@ -49,28 +50,27 @@ class Rows:
         unprefixed = _without(np.append(hits[asserts.MARK], forms), prefix_stops)
         starts = np.sort(np.concatenate([prefixes, printed, unprefixed]), kind="stable")
         self.edges = _edges(text, np.append(starts, plog.starts_after(text, hits, starts)))
-        found = self._find_asserts(hits, starts)
+        assertions, self._assertion_numbers = self._find_asserts(hits, starts)
 
         self.in_plog = plog.is_inside(text, hits, self.edges[1:] - 1)
-        self.assertions: list[Mapping[str, Any]] = [each.assertion.fields for each in found]
-        self._assertion_numbers = np.full(len(self), NONE, np.intp)
-        for number, each in enumerate(found):
-            self._assertion_numbers[self.at(each.starts)] = number
-        self._is_form, self._is_prefixed = self._mask(forms), self._mask(prefixes)
-        self.is_kernels = self._is_prefixed | self._is_form | self._mask(printed) | (self._assertion_numbers != NONE)
+        self.assertions: list[Mapping[str, Any]] = [assertion.fields for assertion in assertions]
+        mark_rows = self.at(marks[START])
+        self._is_form, self._is_prefixed = self._mask(self.at(forms)), self._mask(mark_rows[is_prefix])
+        self.is_kernels = self._is_prefixed | self._is_form | self._mask(self.at(printed))
+        self.is_kernels |= self._assertion_numbers != NONE
         self.has_kernel_output = bool(self.is_kernels.any() or (marks[ROLE] == Role.HEAD).any())
 
         self._marks = np.concatenate([marks_before, marks], axis=1)
         self.marks_after = marks_before.copy()
-        self._writers = self._follow_marks(self.at(marks[START]))
-        self._drop_unlikely_writers(found)
+        self._writers = self._follow_marks(mark_rows)
+        self._drop_unlikely_writers(assertions)
 
     def __len__(self) -> int:
         return len(self.edges) - 1
 
     def at(self, positions: Ints) -> Ints:
         """The row that holds each position."""
-        return self.edges.searchsorted(positions, "right") - 1
+        return rows_at(self.edges, positions)
 
     def data(self, first: int, stop: int) -> bytes:
         return self.text.data[self.edges.item(first) : self.edges.item(stop)]
@@ -136,23 +136,23 @@ class Rows:
     def _line(self, row: int) -> int:
         return row if self.edges is self.text.edges else int(self.text.edges.searchsorted(self.edges[row], "right")) - 1
 
-    def _mask(self, positions: Ints) -> Mask:
+    def _mask(self, rows: Ints) -> Mask:
         mask = np.zeros(len(self), bool)
-        mask[self.at(positions)] = True
+        mask[rows] = True
         return mask
 
-    def _find_asserts(self, hits: Hits, record_starts: Ints) -> list[asserts.Found]:
-        """It also joins the lines of a wrapped assert into one row."""
+    def _find_asserts(self, hits: Hits, record_starts: Ints) -> tuple[list[asserts.Assertion], Ints]:
+        """The distinct asserts, and which of them each row is. The lines of a wrapped one become a single row."""
+        numbers = np.full(len(self), NONE, np.intp)
         if not any(keyword in hits for keyword in asserts.KEYWORDS):
-            return []
-        found = list(asserts.find(self.text, hits, self.edges, np.sort(np.append(record_starts, hits[plog.CLOCK]))))
-        if found:
-            firsts = self.at(np.concatenate([each.starts for each in found]))
-            stops = self.edges.searchsorted(np.concatenate([each.stops for each in found]))
-            wrapped = stops - firsts > 1
-            if inner := [np.arange(first + 1, stop) for first, stop in zip(firsts[wrapped], stops[wrapped])]:
-                self.edges = np.delete(self.edges, np.concatenate(inner))
-        return found
+            return [], numbers
+        record_starts = np.sort(np.append(record_starts, hits[plog.CLOCK]), kind="stable")
+        found = asserts.find(self.text, hits, self.edges, record_starts)
+        numbers[found.rows] = found.numbers
+        if found.wrapped:
+            inner = np.concatenate([np.arange(row + 1, self.edges.searchsorted(end)) for row, end in found.wrapped])
+            self.edges, numbers = np.delete(self.edges, inner), np.delete(numbers, inner)
+        return found.assertions, numbers
 
     def _follow_marks(self, mark_rows: Ints) -> Ints:
         """The last mark of each row's own stream, since the console's lines and the plog's may alternate."""
@@ -164,18 +164,17 @@ class Rows:
             latest.append(numbers.repeat(np.diff(mark_rows[own], prepend=0, append=len(self))))
         return np.where(self.in_plog, latest[1], latest[0])
 
-    def _drop_unlikely_writers(self, found: list[asserts.Found]) -> None:
+    def _drop_unlikely_writers(self, assertions: list[asserts.Assertion]) -> None:
         """A vector function prints with no prefix, so whole lines of text are taken to go on from the last one."""
         unlikely = self._is_form.copy()
         if self.edges is not self.text.edges:
             unlikely[:-1] |= self.text.array[self.edges[1:-1] - 1] != ord("\n")
-        for each in found:
-            unlikely[self.at(each.starts)] = not each.assertion.in_vector_function
+        numbers = self._assertion_numbers  # NONE takes the last of a list
+        unlikely |= np.array([not assertion.in_vector_function for assertion in assertions] + [False]).take(numbers)
         unlikely &= ~self._is_prefixed & (self._marks[ROLE] == Role.PREFIX).take(self._writers)
         self._writers[unlikely | (self.in_plog & ~self.is_kernels)] = _NOBODY
-        for each in found:
-            if each.assertion.on_aicpu:
-                self._writers[self.at(each.starts)] = _AICPU
+        if any(on_aicpu := [assertion.on_aicpu for assertion in assertions]):
+            self._writers[np.array([*on_aicpu, False]).take(numbers)] = _AICPU
 
 
 def _without(positions: Ints, unwanted: Ints) -> Ints:

@@ -24,10 +24,6 @@ _LONGEST_LEAD = 200
 _OLD_NAMES = {"float": "float32", "double": "float64", "bf16": "bfloat16", "half": "float16"}
 
 
-def is_listing(text: bytes) -> bool:
-    return not text.translate(None, values.CHARACTERS)
-
-
 def _openings(text: bytes) -> int:
     return len(text) - len(text.lstrip(b"["))
 
@@ -42,7 +38,7 @@ class ConsoleTensor:
         name = header["dtype"].decode().lower().removeprefix("dt_")
         self._element = elements.BY_NAME.get(_OLD_NAMES.get(name, name), elements.UNKNOWN)
         # A launcher may put a prefix on every line, the same each time but for its numbers.
-        may_be_launchers = len(lead) <= _LONGEST_LEAD and (not is_listing(lead) or b" " in lead)
+        may_be_launchers = len(lead) <= _LONGEST_LEAD and (not values.is_listing(lead) or b" " in lead)
         self._lead = re.compile(b"(?m)^" + re.sub(rb"\d+", rb"\\d+", re.escape(lead))) if may_be_launchers else None
         self._listing: list[bytes] = []
         self._values: list[NDArray[Any]] = []
@@ -71,24 +67,22 @@ class ConsoleTensor:
         if cut_by_console or (last and not body.endswith((b",", b"]"))):
             body = body[: body.rfind(b",") + 1]
         opens = bool(self._listing) or body.startswith(b"[") or cut_by_console or body.count(b",") > 1
-        listed = opens and body.endswith((b",", b"]")) and is_listing(body) and self._continues(body)
-        if not (listed or line.strip() == b"...") or not self._add(line, body):
+        listed = opens and body.endswith((b",", b"]")) and self._continues(body)
+        if not (listed or line.strip() == b"...") or not self._add(line, body, body.count(b"[") - body.count(b"]")):
             return False
         self._lead = self._lead if lead else None  # or it was only a printf with no newline
         self.closed = cut_by_console or (self._depth <= 0 and body.endswith(b"]"))
         return True
 
-    def take_all(self, lines: bytes, count: int) -> bool:
-        """Add `count` lines that each end in a comma, if all are plainly this tensor's. It is far quicker."""
+    def take_all(self, lines: bytes) -> bool:
+        """Add lines that each end in a comma, if all are plainly this tensor's. It is far quicker than `take`."""
         lines = self._lead.sub(b"", lines) if self._lead else lines
-        if not is_listing(lines) or not self._continues(lines):
-            return False
-        if self._listing[0].startswith(b"[["):
-            # Each line of a nested list is one innermost list, and no line may close the outermost one.
-            is_regular = lines.count(b"],\n[") == count - 1 and b"]" * _openings(self._listing[0]) not in lines
-        else:
-            is_regular = b"[" not in lines and b"]" not in lines
-        return is_regular and self._add(lines, lines)
+        array = np.frombuffer(lines, np.uint8)
+        ends, opened, closed = (np.flatnonzero(array == byte) for byte in b"\n[]")
+        # As in `_continues`, every line's values lie as deep as the first line's.
+        depths = self._depth + opened.searchsorted(ends) - np.append(0, closed.searchsorted(ends[:-1]))
+        is_regular = (depths == _openings(self._listing[0])).all() and (not len(opened) or array[0] == ord("["))
+        return bool(is_regular) and self._add(lines, lines, len(opened) - len(closed))
 
     def record(self) -> Tensor:
         header = self._header
@@ -107,14 +101,14 @@ class ConsoleTensor:
             **self._origin,
         )
 
-    def _add(self, text: bytes, body: bytes) -> bool:
+    def _add(self, text: bytes, body: bytes, deepening: int) -> bool:
         try:
             self._values.append(values.parse(body, self._element))
         except ValueError:
             return False
         self._listing.append(body)
         self.text.append(text)
-        self._depth += body.count(b"[") - body.count(b"]")
+        self._depth += deepening
         return True
 
     def _continues(self, body: bytes) -> bool:
@@ -129,8 +123,9 @@ class ConsoleTensor:
             return None
         shape, inner = [], 1
         for depth in range(1, dims + 1):
-            end = text.find(b"]" * depth)
-            size = text.count(b",", 0, end) + 1
+            # The outermost list is all of the text, which need not be searched again.
+            end = len(text) if depth == dims and text.endswith(b"]" * dims) else text.find(b"]" * depth)
+            size = int(np.count_nonzero(np.frombuffer(text, np.uint8, end) == ord(","))) + 1
             if end < 0 or size % inner:
                 return None
             shape.append(size // inner)

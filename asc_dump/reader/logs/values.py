@@ -2,43 +2,119 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from asc_dump.columns.cells import Mask
+from asc_dump.columns.copying import chunks
 from asc_dump.wire import elements
 from asc_dump.wire.elements import ElementType
 
-CHARACTERS = b"-+.,[] \t\n0123456789infaejINFAEJ"
-_TO_SPACES = bytes.maketrans(b",[]\t\n", b"     ")
-_FEW_BYTES = 256  # for less text than this, numpy's parser takes longer to start than Python's to finish
+_CHARACTERS = b"-+.,[] \t\n0123456789infaejINFAEJ"
+_TO_SPACES = bytes.maketrans(b",[]", b"   ")
+_MISSING = b"-"  # an element that the shape promises and the data lacks
+_FEW_BYTES = 2048  # for less text than this, numpy takes longer to start than Python to finish
+
+# A plain number is read from the 16 bytes that end with it, eight at a time, as integers.
+_WIDTH = 16
+_DECIMALS = 6
+_LAST_BYTES = (
+    (np.tri(_WIDTH + 1, _WIDTH, -1, np.uint8)[:, ::-1].copy() * np.uint8(0xFF)).view("<u8").T.copy()
+)  # n in column n
+_INTEGER, _FIXED_POINT = b"0" * _WIDTH, b"000000000.000000"
+
+
+def is_listing(text: bytes) -> bool:
+    """Whether the text has only characters that a list of values can have."""
+    return not text.translate(None, _CHARACTERS)
 
 
 def parse(text: bytes, element: ElementType) -> NDArray[Any]:
     """The values of a list or a part of one. Raises ValueError at anything that is no value of this type."""
-    words = text.translate(_TO_SPACES) + b" "
-    if b"- " in words:  # a dash stands for an element that the shape promises and the data lacks
-        words = b" ".join(word for word in words.split() if word != b"-")
-    dtype = np.dtype(element.dtype)
-    if element is elements.UNKNOWN:
-        return _numbers(words, float)
+    dtype = np.dtype(float if element is elements.UNKNOWN else element.dtype)
+    if len(text) > _FEW_BYTES and dtype.kind != "c":
+        return _in_columns(text, dtype)
+    if not is_listing(text):
+        raise ValueError("not a list of numbers")
+    return _one_by_one([word for word in text.translate(_TO_SPACES).split() if word != _MISSING], dtype)
+
+
+def _one_by_one(words: list[bytes], dtype: np.dtype[Any]) -> NDArray[Any]:
     if dtype.kind in "fc":
-        with np.errstate(over="ignore"):
-            return _numbers(words, complex if dtype.kind == "c" else float).astype(dtype)
-    integers = _numbers(words, int, np.uint64 if dtype.kind in "ub" else np.int64)
-    narrow = integers.astype(np.uint8 if dtype.kind == "b" else dtype)
-    if (narrow != integers).any():
-        raise ValueError("out of this type's range")
-    return narrow.astype(dtype, copy=False)
+        numbers = map(float, words) if dtype.kind == "f" else (complex(word.decode()) for word in words)
+        return _rounded(np.array(list(numbers)), dtype)
+    integers = list(map(int, words))
+    if integers:
+        _check_range(min(integers), max(integers), dtype)
+    return np.array(integers, dtype)
 
 
-def _numbers(words: bytes, kind: type, dtype: type | None = None) -> NDArray[Any]:
-    # Before numpy 2.3, its parser lets an integer be written as a float, so such text goes to Python's too.
-    is_plain = kind is not int or not words.translate(None, b"0123456789 " + b"-" * (dtype is np.int64))
-    if len(words) > _FEW_BYTES and is_plain and not words.isspace():
-        return np.loadtxt([words.decode()], dtype or kind, comments=None, ndmin=1)
-    numbers = list(map(kind, words.decode().split()))
-    if dtype and numbers and not np.iinfo(dtype).min <= min(numbers) <= max(numbers) <= np.iinfo(dtype).max:
+def _in_columns(text: bytes, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Integers and floats as the runtime prints them are read together. Only the rest, such as nan, is read alone."""
+    data = b" " * _WIDTH + text + b" "
+    array = np.frombuffer(data, np.uint8)
+    is_gap = (array == ord(",")) | (array == ord(" ")) | (array == ord("\n"))
+    is_gap |= (array == ord("[")) | (array == ord("]"))
+    edges = np.flatnonzero(is_gap[1:] != is_gap[:-1]) + 1
+    starts, stops = edges[0::2], edges[1::2]
+    is_negative = array.take(starts) == ord("-")
+    ends, lengths = chunks(array, _WIDTH)[stops - _WIDTH].view("<u8").reshape(-1, 2), stops - starts - is_negative
+
+    numbers: NDArray[Any]
+    signs = 1 - 2 * is_negative.view(np.int8)
+    if dtype.kind == "f":
+        digits, is_plain = _digits(ends, lengths, _FIXED_POINT)
+        digits -= digits // 10 ** (_DECIMALS + 1) * (9 * 10**_DECIMALS)  # the point was read as a 0
+        numbers = _rounded(digits / 10**_DECIMALS * signs, dtype)  # both are exact, so the quotient is rounded right
+        is_plain &= lengths > _DECIMALS
+    else:
+        digits, is_plain = _digits(ends, lengths, _INTEGER)
+        is_plain &= lengths > 0
+        digits *= signs * is_plain
+        _check_range(int(digits.min(initial=0)), int(digits.max(initial=0)), dtype)
+        numbers = digits.astype(dtype)
+
+    if len(others := np.flatnonzero(~is_plain)):
+        words = [data[start:stop] for start, stop in zip(starts[others].tolist(), stops[others].tolist())]
+        if not is_listing(b"".join(words)):
+            raise ValueError("not a list of numbers")
+        is_missing = np.array([word == _MISSING for word in words])
+        numbers[others[~is_missing]] = _one_by_one([word for word in words if word != _MISSING], dtype)
+        numbers = np.delete(numbers, others[is_missing])
+    return numbers
+
+
+def _digits(ends: NDArray[np.uint64], lengths: NDArray[np.intp], form: bytes) -> tuple[NDArray[np.int64], Mask]:
+    """The number that the last `lengths` bytes of each row spell, and whether they have that form at all."""
+    zeros, headroom = _constants(form)
+    words = np.ascontiguousarray(ends.T) ^ zeros  # numpy is slow along an axis of two
+    words &= _LAST_BYTES.take(lengths, axis=1, mode="clip")
+    overflows = ((words + headroom) | words) & np.uint64(0x8080808080808080)
+    # Each product joins neighbours: digits to pairs, pairs to fours, and fours to eights.
+    for bits, mask in ((8, 0x00FF00FF00FF00FF), (16, 0x0000FFFF0000FFFF), (32, 0xFFFFFFFF)):
+        words *= np.uint64((10 ** (bits // 8) << bits) + 1)
+        words >>= np.uint64(bits)
+        words &= np.uint64(mask)
+    high, low = words.view(np.int64)
+    return high * 10**8 + low, ((overflows[0] | overflows[1]) == 0) & (lengths <= _WIDTH)
+
+
+@cache
+def _constants(form: bytes) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
+    """The form as two words, and what sets a byte's top bit if it is further from the form than a digit may be."""
+    headroom = bytes(0x7F - 9 * (byte == ord("0")) for byte in form)
+    return np.frombuffer(form, "<u8")[:, None], np.frombuffer(headroom, "<u8")[:, None]
+
+
+def _rounded(numbers: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    with np.errstate(over="ignore"):
+        return numbers.astype(dtype)
+
+
+def _check_range(least: int, most: int, dtype: np.dtype[Any]) -> None:
+    bits, is_signed = 8 * dtype.itemsize, dtype.kind == "i"
+    if least < -is_signed << (bits - 1) or most >> (bits - is_signed) > 0:
         raise ValueError("out of this type's range")
-    return np.array(numbers, dtype or kind)

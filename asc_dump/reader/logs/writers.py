@@ -39,7 +39,7 @@ FORMS = (
     ),
     Form((b"DumpHead: ",), rb"dumphead: (?:(?P<type>ai[cv]|mix)-|block_id=)(?P<core>(?P<block>0{1,10})),", Role.HEAD),
     Form(
-        (b", blockId=",), rb", blockid=(?P<core>(?P<block>0{1,10})), threadid=(?P<thread>0{1,10})\n", Role.HEAD, "simt"
+        (b", blockId=0",), rb", blockid=(?P<core>(?P<block>0{1,10})), threadid=(?P<thread>0{1,10})\n", Role.HEAD, "simt"
     ),
     Form((b"==> Logical Block ",), rb"==> logical block (?P<block>0{1,10})\s", Role.HEAD),
     Form((b"=> Vec 0",), rb"=> vec (?P<block>0{1,10})\s", Role.HEAD),
