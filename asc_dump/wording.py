@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 
-from asc_dump.records import Index, Record, as_text
+from asc_dump.records import KIND_NOUNS, Index, Record, as_text
 
 
 def count(number: int, noun: str) -> str:
@@ -15,6 +15,11 @@ def count(number: int, noun: str) -> str:
 def quoted(text: bytes) -> str:
     shown = as_text(text).rstrip("\n")
     return repr(shown if len(shown) <= 200 else shown[:197] + "...")
+
+
+def kinds(counts: Mapping[str, int]) -> str:
+    """`3 messages, 1 tensor`."""
+    return ", ".join(count(counts[kind], noun) for kind, noun in KIND_NOUNS.items() if counts.get(kind))
 
 
 def size(length: int) -> str:
@@ -46,6 +51,15 @@ def named_ranges(noun: str, positions: Iterable[Index]) -> str:
     """`thread 3` or `threads 0-1023`."""
     distinct = set(positions)
     return f"{noun}{'s' if len(distinct) > 1 else ''} {ranges(distinct)}"
+
+
+def typed_blocks(core_type: str | None, blocks: Iterable[Index]) -> str:
+    """`aiv blocks 0-7`."""
+    return f"{core_type or ''} {named_ranges('block', blocks)}".lstrip()
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + "." * (not text.endswith("."))
 
 
 def core(core_type: str | None, number: int | None) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from asc_dump.analysis.inspect.conclusion import diagnose
 from asc_dump.analysis.inspect.survey import Survey
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.reader.inputs import read_paths
@@ -21,7 +22,7 @@ def picture():
     for item in survey.take(read_paths([DUMP])):
         verdict.add(item)
     console = Console(file=io.StringIO(), width=WIDTH, record=True)
-    for line in [Text(f"$ asc-dump inspect {DUMP}"), *report(survey, WIDTH)]:
+    for line in [Text(f"$ asc-dump inspect {DUMP}"), *report(survey, diagnose(survey, [DUMP]), WIDTH)]:
         console.print(line)
     # Without its web fonts, the picture loads nothing.
     return re.sub(r"@font-face \{.*?\}", "", console.export_svg(title="asc-dump", unique_id="inspect"), flags=re.DOTALL)

@@ -6,15 +6,16 @@ from collections import Counter
 from collections.abc import Collection, Hashable
 from typing import cast
 
+from asc_dump.analysis.faults.folding import FaultFold, likeness
 from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
 from asc_dump.columns import keys
 from asc_dump.errors import InputError
 from asc_dump.exits import Exit
 from asc_dump.problem_codes import SEVERITIES
 from asc_dump.reader.decode import Item
-from asc_dump.reader.events import Buffer
+from asc_dump.reader.events import Buffer, Examined
 from asc_dump.reader.messages import FEW, Messages
-from asc_dump.records import Assert, Problem, Record
+from asc_dump.records import Assert, Fault, Problem, Record
 
 DEFAULT_FAIL_ON = frozenset({"assert", "damage"})
 _WORDINGS_PER_CODE = 8  # in one file; any further ones share a fold
@@ -29,6 +30,7 @@ class Verdict:
         self.asserts: dict[Hashable, Fold[Assert]] = {}
         self.problems: dict[Hashable, ProblemFold] = {}
         self.errors: list[InputError] = []
+        self.logs: list[Examined] = []
         self.drained: Buffer | None = None
         self.last_buffer: Buffer | None = None
         self._wordings: Counter[tuple[str, str]] = Counter()
@@ -44,6 +46,8 @@ class Verdict:
             self.kinds[item.kind] += 1
             if isinstance(item, Assert):
                 self._add_assert(item)
+        elif isinstance(item, Examined):
+            self.logs.append(item)
         elif isinstance(item, InputError):
             self.errors.append(item)
         elif isinstance(item, Buffer):
@@ -82,10 +86,12 @@ class Verdict:
         self.severities[problem.severity] += 1
         family = problem.source, problem.code
         key: Hashable = (*family, problem.message, problem.file, problem.line)
-        if key not in self.problems and problem.severity != "finding":
+        if isinstance(problem, Fault):
+            key = likeness(problem)
+        elif key not in self.problems and problem.severity != "finding":
             self._wordings[family] += 1
             key = family if self._wordings[family] > _WORDINGS_PER_CODE else key
         if fold := self.problems.get(key):
             fold.add(problem)
         else:
-            self.problems[key] = ProblemFold(problem)
+            self.problems[key] = FaultFold(problem) if isinstance(problem, Fault) else ProblemFold(problem)

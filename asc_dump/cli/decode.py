@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
+from asc_dump.analysis.verdict import Verdict
+from asc_dump.cli import faults
 from asc_dump.cli import options as shared
 from asc_dump.cli.printer import Printer
+from asc_dump.errors import NotADump
 from asc_dump.reader.decode import Item
 from asc_dump.reader.decode import decode as decode_events
+from asc_dump.reader.events import Note
+from asc_dump.reader.inputs import files_under
+from asc_dump.render import problems
 
 
 @click.command()
@@ -21,11 +27,20 @@ from asc_dump.reader.decode import decode as decode_events
 @shared.output
 @shared.keep_resent
 @click.option("--follow", is_flag=True, help="Go on reading as the files grow, until Ctrl-C.")
-def decode(paths: tuple[str, ...], keep_resent: bool, follow: bool, **options: Any) -> None:
+@click.option("--allow-empty", is_flag=True, help="Let a folder with no files pass, as when no kernel printed.")
+@faults.kernel_object
+def decode(
+    paths: tuple[str, ...],
+    keep_resent: bool,
+    follow: bool,
+    allow_empty: bool,
+    kernel_objects: tuple[str, ...],
+    **options: Any,
+) -> None:
     """Print every record of a dump, as the CANN runtime would.
 
-    PATH is a memory image, a stream file, a legacy workspace, a console log, a folder of these, or - for standard
-    input.
+    PATH is a memory image, a stream file, a legacy workspace, a console log or plog, a folder of these, or - for
+    standard input.
 
     \b
     Examples:
@@ -43,18 +58,44 @@ def decode(paths: tuple[str, ...], keep_resent: bool, follow: bool, **options: A
     else:
         items = decode_events(printer.session.events(paths, keep_resent=keep_resent))
     try:
-        for item in items:
+        for item in faults.located(items, kernel_objects):
+            if isinstance(item, NotADump) and _is_empty_folder(item.path, options["junit"]):
+                item = _empty_folder(item.path, allow_empty)
             printer.print(item)
     finally:
         printer.session.progress.wipe()
         printer.terminal.out.flush()
 
-    remarks: Iterable[str] = ()
-    if not printer.session.verdict.kinds:
-        from asc_dump.analysis.inspect.diagnosis import why_empty
+    sys.exit(printer.finish(*_remarks(printer.session.verdict, paths, kernel_objects)))
 
-        remarks = why_empty(printer.session.verdict) or ()
-    sys.exit(printer.finish(*remarks))
+
+def _remarks(verdict: Verdict, paths: tuple[str, ...], kernel_objects: tuple[str, ...]) -> Iterator[str]:
+    if verdict.severities["fault"]:
+        from asc_dump.analysis.inspect.commands import command_line
+
+        options = [word for argument in kernel_objects for word in ("--kernel-object", argument)]
+        yield f"for the likely cause: {command_line('inspect', options, paths)}"
+    elif not verdict.asserts and (errors := problems.unread_errors(verdict)):
+        yield errors
+    elif not verdict.kinds:
+        from asc_dump.analysis.inspect.damage import why_empty
+
+        if empty := why_empty(verdict):
+            yield from (empty.what, empty.next_step)
+
+
+def _is_empty_folder(path: str, report: str | None) -> bool:
+    """An earlier run's report does not count."""
+    own = report and Path(report).resolve()
+    return Path(path).is_dir() and all(
+        isinstance(file, str) and Path(file).resolve() == own for file in files_under(path)
+    )
+
+
+def _empty_folder(path: str, is_allowed: bool) -> Note | NotADump:
+    if is_allowed:
+        return Note(f"{path}: the folder has no files, so nothing was checked")
+    return NotADump(path, "the folder holds no dump; if its kernels need not print, add --allow-empty")
 
 
 def _is_input(report: Path, paths: tuple[str, ...]) -> bool:

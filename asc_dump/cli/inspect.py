@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from typing import Any
 
 import click
 
 from asc_dump import wording
-from asc_dump.analysis.inspect.survey import Entry, Survey
+from asc_dump.analysis.inspect.conclusion import WHERE_TO_LOOK, diagnose
+from asc_dump.analysis.inspect.entries import Entry
+from asc_dump.analysis.inspect.survey import Survey
+from asc_dump.cli import faults
 from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
-from asc_dump.errors import AscDumpError
+from asc_dump.errors import AscDumpError, NotADump
 from asc_dump.records import Problem
 from asc_dump.render import problems
-from asc_dump.render.inspect import report, stored_records
+from asc_dump.render.inspect import document, stored_records
 
 
 @click.command()
@@ -23,8 +27,13 @@ from asc_dump.render.inspect import report, stored_records
 @click.option("--format", "output_format", type=shared.choice("text", "json"), default="text", help="Default: text.")
 @click.option("--records", is_flag=True, help="List each stored record, numbered from 0.")
 @click.option("--hex", "hex_number", type=click.IntRange(0), metavar="N", help="Show record N's bytes, field by field.")
-def inspect(paths: tuple[str, ...], output_format: str, records: bool, hex_number: int | None) -> None:
-    """Show the state of each ring, say what happened to the kernel, and what to do next.
+@faults.kernel_object
+def inspect(
+    paths: tuple[str, ...], output_format: str, records: bool, hex_number: int | None, kernel_objects: tuple[str, ...]
+) -> None:
+    """Say why a kernel crashed or hung, where each block was last seen, and what to do next.
+
+    PATH is a log, a dump, or a folder of either, such as ~/ascend/log.
 
     \b
     Examples:
@@ -46,8 +55,11 @@ def inspect(paths: tuple[str, ...], output_format: str, records: bool, hex_numbe
             out.write((stored_records.HEADING * (number == 0) + stored_records.row(number, entry)).encode())
 
     survey = Survey(session.verdict, on_entry if records or hex_number is not None else None)
-    found = [item for item in map(session.take, survey.take(session.events(paths))) if isinstance(item, Problem)]
+    items = map(session.take, faults.located(survey.take(session.events(paths)), kernel_objects))
+    found = [item for item in items if as_json and isinstance(item, Problem)]
     if not survey.buffers:
+        if any(isinstance(error, NotADump) and os.path.isdir(error.path) for error in session.verdict.errors):
+            session.terminal.say(f"no kernel output or fault was found. {WHERE_TO_LOOK}")
         sys.exit(session.verdict.exit_code())
     if hex_number is not None and not chosen:
         out.flush()
@@ -55,15 +67,18 @@ def inspect(paths: tuple[str, ...], output_format: str, records: bool, hex_numbe
     if chosen and not chosen[0].frame:
         raise AscDumpError(f"record {hex_number} is a line of a console log, which has no bytes to show")
 
+    diagnoses = diagnose(survey, paths, has_object=bool(kernel_objects))
     if as_json:
-        document = report.as_json(survey, found) | ({"records": listed} if records else {})
-        document |= {"hex": stored_records.hex_object(chosen[0])} if chosen else {}
-        out.write(json.dumps(document, indent=2).encode() + b"\n")
+        result = document.as_json(survey, diagnoses, found) | ({"records": listed} if records else {})
+        result |= {"hex": stored_records.hex_object(chosen[0])} if chosen else {}
+        out.write(json.dumps(result, indent=2).encode() + b"\n")
     elif records or hex_number is not None:
         if hex_number is not None:
             out.write("".join(stored_records.hex_view(hex_number, chosen[0])).encode())
         session.tell_problems()
     else:
-        out.write(out.rendered(report.report(survey, out.width)))
+        from asc_dump.render.inspect.report import report
+
+        out.write(out.rendered(report(survey, diagnoses, out.width), wrap=False))
     session.terminal.say(problems.summary(session.verdict))
     sys.exit(session.verdict.exit_code())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from asc_dump import wording
 from asc_dump.analysis.selection import Selection
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.cli.progress import ProgressBar
@@ -66,4 +67,4 @@ class Session:
                 for line in (fold.first.traceback or "").splitlines():
                     self.terminal.say(line, lead="  ")
         if final and self._selection and not self._matched and self.verdict.kinds:
-            self.terminal.say(f"no record matches the filters; the input has {problems.kinds(self.verdict.kinds)}")
+            self.terminal.say(f"no record matches the filters; the input has {wording.kinds(self.verdict.kinds)}")

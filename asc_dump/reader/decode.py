@@ -18,8 +18,8 @@ from asc_dump.wire.kinds.tensor import Piece, Shape
 Item = Record | Messages | Buffer | Note | Examined | Idle | InputError
 
 
-def decode(events: Iterable[Event]) -> Iterator[Item]:
-    windows = WindowDecoder()
+def decode(events: Iterable[Event], windows: WindowDecoder | None = None) -> Iterator[Item]:
+    windows = windows or WindowDecoder()
     decoder: BufferDecoder | None = None
     for event in events:
         if isinstance(event, Frame | Run):

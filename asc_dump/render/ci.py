@@ -2,50 +2,86 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from asc_dump import wording
+from asc_dump.analysis.faults import wording as fault_wording
+from asc_dump.analysis.faults.folding import FaultFold
+from asc_dump.analysis.inspect.crashes import explain_faults
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.render import problems
 from asc_dump.render.escape import visible
 
+_FAILURES = ("assert", "fault", "finding")
+_ANNOTATIONS = 10  # of each level; GitHub shows no more for one step
+_LISTED = 50  # in the last annotation, whose length is limited too
+
 
 class _Item(NamedTuple):
-    severity: str  # assert, finding, damage, warning or input
+    severity: str  # assert, input, or that of a problem
     title: str
     text: str
     file: str | None = None
     line: int | None = None
 
+    @property
+    def name(self) -> str:
+        return f"{self.file}:{self.line}: {self.title}" if self.file else self.title
+
 
 def _items(verdict: Verdict) -> Iterator[_Item]:
+    for fold, diagnosis in explain_faults(verdict):
+        fault = fold.fault
+        offset = "" if fault.file or fault.pc_offset is None else f" at offset {fault.pc_offset:#x}"
+        title = " in ".join(filter(None, ["fault", fault_wording.kernel(fault)])) + offset
+        opening = ": ".join(filter(None, [fault_wording.headline(fold), fault_wording.reason(fault)]))
+        rows = (f"{label}: {text}" for label, text in diagnosis.rows() if label != "Reason")
+        yield _Item("fault", title, "\n".join([wording.sentence(opening), *rows]), fault.file, fault.line)
     for failure in verdict.asserts.values():
         first = failure.first
         title = f"assert {first.condition}" if first.condition else "assert"
         tally = " ".join(filter(None, [wording.count(failure.count, "failure") + ":", failure.origin()])).rstrip(":")
         yield _Item("assert", title, f"{first.text.strip()}\n{tally}", first.file, first.line)
-    for fold in verdict.problems.values():
-        problem = fold.first
-        text = "\n".join(filter(None, [problems.describe(fold), problem.traceback]))
-        yield _Item(problem.severity, problem.code, text, problem.file, problem.line)
+    for other in verdict.problems.values():
+        if not isinstance(other, FaultFold):
+            problem = other.first
+            text = "\n".join(filter(None, [problems.describe(other), problem.traceback]))
+            yield _Item(problem.severity, problem.code, text, problem.file, problem.line)
     for error in verdict.errors:
         yield _Item("input", "unusable input", str(error))
 
 
+class _DistinctNames:
+    """GitLab keeps one test case of each name."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._uses: Counter[str] = Counter()
+
+    def make(self, wanted: str) -> str:
+        name = wanted
+        while name in self._taken:
+            self._uses[wanted] += 1
+            name = f"{wanted} ({self._uses[wanted] + 1})"
+        self._taken.add(name)
+        return name
+
+
 def junit(verdict: Verdict, fail_on: Collection[str]) -> bytes:
-    """Asserts and findings are failures. Damage and warnings are errors if they fail the run, else plain output."""
-    suite = ElementTree.Element("testsuite", name="asc-dump")
-    remarks = []
+    """Asserts, faults and findings are failures. Damage and warnings are errors if they fail the run, else output."""
+    suite, names = ElementTree.Element("testsuite", name="asc-dump"), _DistinctNames()
+    remarks = list(filter(None, [problems.unread_errors(verdict)]))
     for item in _items(verdict):
-        failed = item.severity in ("assert", "finding")
+        failed = item.severity in _FAILURES
         if not (failed or item.severity in ("input", *fail_on)):
             remarks.append(item.text)
             continue
-        name = f"{item.file}:{item.line}: {item.title}" if item.file else item.title
         where = {"file": visible(item.file), "line": str(item.line or 0)} if item.file else {}
-        case = ElementTree.SubElement(suite, "testcase", where, classname="asc-dump", name=visible(name))
+        name = names.make(visible(item.name))
+        case = ElementTree.SubElement(suite, "testcase", where, classname="asc-dump", name=name)
         summary = visible(item.text.partition("\n")[0])
         outcome = ElementTree.SubElement(case, "failure" if failed else "error", message=summary, type=item.severity)
         outcome.text = visible(item.text)
@@ -69,8 +105,19 @@ def _property(text: str) -> str:
 
 
 def github(verdict: Verdict) -> Iterator[bytes]:
-    """An error for each distinct assert or finding, and a warning for each other kind of problem."""
+    """An error for each distinct assert, fault or finding, and a warning for each other kind of problem."""
+    levels: dict[str, list[_Item]] = {"error": [], "warning": []}
     for item in _items(verdict):
-        level = "error" if item.severity in ("assert", "finding", "input") else "warning"
-        where = f"file={_property(item.file)},line={item.line or 1}," if item.file else ""
-        yield f"::{level} {where}title={_property(item.title)}::{_data(item.text)}\n".encode()
+        levels["error" if item.severity in (*_FAILURES, "input") else "warning"].append(item)
+    for level, items in levels.items():
+        if len(items) > _ANNOTATIONS:
+            items[_ANNOTATIONS - 1 :] = [_as_one(items[_ANNOTATIONS - 1 :], level)]
+        for item in items:
+            where = f"file={_property(item.file)},line={item.line or 1}," if item.file else ""
+            yield f"::{level} {where}title={_property(item.title)}::{_data(item.text)}\n".encode()
+
+
+def _as_one(items: list[_Item], level: str) -> _Item:
+    lines = [item.name if item.file else item.text.partition("\n")[0] for item in items[:_LISTED]]
+    lines += [f"and {len(items) - _LISTED:,} more; --junit lists them all"] * (len(items) > _LISTED)
+    return _Item(items[0].severity, wording.count(len(items), f"more {level}"), "\n".join(lines))

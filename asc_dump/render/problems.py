@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from asc_dump import wording
+from asc_dump.analysis.faults import wording as fault_wording
+from asc_dump.analysis.faults.folding import FaultFold
 from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.problem_codes import SEVERITIES
-from asc_dump.records import KIND_NOUNS, Problem
+from asc_dump.records import Problem
 
 
 def place(problem: Problem) -> str:
@@ -17,7 +19,21 @@ def place(problem: Problem) -> str:
     return problem.source if problem.offset is None else f"{problem.source}, offset {problem.offset}"
 
 
+def _describe_fault(fold: FaultFold) -> str:
+    fault = fold.fault
+    offset = None if fault.pc_offset is None else f"offset {fault.pc_offset:#x}"
+    what = fault_wording.headline(fold)
+    if at := ", ".join(filter(None, [offset, fault_wording.source_line(fault)])):
+        what += f" at {at}"
+    status = fault_wording.status(fault)
+    details = "; ".join(filter(None, [status and f"status {status}", fault_wording.cores(fold)]))
+    parts = [f"{fault.source}:{fault.source_line}", fault.code, what, fault_wording.reason(fault)]
+    return ": ".join(filter(None, parts)) + f" [{details}]" * bool(details)
+
+
 def describe(fold: ProblemFold) -> str:
+    if isinstance(fold, FaultFold):
+        return _describe_fault(fold)
     problem, times = fold.first, ""
     if fold.count > 1:
         times = f"{fold.count:,} {'like this' if fold.is_mixed else 'times'} from here on"
@@ -27,8 +43,13 @@ def describe(fold: ProblemFold) -> str:
     return f"{place(problem)}: {problem.code}: {problem.message}" + f" [{details}]" * bool(details)
 
 
-def kinds(counts: dict[str, int]) -> str:
-    return ", ".join(wording.count(counts[kind], noun) for kind, noun in KIND_NOUNS.items() if counts.get(kind))
+def unread_errors(verdict: Verdict, *, quote: bool = True) -> str | None:
+    """How many of the runtime's [ERROR] lines are neither a fault nor an assert, and the first of them."""
+    if not (logs := [log for log in verdict.logs if log.unread_errors]):
+        return None
+    first = f"{logs[0].source}:{logs[0].first_error_line}" + f": {logs[0].first_error}" * quote
+    total = wording.count(sum(log.unread_errors for log in logs), "[ERROR] line")
+    return f"{total} of the runtime not understood; the first is {first}"
 
 
 def summary(verdict: Verdict) -> str:
@@ -36,4 +57,4 @@ def summary(verdict: Verdict) -> str:
     problems = ", ".join(wording.count(counts[kind.name], kind.noun) for kind in SEVERITIES if counts[kind.name])
     if verdict.errors:
         problems = ", ".join(filter(None, [problems, wording.count(len(verdict.errors), "unusable input")]))
-    return "; ".join(filter(None, [kinds(verdict.kinds) or "no records", problems]))
+    return "; ".join(filter(None, [wording.kinds(verdict.kinds) or "no records", problems]))

@@ -1,90 +1,27 @@
-"""What happened to the kernel, in plain words, and what to do next."""
+"""One entry of the verdict."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
-from asc_dump import wording
-from asc_dump.analysis.folding import ProblemFold
-from asc_dump.analysis.verdict import Verdict
-
-_STREAM_FILES = (
-    "Have the runtime save every record as stream files: set ASCEND_DUMP_PATH=DIR before the run, or put "
-    '"dump": {"dump_path": "DIR", "dump_kernel_data": "all"} in acl.json. Then run asc-dump on DIR.'
-)
-_DIED = (
-    "The kernel hung, faulted or was still running when the dump was taken. See what those threads printed last "
-    "(asc-dump decode --origin, with --block and --thread), and look for an assert or a fault in another thread. "
-    "Finished records after the gap are still decoded."
-)
-_ADVICE = {
-    "unfinished": ("{who} stopped inside printf, leaving {count} unfinished.", _DIED),
-    "unwritten": ("A thread reserved ring space and never wrote it, in {places}.", _DIED.replace("those", "the")),
-    "stalled": (
-        "The ring is full and writers are waiting for the host to drain it, so the kernel hangs inside printf.",
-        'Raise "simt_printf_fifo_size" in acl.json (2 MiB by default, 64 MiB at most), or print less: start with the '
-        "busiest format. If the host had stopped polling, find out why.",
-    ),
-    "overflow": (
-        "A legacy buffer filled up, and records were dropped.",
-        "Dump less on each core, or use CANN 8.5 or later, whose rings the host drains; their size is "
-        '"simd_printf_fifo_size_per_core" in acl.json.',
-    ),
-    "truncated": (
-        "The input ends early, so later records are missing.",
-        "Copy it again once the program has ended, and check that the disk was not full.",
-    ),
-    "corrupt": (
-        "Some bytes are no valid record, in {places}.",
-        "Check that the file was copied in binary mode, and that the kernel does not write out of bounds.",
-    ),
-    "resent": ("The runtime saved some bytes twice; each record is shown once.", "Nothing. --keep-resent shows both."),
-    "format": ("A format and its arguments disagree in {count}.", "Fix the printf that the problem names."),
-    "partial": (
-        "Some tensors lack values.",
-        "Check the shape against the element count. Where the console cut them, set ASCEND_DUMP_PATH for whole files.",
-    ),
-}
+from asc_dump.analysis.faults.folding import FaultFold
 
 
-class Diagnosis(NamedTuple):
+@dataclass(frozen=True)
+class Diagnosis:
     what: str
     next_step: str
+    command: str | None = None  # that takes the step, ready to paste
+    cause: str | None = None
+    is_certain: bool = False  # of the cause
+    facts: Mapping[str, str | None] = field(default_factory=dict)  # by label; what the cause was drawn from
+    details: Mapping[str, str | None] = field(default_factory=dict)  # likewise; for a bug report
+    is_failure: bool = False
+    fault: FaultFold | None = None
 
-
-def why_empty(verdict: Verdict) -> Diagnosis | None:
-    """Why a sound dump holds no record."""
-    if verdict.kinds or verdict.errors or verdict.severities["damage"] or not verdict.last_buffer:
-        return None
-    if verdict.drained:
-        return Diagnosis("The host has already drained this ring: its records went to the console.", _STREAM_FILES)
-    return Diagnosis(
-        "The dump is sound, but nothing was written to it.",
-        "Check that the kernel reaches its printf or DumpTensor, that it was not built with ASCENDC_DUMP=0, and that "
-        '"dump_kernel_data" in acl.json does not filter its records out.',
-    )
-
-
-def diagnose(verdict: Verdict) -> Iterator[Diagnosis]:
-    for fold in verdict.asserts.values():
-        first = fold.first
-        what = f"`{first.condition}` at {first.file}:{first.line}" if first.file else repr(first.text.strip())
-        where = f" in {fold.origin()}" if fold.origin() else ""
-        yield Diagnosis(
-            f"The assertion {what} failed {wording.count(fold.count, 'time')}{where}, which ends the kernel.",
-            "See what was printed before it: asc-dump decode --origin, with --block and --thread.",
-        )
-    for code, (what, next_step) in _ADVICE.items():
-        if folds := [fold for fold in verdict.problems.values() if fold.first.code == code]:
-            total = sum(fold.count for fold in folds)
-            counts = {"count": wording.count(total, "message"), "places": wording.count(total, "place")}
-            yield Diagnosis(what.format(who=_who(folds), **counts), next_step)
-    if empty := why_empty(verdict):
-        yield empty
-    elif not verdict.asserts and not verdict.problems and verdict.kinds:
-        yield Diagnosis("Nothing is wrong with this dump.", "Read it with asc-dump decode.")
-
-
-def _who(folds: list[ProblemFold]) -> str:
-    return "; ".join(filter(None, (fold.origin() for fold in folds[:4]))).capitalize() or "A thread"
+    def rows(self) -> Iterator[tuple[str, str]]:
+        """All that is known beside `what` and `command`, labelled, and the most telling first."""
+        cause = {"Cause" if self.is_certain else "Likely cause": self.cause}
+        rows = {**self.facts, **cause, "Next": self.next_step, **self.details}
+        return ((label, text) for label, text in rows.items() if text)

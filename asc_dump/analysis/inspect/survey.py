@@ -1,23 +1,25 @@
-"""The facts of each block, and the list of its records, for `inspect`."""
+"""One pass over the input, which notes the facts of each buffer and each run."""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-import numpy as np
-
+from asc_dump.analysis.inspect.durations import Durations
+from asc_dump.analysis.inspect.entries import Entry, entries
+from asc_dump.analysis.inspect.formats import FormatTally
+from asc_dump.analysis.inspect.last_seen import LastSeen
+from asc_dump.analysis.inspect.steps import Steps
 from asc_dump.analysis.verdict import Verdict
-from asc_dump.columns import hashing
-from asc_dump.columns.cells import Cells
 from asc_dump.reader.decode import Item, decode
+from asc_dump.reader.decoding.windows import WindowDecoder
 from asc_dump.reader.events import Buffer, Event, Frame, Run
+from asc_dump.reader.inputs import run_of
 from asc_dump.reader.messages import Messages
-from asc_dump.records import Index, Problem, Record
+from asc_dump.records import Fault, Problem, Record, Timestamp
 from asc_dump.wire import codes
-from asc_dump.wire.dialects import HEAD, SIMD
+from asc_dump.wire.dialects import SIMD
 
 
 @dataclass
@@ -59,40 +61,64 @@ class BufferFacts:
         return "drained" if self.buffer.container == "image" and self.buffer.write_offset else "idle"
 
 
+@dataclass
+class RunFacts:
+    last_seen: LastSeen
+    durations: Durations = field(default_factory=Durations)
+
+
 class Survey:
     def __init__(self, verdict: Verdict, on_entry: Callable[[int, Entry], None] | None = None) -> None:
-        self.buffers: list[BufferFacts] = []
+        steps = Steps()
         self.verdict = verdict
+        self.buffers: list[BufferFacts] = []
+        self.runs: dict[str, RunFacts] = defaultdict(lambda: RunFacts(LastSeen(steps)))
+        self.formats = FormatTally()
         self.entries = 0  # counted only for `on_entry`
         self._on_entry = on_entry
-        self.format_counts: Counter[bytes] = Counter()
-        self.format_bytes: Counter[bytes] = Counter()
-        self._reading: BufferFacts | None = None
+        self._windows = WindowDecoder()
+        self._tapped = BufferFacts(Buffer("", ""))
+        self._log_cores: dict[Buffer, BufferFacts] = {}
+
+    @property
+    def has_kernel_output(self) -> bool:
+        """A log's line counts only if something marks it as a kernel's."""
+        in_dumps = any(facts.records for facts in self.buffers if facts.buffer.container != "log")
+        return in_dumps or any(log.has_kernel_output for log in self.verdict.logs)
 
     def take(self, events: Iterable[Event]) -> Iterator[Item]:
         """Decode the events and note their facts. The items are passed on."""
-        for item in decode(self._tap(events)):
-            if isinstance(item, Buffer) and self._reading:
-                if (
-                    self.buffers
-                    and self.buffers[-1].buffer == Buffer(item.source, "log")
-                    and not self.buffers[-1].records
-                ):
-                    self.buffers.pop()  # the log opens with a core's head
-                self.buffers.append(self._reading)
+        # The decoder may still yield one buffer's records when the next has been tapped, so each side has its own.
+        facts, run = self._tapped, ""
+        for item in decode(self._tap(events), self._windows):
+            if isinstance(item, Buffer):
+                facts, run = self._tapped, run_of(item)
+            elif isinstance(item, Fault):
+                pass  # it comes at the end of its run, and is no part of the buffer before it
             elif isinstance(item, Problem):
-                self.buffers[-1].problems[item.code] += 1
+                facts.problems[item.code] += 1
             elif isinstance(item, Messages):
-                self.buffers[-1].kinds.update(item.kinds())
+                facts.kinds.update(item.kinds())
+                self.runs[run].last_seen.add_all(item)
             elif isinstance(item, Record):
-                self.buffers[-1].kinds[item.kind] += 1
+                facts.kinds[item.kind] += 1
+                self.runs[run].last_seen.add(item, facts.buffer)
+                if isinstance(item, Timestamp):
+                    self.runs[run].durations.add(item, facts.buffer)
             yield item
+        self._drop_empty_openings()
+
+    def _drop_empty_openings(self) -> None:
+        """A log that opens with a core's head has no lines of its own."""
+        with_cores = {buffer.source for buffer in self._log_cores if buffer.core is not None}
+        empty = {Buffer(source, "log") for source in with_cores}
+        self.buffers = [facts for facts in self.buffers if facts.records or facts.buffer not in empty]
 
     def _tap(self, events: Iterable[Event]) -> Iterator[Event]:
+        facts: BufferFacts | None = None
         for event in events:
-            facts = self._reading
             if isinstance(event, Buffer):
-                self._reading = BufferFacts(event)
+                facts = self._tapped = self._facts_of(event)
             elif facts and isinstance(event, Problem) and event.size and facts.buffer.container == "image":
                 facts.gaps.append((event.offset or 0, event.size, event.code))
             elif facts and isinstance(event, Frame):
@@ -100,10 +126,18 @@ class Survey:
             elif facts and isinstance(event, Run):
                 self._count_run(facts, event)
             if facts and self._on_entry:
-                for entry in _entries(facts.buffer, event):
+                for entry in entries(facts.buffer, event):
                     self._on_entry(self.entries, entry)
                     self.entries += 1
             yield event
+
+    def _facts_of(self, buffer: Buffer) -> BufferFacts:
+        """A log names its cores again at each launch."""
+        if not (facts := self._log_cores.get(buffer)):
+            self.buffers.append(facts := BufferFacts(buffer))
+            if buffer.container == "log":
+                self._log_cores[buffer] = facts
+        return facts
 
     def _count_frame(self, facts: BufferFacts, frame: Frame) -> None:
         facts.size += len(frame.data)
@@ -112,52 +146,12 @@ class Survey:
             return
         facts.frames += frame.type != codes.META
         if frame.type in facts.buffer.dialect.message_types:
-            form = facts.buffer.dialect.message.body(frame.data).format
-            self.format_counts[form] += 1
-            self.format_bytes[form] += len(frame.data)
+            self.formats.add(facts.buffer.dialect.message.body(frame.data).format, len(frame.data))
 
     def _count_run(self, facts: BufferFacts, run: Run) -> None:
-        table, rows = run.window.bodies, slice(run.first, run.stop)
-        sizes = table.ends[rows] - run.window.starts[rows]
+        messages, _ = self._windows.decode(run.window, facts.buffer)
+        assert messages.stored
+        numbers, sizes = messages.formats[run.first : run.stop], messages.sizes[run.first : run.stop]
         facts.frames += len(sizes)
         facts.size += int(sizes.sum())
-        cells = Cells(table.window, table.formats[rows], table.format_lengths[rows])
-        firsts, groups = hashing.distinct(cells)
-        forms = cells[firsts].tolist()
-        for form, count, size in zip(forms, np.bincount(groups).tolist(), np.bincount(groups, sizes).tolist()):
-            self.format_counts[form] += count
-            self.format_bytes[form] += int(size)
-
-
-class Entry(NamedTuple):
-    """One line of the record list. A log's entries have a line number, and no frame."""
-
-    container: Buffer
-    frame: Frame | None
-    type: str
-    line: int | None = None
-    block: Index | None = None
-    thread: Index | None = None
-
-    @property
-    def length(self) -> int | None:
-        return len(self.frame.data) - HEAD.size if self.frame else None
-
-
-def _entries(buffer: Buffer, event: Event) -> Iterator[Entry]:
-    """Every stored record counts, SKIP, SHAPE and WAIT included."""
-    if isinstance(event, Run):
-        yield from (_entry(buffer, event.window.frame(row)) for row in range(event.first, event.stop))
-    elif isinstance(event, Frame):
-        yield _entry(buffer, event)
-    elif isinstance(event, Record) and not isinstance(event, Problem):
-        core = buffer._replace(core=event.core, core_type=event.core_type)
-        yield Entry(core, None, event.kind, event.source_line, event.block)
-
-
-def _entry(buffer: Buffer, frame: Frame) -> Entry:
-    layout, name = buffer.dialect.layouts[frame.type], buffer.dialect.kinds[frame.type].name
-    if layout is buffer.dialect.message:
-        return Entry(buffer, frame, name, **{"thread": buffer.thread, **buffer.dialect.message.writer(frame.data)})
-    index = getattr(layout.parse(frame.data), "blockIdx", None)
-    return Entry(buffer, frame, name, block=None if index is None else (index, 0, 0))
+        self.formats.add_all(messages.stored.catalog, numbers, sizes)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from asc_dump import wording
-from asc_dump.analysis.inspect.survey import Entry
+from asc_dump.analysis.inspect.entries import Entry
 from asc_dump.reader.events import Buffer, Frame
 from asc_dump.records import Record
 from asc_dump.render import jsonl

@@ -1,0 +1,48 @@
+"""The commands that `inspect` suggests. Each is built from what was read, so it matches something in that input."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from asc_dump.records import Index, Record
+
+if TYPE_CHECKING:
+    from asc_dump.analysis.inspect.survey import Survey
+
+
+def command_line(command: str, options: Sequence[str], paths: Sequence[str]) -> str:
+    operands = (f"./{path}" if path.startswith("-") and path != "-" else path for path in paths)
+    return shlex.join(["asc-dump", command, *options, *operands])
+
+
+def _index(position: Index) -> str:
+    return "%d:%d:%d" % position if position[1] or position[2] else str(position[0])
+
+
+class Commands:
+    def __init__(self, paths: Sequence[str], survey: Survey) -> None:
+        self._paths = paths
+        self._kinds = survey.verdict.kinds
+        self._buffers = {(facts.buffer.source, facts.buffer.core): facts.buffer for facts in survey.buffers}
+        self._writers = {writer.block for run in survey.runs.values() for writer in run.last_seen.writers()}
+
+    def decode(self, *options: str) -> str | None:
+        return command_line("decode", options, self._paths) if self._kinds else None
+
+    def tensors(self) -> str | None:
+        return self.decode("--kind", "tensor", "--tensors", "summary") if self._kinds["tensor"] else None
+
+    def records_of(self, blocks: Iterable[Index]) -> str | None:
+        """The first of the blocks that wrote anything."""
+        block = min(self._writers.intersection(blocks), key=lambda block: block[::-1], default=None)
+        return self.decode("--origin", "--block", _index(block)) if block else None
+
+    def records_beside(self, record: Record) -> str | None:
+        """Those of the thread that wrote a record, or else of its block."""
+        buffer = self._buffers.get((record.source, record.core))
+        if not (block := buffer.logical_block(record) if buffer else record.block):
+            return None
+        thread = ["--thread", _index(record.thread)] if record.thread else []
+        return self.decode("--origin", "--block", _index(block), *thread)

@@ -1,0 +1,47 @@
+"""The list of stored records, for `inspect --records` and `--hex`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from asc_dump.reader.events import Buffer, Event, Frame, Run
+from asc_dump.reader.messages import Messages
+from asc_dump.records import Index, Problem, Record
+from asc_dump.wire.dialects import HEAD
+
+
+class Entry(NamedTuple):
+    """One line of the record list. A log's entries have a line number, and no frame."""
+
+    container: Buffer
+    frame: Frame | None
+    type: str
+    line: int | None = None
+    block: Index | None = None
+    thread: Index | None = None
+
+    @property
+    def length(self) -> int | None:
+        return len(self.frame.data) - HEAD.size if self.frame else None
+
+
+def entries(buffer: Buffer, event: Event) -> Iterator[Entry]:
+    """Every stored record counts, SKIP, SHAPE and WAIT included."""
+    if isinstance(event, Run):
+        yield from (_entry(buffer, event.window.frame(row)) for row in range(event.first, event.stop))
+    elif isinstance(event, Frame):
+        yield _entry(buffer, event)
+    elif isinstance(event, Messages):
+        yield from (entry for record in event.records() for entry in entries(buffer, record))
+    elif isinstance(event, Record) and not isinstance(event, Problem):
+        core = buffer._replace(core=event.core, core_type=event.core_type)
+        yield Entry(core, None, event.kind, event.source_line, event.block)
+
+
+def _entry(buffer: Buffer, frame: Frame) -> Entry:
+    layout, name = buffer.dialect.layouts[frame.type], buffer.dialect.kinds[frame.type].name
+    if layout is buffer.dialect.message:
+        return Entry(buffer, frame, name, **{"thread": buffer.thread, **buffer.dialect.message.writer(frame.data)})
+    index = getattr(layout.parse(frame.data), "blockIdx", None)
+    return Entry(buffer, frame, name, block=None if index is None else (index, 0, 0))

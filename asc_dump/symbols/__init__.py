@@ -1,0 +1,1 @@
+"""Compiled kernels: their names as people write them, and the source line behind an address."""
