@@ -19,6 +19,7 @@ from asc_dump.reader.logs.tensors import ConsoleTensor
 from asc_dump.records import Printf, Record, Tensor
 
 NO_BREAK_SPACE = "\xa0".encode()  # what a log copied from a web page has for a space
+_FEW_LINES = 4  # fewer are quicker one by one
 
 
 class Step(NamedTuple):
@@ -96,10 +97,10 @@ class OpenTensors:
             if rows.is_kernels[row]:  # another program's line can fall between values, but the kernel's own ends them
                 yield Step(row, 0, self.close_on_console())
                 return
-            end = min(endings.commas_end(row), stop)
-            if tensor.has_values and end - row > 1 and row >= one_by_one_until:
+            end = min(endings.listing_end(row), stop)
+            if end - row >= _FEW_LINES and row >= one_by_one_until:
                 if tensor.take_all(rows.data(row, end)):
-                    yield Step(row, end - row, [])
+                    yield Step(row, end - row, self.close_on_console() if tensor.closed else [])
                     row = end
                     continue
                 one_by_one_until = end
@@ -140,11 +141,14 @@ class _Endings:
         may_fit = np.isin(last, list(b",]. \t\n" + NO_BREAK_SPACE)) | (np.diff(rows.edges) < 3) | rows.is_kernels
         may_fit[-1] = True
         self._candidates = [*np.flatnonzero(may_fit & ~rows.in_plog).tolist(), len(rows)]
-        self._others = [*np.flatnonzero(~in_comma | rows.in_plog | rows.is_kernels).tolist(), len(rows)]
+        is_plain = ~(rows.in_plog | rows.is_kernels) & (array.take(stops - 1) == ord("\n"))
+        self._others = [*np.flatnonzero(~(in_comma & is_plain)).tolist(), len(rows)]
+        self._in_bracket = np.append((last == ord("]")) & is_plain, False)
 
     def next_candidate(self, row: int) -> int:
         return self._candidates[bisect_left(self._candidates, row)]
 
-    def commas_end(self, row: int) -> int:
-        """The first row from here on that does not end in a comma."""
-        return self._others[bisect_left(self._others, row)]
+    def listing_end(self, row: int) -> int:
+        """Where the rows from here on stop that end in commas, or at last in a bracket."""
+        end = self._others[bisect_left(self._others, row)]
+        return end + int(self._in_bracket[end])

@@ -21,11 +21,13 @@ HEADER = re.compile(
 )
 _MISMATCH = re.compile(rb"\s*shape is \[(\d{1,10}(?:, ?\d{1,10}){0,7})\], dumpSize is \d+", re.IGNORECASE)
 _LONGEST_LEAD = 200
+_DEEPEST = 64
 _OLD_NAMES = {"float": "float32", "double": "float64", "bf16": "bfloat16", "half": "float16"}
 
 
 def _openings(text: bytes) -> int:
-    return len(text) - len(text.lstrip(b"["))
+    start = text[:_DEEPEST]
+    return len(start) - len(start.lstrip(b"["))
 
 
 class ConsoleTensor:
@@ -44,10 +46,6 @@ class ConsoleTensor:
         self._values: list[NDArray[Any]] = []
         self._stated_shape: tuple[int, ...] | None = None
         self._depth = 0
-
-    @property
-    def has_values(self) -> bool:
-        return bool(self._listing)
 
     def identity(self) -> bytes:
         """What this tensor and its copy in the plog have in common, however the plog cut its lines."""
@@ -75,14 +73,23 @@ class ConsoleTensor:
         return True
 
     def take_all(self, lines: bytes) -> bool:
-        """Add lines that each end in a comma, if all are plainly this tensor's. It is far quicker than `take`."""
-        lines = self._lead.sub(b"", lines) if self._lead else lines
+        """Add lines that end in commas, the last perhaps in a bracket, if all are plainly this tensor's.
+
+        It is far quicker than `take`.
+        """
+        lead = self._lead if self._lead and self._lead.match(lines) else None
+        lines = lead.sub(b"", lines) if lead else lines
+        dims = _openings(self._listing[0] if self._listing else lines)
+        if not (self._listing or dims) or not self._continues(lines):
+            return False
         array = np.frombuffer(lines, np.uint8)
         ends, opened, closed = (np.flatnonzero(array == byte) for byte in b"\n[]")
         # As in `_continues`, every line's values lie as deep as the first line's.
         depths = self._depth + opened.searchsorted(ends) - np.append(0, closed.searchsorted(ends[:-1]))
-        is_regular = (depths == _openings(self._listing[0])).all() and (not len(opened) or array[0] == ord("["))
-        return bool(is_regular) and self._add(lines, lines, len(opened) - len(closed))
+        if (depths != dims).any() or not self._add(lines, lines[:-1], len(opened) - len(closed)):
+            return False
+        self._lead, self.closed = lead, self._depth <= 0 and lines.endswith(b"]\n")
+        return True
 
     def record(self) -> Tensor:
         header = self._header

@@ -34,5 +34,6 @@ def _aicpu_line(reports: Reports, clue: Clue) -> bool:
 FORMS = (
     Form([b"Aicore kernel execut", b"AI Core kernel execut"], "AI ?Core kernel" + _FAILED, _kernel_line),
     Form([b"fftsplus task execut"], "fftsplus task" + _FAILED, _kernel_line),
+    Form([b"Fusion kernel execut"], "Fusion kernel" + _FAILED, _kernel_line),
     Form([b"Aicpu kernel execut", b"AI CPU kernel execut"], "AI ?CPU kernel" + _FAILED, _aicpu_line),
 )
