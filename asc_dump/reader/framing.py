@@ -41,11 +41,12 @@ def claimed(head: bytes, dialect: Dialect) -> tuple[int, int] | None:
 
 def measure(span: Span, position: int, dialect: Dialect) -> Extent | None:
     """The extent of the record at `position`, or None if no valid record is there."""
-    # Nothing past the record is read, since a followed file would wait for it.
-    if not (claim := claimed(span.read(position, HEAD.size), dialect)):
+    head = span.read_window(position, _PEEK)  # a followed file must not wait for bytes past the record
+    if not (claim := claimed(head if len(head) >= HEAD.size else span.read(position, HEAD.size), dialect)):
         return None
     code, size = claim
-    head = span.read(position, min(size, _PEEK))
+    if len(head) < _PEEK:
+        head = span.read(position, min(size, _PEEK))
     if size > len(head) and not span.reaches(position + size):
         return None
     used = dialect.kinds[code].used(head, size, lambda offset, count: span.read(position + offset, count))

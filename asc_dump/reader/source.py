@@ -44,9 +44,8 @@ class Source:
         """Some bytes, without waiting for a pipe to fill. Empty at the end."""
         return self._fetch(offset, CHUNK)
 
-    def read_window(self, offset: int, size: int) -> bytes:
-        """As `read`, but a followed file gives what it has. For work whose result does not depend on how much."""
-        return self.read(offset, size)
+    # As `read`, but a followed file gives what it has. It is for work whose result does not depend on how much.
+    read_window = read
 
     def has(self, end: int) -> bool:
         """As `reaches`, but a followed file answers for what it holds now."""

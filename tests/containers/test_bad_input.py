@@ -144,6 +144,8 @@ def test_a_pipe_that_forgets_early_gives_what_a_file_gives(specimens, changes):
             assert offset >= self.floor
             return super().read(offset, size)
 
+        read_window = read
+
     with mock.patch.object(walk, "CHUNK", 200):
         assert repr(records(Forgetful)) == repr(records(Source))
 

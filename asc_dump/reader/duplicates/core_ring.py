@@ -77,18 +77,23 @@ class _LapReader:
 
     def frames(self, done: int, *, keep: bool) -> Iterator[Event]:
         source, buffer = self._span.source, self._buffer
-        yield from Walk(UnfoldingSpan(source, done, self._until_stale_run()), buffer)
+        yield from self._walk(done, self._until_stale_run())
         if (run := self.lap.stale).size:
             stale = Span(source, self.lap.start + run.offset, self.lap.position(run.offset))
             if stale.start >= done:
                 yield from resent(stale, buffer, keep=keep, is_guess=run.is_guess)
-            yield from Walk(UnfoldingSpan(source, max(done, self.lap.position(run.offset)), self._progress), buffer)
+            yield from self._walk(max(done, self.lap.position(run.offset)), self._progress)
         if size := self.lap.doubted.size:
             message = (
                 f"kept {wording.count(size, 'byte')} that equal the ring's previous lap; this is a guess: "
                 "the kernel may have run again, or the runtime saved them twice (--keep-resent always keeps them)"
             )
             yield buffer.problem("resent", message, self.lap.start + self.lap.doubted.offset, size=size)
+
+    def _walk(self, start: int, ends: Iterator[int]) -> Walk:
+        source = self._span.source
+        span = UnfoldingSpan(source, start, ends) if source.growing else Span(source, start, max(start, *ends))
+        return Walk(span, self._buffer)
 
     def _until_stale_run(self) -> Iterator[int]:
         for position in self._progress:

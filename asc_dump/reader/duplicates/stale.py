@@ -23,7 +23,9 @@ from asc_dump.reader.duplicates.matching import Matcher
 from asc_dump.reader.source import Span
 from asc_dump.wire.dialects import SIMD, WORD
 
-_FEW_CHANGES = 16  # a lap looks like a second launch if it repeats over this many bytes for each one that is new
+# A lap looks like another launch if, outside the run, `_FEW` records repeat for each that changed. It also does if
+# at most `_FEW` records lie outside the run, with over `_MANY` inside for each.
+_FEW, _MANY = 3, 16
 
 
 class StaleRuns:
@@ -68,14 +70,13 @@ class StaleRuns:
         shortest = trace(self._span, self._ring_size, lap.start, max(matches, key=lambda match: match.size))
         if not (run := self._measured(lap, previous, matches, shortest)):
             order = CallOrder(self._span, lap, previous)
-            distinct = [match for match in matches if order.singular(match.offset, match.end)]
-            is_due = self._host_leaves_them or self._is_proven(lap, previous, matches)
-            if not is_due and len(distinct) == 1 and _is_nearly_all(distinct[0], lap):
-                return lap._replace(doubted=distinct[0])
-            if len(distinct) > 1:  # at most one of them is stale, so the kernel does repeat what seemed singular
-                order.forget_singular()
+            if sum(bool(order.singular(match.offset, match.end)) for match in matches) > 1:
+                order.forget_singular()  # only one match can be stale, so the kernel repeats even such records
             if not (run := self._likeliest(lap, matcher, matches, shortest, order)):
                 return lap
+            is_due = self._host_leaves_them or self._is_proven(lap, previous, matches)
+            if not is_due and _could_be_another_launch(lap, matches, run):
+                return lap._replace(doubted=run)
         if (run.offset, run.size) == (shortest.stale.offset, shortest.stale.size):
             return shortest._replace(stale=run)
         return trace(self._span, self._ring_size, lap.start, run)
@@ -157,9 +158,13 @@ class StaleRuns:
         return sum(self._span.read(start, stop - start).count(content) for start, stop in stretches) > 1
 
 
-def _is_nearly_all(match: Stale, lap: Lap) -> bool:
-    """A second launch that changed only its first or last few values would look like this."""
-    return 0 < _FEW_CHANGES * (lap.boundaries[-1] - match.size) < match.size
+def _could_be_another_launch(lap: Lap, matches: list[Stale], run: Stale) -> bool:
+    """Whether the lap is well explained as the previous one written again, with a few values changed."""
+    records = len(lap.boundaries) - 1
+    repeated = sum(len(lap.between(match.offset, match.end - 1)) for match in matches)
+    in_run, changed = len(lap.between(run.offset, run.end - 1)), records - repeated
+    repeats_elsewhere = repeated - in_run > max(in_run, _FEW * changed)
+    return repeats_elsewhere or (0 < records - in_run <= _FEW and in_run > _MANY * (records - in_run))
 
 
 def _starts(match: Stale, lap: Lap, previous: Lap) -> Sequence[int]:
