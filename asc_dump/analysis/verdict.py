@@ -28,6 +28,7 @@ class Verdict:
         self.kinds: Counter[str] = Counter()
         self.severities: Counter[str] = Counter()
         self.asserts: dict[Hashable, Fold[Assert]] = {}
+        self.assert_sources: dict[Hashable, set[str]] = {}  # by the same keys
         self.problems: dict[Hashable, ProblemFold] = {}
         self.errors: list[InputError] = []
         self.logs: list[Examined] = []
@@ -80,6 +81,7 @@ class Verdict:
     def _add_assert(self, record: Assert) -> Fold[Assert]:
         key = (record.file, record.line, record.condition) if record.file else record.data
         fold_into(self.asserts, key, record)
+        self.assert_sources.setdefault(key, set()).add(record.source)
         return self.asserts[key]
 
     def _add_problem(self, problem: Problem) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
@@ -17,9 +18,13 @@ from asc_dump.cli import faults
 from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
 from asc_dump.errors import AscDumpError, NotADump
+from asc_dump.reader.decode import Item
+from asc_dump.reader.events import Note
 from asc_dump.records import Problem
 from asc_dump.render import problems
 from asc_dump.render.inspect import document, stored_records
+
+_SKIPS_NAMED = 3
 
 
 @click.command()
@@ -55,7 +60,7 @@ def inspect(
             out.write((stored_records.HEADING * (number == 0) + stored_records.row(number, entry)).encode())
 
     survey = Survey(session.verdict, on_entry if records or hex_number is not None else None)
-    items = map(session.take, faults.located(survey.take(session.events(paths)), kernel_objects))
+    items = map(session.take, faults.located(_with_few_skips(survey.take(session.events(paths))), kernel_objects))
     found = [item for item in items if as_json and isinstance(item, Problem)]
     if not survey.buffers:
         if any(isinstance(error, NotADump) and os.path.isdir(error.path) for error in session.verdict.errors):
@@ -82,3 +87,15 @@ def inspect(
         out.write(out.rendered(report(survey, diagnoses, out.width), wrap=False))
     session.terminal.say(problems.summary(session.verdict))
     sys.exit(session.verdict.exit_code())
+
+
+def _with_few_skips(items: Iterable[Item]) -> Iterator[Item]:
+    """A log folder has hundreds of files with nothing in them, whose names would bury the verdict."""
+    skips = 0
+    for item in items:
+        is_skip = isinstance(item, Note) and item.is_skip
+        skips += is_skip
+        if not is_skip or skips <= _SKIPS_NAMED:
+            yield item
+    if skips > _SKIPS_NAMED:
+        yield Note(f"skipped {wording.count(skips - _SKIPS_NAMED, 'more file')}; decode names each, with the reason")

@@ -80,6 +80,7 @@ class Note(NamedTuple):
     """Something for the user to know that is not known to be a fault of the dump."""
 
     text: str
+    is_skip: bool = False  # it names a file of a folder that was passed over
 
 
 class Examined(NamedTuple):

@@ -94,7 +94,7 @@ def _passed_over(source: Source, error: NotADump) -> list[Event]:
     """A folder may hold other files, but one that is named as a core's stream file should be one."""
     core = named_core(source.name)
     if not core or not source.name.lower().endswith(".bin"):
-        return [Note(f"skipped {error}")]
+        return [Note(f"skipped {error}", is_skip=True)]
     buffer = Buffer(source.name, "stream", core[1], core[0])
     if source.reaches(RING_HEADER.size):
         return [buffer, buffer.problem("corrupt", error.cause, 0)]

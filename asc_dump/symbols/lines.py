@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -19,26 +19,35 @@ class Frame(NamedTuple):
     function: str
 
 
-def frames(dwarf: Any, address: int, function_ends: Collection[int], code: range) -> list[Frame]:
-    """The innermost frame first. `code` is the extent of the function that holds the address.
+class _Row(NamedTuple):
+    """An address's place in the line table, and what is known of the stretch of code that it lies in."""
 
-    The linker leaves the entries of discarded functions at address 0, where a kernel's real code starts too. They
-    are told apart by where they end: real code ends where some function's symbol does.
+    file: int
+    line: int
+    first_line: int
+    end: int
+
+
+def frames(dwarf: Any, address: int, symbol: str, code: range) -> list[Frame]:
+    """The innermost frame first. `symbol` and `code` are the name and extent of the function that holds the address.
+
+    The linker leaves the entries of discarded functions at address 0, where a kernel's real code starts too. The real
+    ones are told by their size and name, and their rows by where they end and by the line that they open on.
     """
-    for unit in dwarf.iter_CUs():
-        if not _holds(unit.get_top_DIE(), address) or not (function := _function(unit, address, code)):
-            continue
-        table = dwarf.line_program_for_CU(unit)
-        rows = list(_rows(table, address))
-        if not rows:
-            continue
-        _, file, line = min(rows, key=lambda row: row[0] not in function_ends)
-        found = []
-        for scope in reversed([function, *_inlined_calls(function, address)]):
-            found.append(Frame(_path(unit, table, file), line, _name(scope)))
-            file, line = _value(scope, "DW_AT_call_file", 0), _value(scope, "DW_AT_call_line", 0)
-        return found
-    return []
+    function = None
+    for function in _functions(dwarf, address, code):
+        if code.start or _name(function) == function_name(symbol):
+            break
+    table = function and dwarf.line_program_for_CU(function.cu)
+    if not function or not table or not (rows := list(_rows(table, address))):
+        return []
+    opening = _inherited(function, "DW_AT_decl_line") or 0
+    file, line, *_ = min(rows, key=lambda row: (row.end < code.stop, abs(row.first_line - opening), row.end))
+    found = []
+    for scope in reversed([function, *_inlined_calls(function, address)]):
+        found.append(Frame(_path(function.cu, table, file), line, _name(scope)))
+        file, line = _value(scope, "DW_AT_call_file", 0), _value(scope, "DW_AT_call_line", 0)
+    return found
 
 
 def _value(entry: Any, attribute: str, default: Any = None) -> Any:
@@ -63,13 +72,11 @@ def _holds(entry: Any, address: int) -> bool:
     return any(address in extent for extent in _extents(entry))
 
 
-def _function(unit: Any, address: int, code: range) -> Any:
-    for entry in unit.iter_DIEs():
-        if entry.tag == "DW_TAG_subprogram":
-            for extent in _extents(entry):
-                if address in extent and (extent.start or extent.stop == code.stop):
-                    return entry
-    return None
+def _functions(dwarf: Any, address: int, code: range) -> Iterator[Any]:
+    units = (unit for unit in dwarf.iter_CUs() if _holds(unit.get_top_DIE(), address))
+    for entry in (entry for unit in units for entry in unit.iter_DIEs() if entry.tag == "DW_TAG_subprogram"):
+        if any(address in extent and (extent.start or extent == code) for extent in _extents(entry)):
+            yield entry
 
 
 def _inlined_calls(scope: Any, address: int) -> Iterator[Any]:
@@ -79,15 +86,18 @@ def _inlined_calls(scope: Any, address: int) -> Iterator[Any]:
             yield scope
 
 
-def _rows(table: Any, address: int) -> Iterator[tuple[int, int, int]]:
-    """For each stretch of code that holds the address: where it ends, and the address's file number and line."""
-    place = None
+def _rows(table: Any, address: int) -> Iterator[_Row]:
+    """One for each stretch of code that holds the address."""
+    first = found = None
     for row, following in pairwise(entry.state for entry in table.get_entries() if entry.state):
-        if not row.end_sequence and row.address <= address < following.address:
-            place = row.file, row.line
-        if following.end_sequence and place:
-            yield following.address, *place
-            place = None
+        if row.end_sequence:
+            first = found = None
+            continue
+        first = first or row
+        if row.address <= address < following.address:
+            found = row
+        if following.end_sequence and found:
+            yield _Row(found.file, found.line, first.line, following.address)
 
 
 def _path(unit: Any, table: Any, number: int) -> str:
@@ -100,12 +110,13 @@ def _path(unit: Any, table: Any, number: int) -> str:
     )
 
 
-def _name(entry: Any) -> str:
+def _inherited(entry: Any, attribute: str) -> Any:
     """An inlined call refers to its function's entry, and that of a method to the declaration in its class."""
-    attributes = dict(entry.attributes)
     for link in ("DW_AT_abstract_origin", "DW_AT_specification"):
-        if link in entry.attributes:
+        if link in entry.attributes and attribute not in entry.attributes:
             entry = entry.get_DIE_from_attribute(link)
-            attributes = entry.attributes | attributes
-    name = attributes.get("DW_AT_linkage_name") or attributes.get("DW_AT_name")
-    return function_name(as_text(name.value)) if name else ""
+    return _value(entry, attribute)
+
+
+def _name(entry: Any) -> str:
+    return function_name(as_text(_inherited(entry, "DW_AT_linkage_name") or _inherited(entry, "DW_AT_name") or b""))

@@ -58,14 +58,27 @@ def line_of(mark):
     return next(number for number, line in enumerate(SOURCE.splitlines(), 1) if line.endswith(f"// {mark}"))
 
 
-def build(*flags, compiler=COMPILER, linked=False, name="kernel.o", source="kernel.cpp"):
-    """Returns the address of each symbol."""
+def build(*flags, compiler=COMPILER, linked=False, only=None, name="kernel.o", source="kernel.cpp"):
+    """Returns the address of each symbol. The linker discards every function but `only`, if that is given."""
     save(API, str(Path(source).parent / "Ascend/tikcpp/api.h"))
     subprocess.run(
         [compiler, "-c", "-fno-pic", "-fno-unroll-loops", *flags, save(SOURCE, source), "-o", name], check=True
     )
     if linked:  # as the vendor links kernels
-        subprocess.run(["ld", "-Ttext=0", "-static", "-e", "first_kernel", name, "-o", "linked"], check=True)
+        subprocess.run(
+            [
+                "ld",
+                "-Ttext=0",
+                "-static",
+                "-e",
+                only or "first_kernel",
+                *["--gc-sections"] * bool(only),
+                name,
+                "-o",
+                "linked",
+            ],
+            check=True,
+        )
         Path("linked").replace(name)
     listing = subprocess.run(["nm", name], capture_output=True, text=True, check=True).stdout
     data = Path(name).read_bytes()

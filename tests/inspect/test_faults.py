@@ -69,6 +69,22 @@ def test_each_trap_gets_the_assert_of_its_own_block():
     assert [entry["cause"].split()[2] for entry in diagnoses(log + ending())] == ["`a`", "`b`"]
 
 
+def test_an_assert_of_another_process_is_no_cause():
+    save(error(failed_assert(0).strip(), pid=5), "log/plog-5_20260101000000000.log")
+    save(crash(reason=TRAP), "log/plog-77_20260301000000000.log")
+    fault, failure = json.loads(run("inspect", "--format", "json", "log").out)["diagnosis"]
+    assert fault["likely_cause"].startswith("The kernel stopped itself")
+    assert "`n > 0`" in failure["what"]
+
+
+def test_files_with_nothing_in_them_do_not_bury_the_verdict():
+    for n in range(10):
+        save("epoch 1\n", f"log/{n}.txt")
+    save(crash(), "log/run.log")
+    lines = run("inspect", "log").err.splitlines()
+    assert (len(lines), "skipped 7 more files" in lines[3]) == (5, True)
+
+
 def test_an_assert_does_not_explain_a_bad_copy():
     fault, failure = diagnoses(failed_assert(0) + crash())
     assert "copy" in fault["likely_cause"]

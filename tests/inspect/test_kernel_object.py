@@ -43,6 +43,14 @@ def test_an_offset_becomes_the_authors_line(compiler, flags, linked):
 
 
 @needs_compiler
+@pytest.mark.parametrize("dwarf", ["-gdwarf-4", "-gdwarf-5"])
+def test_discarded_functions_at_address_0_are_passed_over(dwarf):
+    at = build(dwarf, "-O2", "-ffunction-sections", linked=True, only="Gate_mix_aiv")
+    assert at["Gate_mix_aiv"] == 0
+    assert place("Gate", at["mark4"]) == ("kernel.cpp", line_of("mark4"), "Gate_mix_aiv")
+
+
+@needs_compiler
 @pytest.mark.parametrize("logged", ["Gate", "Gate_mix_aic", "Gate_mix_aiv"])
 def test_each_core_of_a_mixed_kernel_runs_its_own_half(logged):
     at = build("-g", "-O2")

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from asc_dump import wording
 from asc_dump.analysis.faults import causes
 from asc_dump.analysis.faults import wording as fault_wording
-from asc_dump.analysis.faults.asserts import Culprits, culprits
+from asc_dump.analysis.faults.asserts import PLOG_NAME, Culprits, culprits
 from asc_dump.analysis.faults.folding import FaultFold
 from asc_dump.analysis.folding import Fold
 from asc_dump.analysis.inspect.commands import Commands
@@ -17,7 +16,6 @@ from asc_dump.analysis.verdict import Verdict
 from asc_dump.records import Assert, Fault
 
 PLOGS = "~/ascend/log (or $ASCEND_PROCESS_LOG_PATH)"
-_PLOG_TIME = re.compile(r"plog-\d+_(\d+)\.log$")
 _MOST_CULPRITS = 3
 
 
@@ -43,11 +41,11 @@ def _with_culprits(verdict: Verdict) -> list[tuple[FaultFold, Culprits]]:
     """A log folder keeps weeks of runs, so the newest plog's faults come first."""
     folds = [fold for fold in verdict.problems.values() if isinstance(fold, FaultFold)]
     folds.sort(key=lambda fold: max(map(_time_of, fold.sources)), reverse=True)
-    return list(zip(folds, culprits(folds, list(verdict.asserts.values()))))
+    return list(zip(folds, culprits(folds, verdict)))
 
 
 def _time_of(source: str) -> str:
-    return match[1] if (match := _PLOG_TIME.search(source)) else ""
+    return match["time"] if (match := PLOG_NAME.search(source)) else ""
 
 
 def _fault(fold: FaultFold, blamed: Culprits, commands: Commands | None, has_object: bool) -> Diagnosis:
