@@ -27,3 +27,7 @@ class OutputError(AscDumpError):
 
 class LaunchError(AscDumpError):
     """A simulated kernel asks for something that the device cannot do."""
+
+
+class BuildError(AscDumpError):
+    """A C++ program does not compile, or there is no compiler."""

@@ -15,18 +15,37 @@ import click
 
 from asc_dump.cli import options as shared
 from asc_dump.cli.printer import Printer
-from asc_dump.cli.streams import Stream, StreamFailed
+from asc_dump.cli.streams import Stream, StreamFailed, Terminal
+from asc_dump.errors import BuildError
 from asc_dump.exits import Exit
 from asc_dump.reader.decode import Item
+from asc_dump.sim.cpp.program import Program
 from asc_dump.sim.host import Destination
 from asc_dump.sim.interrupts import shield
 from asc_dump.sim.python.script import Script
 from asc_dump.simt import Device
 
+_CPP_SUFFIXES = (".asc", ".cpp", ".cc", ".cxx", ".c++", ".cce")
 
-@click.command()
-@click.argument("kernel", metavar="KERNEL.py", type=click.Path(readable=False))
-@click.argument("arguments", metavar="[-- ARGS]", nargs=-1)
+
+class _Command(click.Command):
+    """Click would mix the program's arguments, after `--`, with the source files before it."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        count = len(args) - args.index("--") - 1 if "--" in args else 0
+        remaining = super().parse_args(ctx, args)
+        words = ctx.params.pop("words", None) or ()
+        first = max(1, len(words) - count)
+        ctx.params.update(files=words[:first], arguments=words[first:])
+        return remaining
+
+
+@click.command(cls=_Command)
+@click.argument(
+    "words", metavar="KERNEL.py | SOURCE... [-- ARGS]", nargs=-1, required=True, type=click.Path(readable=False)
+)
+@click.option("-I", "include", metavar="DIR", multiple=True, type=click.Path(), help="C++: look for headers here too.")
+@click.option("-D", "define", metavar="NAME[=VALUE]", multiple=True, help="C++: define a macro.")
 @click.option(
     "-o", "--output", type=click.Path(), help="Default: KERNEL.dump.bin, or the folder KERNEL.dump for files."
 )
@@ -40,22 +59,25 @@ from asc_dump.simt import Device
 @click.option("--core-ring-size", type=shared.SIZE, default="32KiB", help="Of each vector core's. Default: 32KiB.")
 @click.option("--no-drain", is_flag=True, help="Leave a full ring stalled, as a hung host would.")
 @click.option("--seed", type=int, help="Shuffle blocks and threads, repeatably.")
-@click.option("--timeout", type=shared.number(1e-3, 1e8), metavar="SECONDS", help="Stop the script after this long.")
+@click.option("--timeout", type=shared.number(1e-3, 1e8), metavar="SECONDS", help="Stop the run after this long.")
 @click.option("--no-checks", is_flag=True, help="Turn the memory checks off.")
 @click.option("--early-return", is_flag=True, help="Count threads that have returned as arrived at a barrier.")
 @shared.output
 @click.option("--keep-resent", is_flag=True, hidden=True)  # accepted like decode's; this host saves nothing twice
-def simulate(kernel: str, arguments: tuple[str, ...], output: str | None, container: str, **options: Any) -> None:
-    """Run a Python script of SIMT kernels, print their output, and save it as a dump.
+def simulate(
+    files: tuple[str, ...], arguments: tuple[str, ...], output: str | None, container: str, **options: Any
+) -> None:
+    """Run SIMT kernels, in a Python script or an Ascend C program. Print their output, and save it as a dump.
 
     \b
     Examples:
       asc-dump simulate samples/hello.py
       asc-dump simulate samples/race.py --seed 1 -- --fixed
+      asc-dump simulate samples/race.asc -D FIXED
     """
-    script = Script(kernel)
-    output = output or Path(kernel).stem + (".dump.bin" if container == "image" else ".dump")
-    _check_output(output, kernel, container)
+    output = output or Path(files[0]).stem + (".dump.bin" if container == "image" else ".dump")
+    _check_output(output, files, container)
+    script, arguments = _load(files, arguments, options["include"], options["define"])
     printer = Printer(options)
 
     def listen(item: Item) -> None:
@@ -86,6 +108,30 @@ def simulate(kernel: str, arguments: tuple[str, ...], output: str | None, contai
     sys.exit(printer.finish(*_save(device, output, container)))
 
 
+def _load(
+    files: tuple[str, ...], arguments: tuple[str, ...], include: tuple[str, ...], define: tuple[str, ...]
+) -> tuple[Script | Program, tuple[str, ...]]:
+    """The first file's name tells the language. A script's arguments need no `--` before them."""
+    if not files[0].lower().endswith(_CPP_SUFFIXES):
+        if include or define:
+            raise click.UsageError(
+                f"-I and -D are for C++ sources ({', '.join(_CPP_SUFFIXES)}), which {files[0]} is not"
+            )
+        return Script(files[0]), (*files[1:], *arguments)
+    for file in files:
+        if not file.lower().endswith(_CPP_SUFFIXES):
+            raise click.UsageError(
+                f"{file} is no C++ source ({', '.join(_CPP_SUFFIXES)}); a program's arguments go after --"
+            )
+    try:
+        return Program(files, include, define), arguments
+    except BuildError as error:  # the compiler's message keeps its lines
+        terminal = Terminal()
+        for number, line in enumerate(str(error).split("\n")):
+            terminal.say(line, lead="" if number else "asc-dump: ")
+        sys.exit(Exit.UNUSABLE)
+
+
 def _save(device: Device, output: str, container: str) -> list[str]:
     """Returns what the user should be told."""
     device.save(output, container)
@@ -95,11 +141,11 @@ def _save(device: Device, output: str, container: str) -> list[str]:
     return remarks
 
 
-def _check_output(output: str, kernel: str, container: str) -> None:
+def _check_output(output: str, files: tuple[str, ...], container: str) -> None:
     """Before the run, which may be long."""
     if not os.path.exists(output):
         return
-    if os.path.samefile(output, kernel):
+    if any(os.path.exists(file) and os.path.samefile(output, file) for file in files):
         raise click.UsageError("-o names the kernel file itself")
     if os.path.isdir(output) != (container == "files"):
         wanted = "a folder" if container == "files" else "a file"

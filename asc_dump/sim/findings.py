@@ -90,6 +90,7 @@ class Pointer(Enum):
     HOST = auto()
     FREED = auto()
     WILD = auto()
+    DEVICE = auto()  # which host code cannot use
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,14 @@ class StuckBarrier(Finding):
     code = "barrier"
     waiting: tuple[Waiting, ...]
     returned: tuple[Index, ...] = ()
+
+
+@dataclass(frozen=True)
+class ChecksCutShort(Finding):
+    """A warning: a launch has outgrown one of the checker's tables."""
+
+    code = "unchecked"
+    missed: str
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ _POINTERS = {
     Pointer.HOST: "a pointer to host memory",
     Pointer.FREED: "a pointer to freed memory",
     Pointer.WILD: "a pointer into no buffer",
+    Pointer.DEVICE: "a pointer to device memory",
 }
 
 
@@ -86,6 +87,11 @@ def _barrier_states(barrier: findings.StuckBarrier) -> Iterator[str]:
             f"{wording.named_ranges('thread', barrier.returned)} ended without reaching it. The vendor's manual calls "
             "this a deadlock, while its CPU debugger lets it pass; with --early-return such threads count as arrived"
         )
+
+
+@describe.register
+def _checks_cut_short(cut: findings.ChecksCutShort) -> str:
+    return f"the checks may miss {cut.missed}"
 
 
 @describe.register

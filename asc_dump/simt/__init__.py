@@ -1,6 +1,6 @@
 """SIMT kernels in Python. `from asc_dump.simt import *` brings in the whole kernel API."""
 
-from asc_dump.errors import LaunchError
+from asc_dump.errors import BuildError, LaunchError
 from asc_dump.sim.device import KernelFailure, LaunchResult
 from asc_dump.sim.limits import Dim3
 from asc_dump.sim.python.indices import blockDim, blockIdx, dim3, gridDim, threadIdx, warpSize
@@ -33,6 +33,7 @@ from asc_dump.simt.atomics import (
     asc_atomic_xor,
 )
 from asc_dump.simt.block import asc_syncthreads, asc_threadfence, asc_threadfence_block, shared
+from asc_dump.simt.cpp import CppKernel, cpp_kernel
 from asc_dump.simt.debug import dump_tensor, printf, timestamp
 from asc_dump.simt.device import Device
 from asc_dump.simt.kernels import Kernel, asc_vf_call, kernel
@@ -52,6 +53,8 @@ from asc_dump.simt.warp import (
 )
 
 __all__ = [
+    "BuildError",
+    "CppKernel",
     "Device",
     "Dim3",
     "Kernel",
@@ -87,6 +90,7 @@ __all__ = [
     "bfloat16",
     "blockDim",
     "blockIdx",
+    "cpp_kernel",
     "dim3",
     "dump_tensor",
     "float32",

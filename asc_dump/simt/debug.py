@@ -10,28 +10,25 @@ from typing import Any
 import numpy as np
 
 from asc_dump.errors import LaunchError
-from asc_dump.printf import format as formats
-from asc_dump.printf.conversion import FLOATS
+from asc_dump.sim.arguments import FLOAT, INTEGER, STRING, complaints
 from asc_dump.sim.findings import BadFormat
 from asc_dump.sim.interrupts import shield
 from asc_dump.sim.python.launch import PythonLaunch, current
 from asc_dump.sim.python.sources import place_of
 from asc_dump.wire import codes, elements, encode
-from asc_dump.wire.dialects import SIMT
 from asc_dump.wire.schemas import MAX_DIMS
 
-_INTEGER, _FLOAT, _STRING = "an integer", "a float", "a string"
 _ML_DTYPES_NAMES = {"float8_e8m0fnu": "float8_e8m0", "float4_e2m1fn": "float4_e2m1"}
 
 
 @lru_cache
 def _category(kind: type) -> str:
     if issubclass(kind, str | bytes):
-        return _STRING
+        return STRING
     if issubclass(kind, int | np.integer | np.bool_):
-        return _INTEGER
+        return INTEGER
     if issubclass(kind, float) or (issubclass(kind, np.generic) and "float" in kind.__name__):
-        return _FLOAT
+        return FLOAT
     raise TypeError(f"printf takes integers, floats and strings, not {kind.__name__}")
 
 
@@ -40,26 +37,9 @@ def _c_string(text: str | bytes) -> bytes:
 
 
 def _slot(value: Any, category: str) -> encode.Slot:
-    if category is _INTEGER:
+    if category is INTEGER:
         return int(value) % (1 << 64)
-    return int.from_bytes(np.float32(value).tobytes(), "little") if category is _FLOAT else _c_string(value)
-
-
-@lru_cache(maxsize=4096)
-def _type_complaints(form: bytes, categories: tuple[str, ...]) -> tuple[list[str], bool]:
-    """What only the writer can know, since slots carry no type; and whether the values can bring other faults."""
-    parsed = formats.parse(form)
-    wanted = []
-    for conversion in parsed.conversions:
-        category = _FLOAT if conversion.letter in FLOATS else _STRING if conversion.letter == "s" else _INTEGER
-        wanted += [(conversion, _INTEGER)] * conversion.stars + [(conversion, category)]
-    complaints = [
-        f"{conversion.text.decode()} takes {category}, and argument {number} is {given}"
-        for number, ((conversion, category), given) in enumerate(zip(wanted, categories), 1)
-        if category != given
-    ]
-    plain = parsed.slots == len(categories) and not parsed.unknown and all(c.bare for c in parsed.conversions)
-    return complaints, not plain
+    return int.from_bytes(np.float32(value).tobytes(), "little") if category is FLOAT else _c_string(value)
 
 
 def printf(fmt: str | bytes, *args: Any) -> None:
@@ -67,11 +47,8 @@ def printf(fmt: str | bytes, *args: Any) -> None:
     launch, form = current("printf"), _c_string(fmt)
     categories = tuple(map(_category, map(type, args)))
     record = launch.write_message(codes.SIMT_PRINTF, form, list(map(_slot, args, categories)))
-    complaints, needs_rendering = _type_complaints(form, categories)
-    if needs_rendering:
-        complaints = complaints + formats.render(form, record, SIMT.message.size, len(args)).complaints
-    if complaints:
-        launch.report.add(BadFormat(launch.origin(place_of(sys._getframe(1))), form, tuple(complaints)))
+    if found := complaints(form, categories, record):
+        launch.report.add(BadFormat(launch.origin(place_of(sys._getframe(1))), form, found))
 
 
 def _write(launch: PythonLaunch, records: Iterable[bytes]) -> None:

@@ -1,0 +1,160 @@
+"""From source files to an executable: preprocess, rewrite, compile with hooks, and link with the runtime."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from asc_dump.errors import BuildError, InputError
+from asc_dump.sim.cpp import cache
+from asc_dump.sim.cpp.compiler import Compiler, ToolFailed, find_compiler
+from asc_dump.sim.cpp.rewrite import rewrite
+from asc_dump.sim.cpp.rewrite.tokens import sections
+
+INCLUDE, RUNTIME = Path(__file__).with_name("include"), Path(__file__).with_name("runtime")
+
+# A library with its own symbols: the linker would else merge its std::vector with the user's, which has hooks.
+RUNTIME_FLAGS = ("-O2", "-fPIC", "-shared", "-fvisibility=hidden", "-Wl,-Bsymbolic-functions")
+_PROGRAM_FLAGS = ("-w", "-fPIE", "-fno-plt", "-ffunction-sections")
+_LINK_FLAGS = ("-pie", "-pthread", "-Wl,--gc-sections", "-Wl,-rpath,$ORIGIN")
+_ALWAYS_CALLED = ("memcpy", "memmove", "memset", "memcmp", "strcpy", "strncpy", "printf")  # never expanded in place
+
+# What only the vector and cube units can do.
+_OTHER_UNITS = re.compile(
+    r"\b(?:TPipe|TQue|TQueBind|TBuf|LocalTensor|LocalMemAllocator|DataCopy\w*|Mmad|Matmul\w*|Fixpipe|LoadData|RegTensor"
+    r"|MicroAPI|__simd_vf__|__cube__|__mix__|asc_copy_\w+)\b"
+)
+
+
+class Executable(NamedTuple):
+    path: Path
+    source: str  # the first, which stands for the whole program
+    files: dict[str, str]  # the user's source files and headers as they were named, by their real paths
+    preprocessed: list[str]
+
+
+def build(sources: Sequence[str], include: Sequence[str], define: Sequence[str], driver: str = "") -> Executable:
+    """`driver` is code that follows the first source. Its `__wrap_main` takes the place of the program's `main`."""
+    if sys.platform != "linux":
+        raise BuildError("C++ kernels run on Linux only")
+    for source in sources:
+        _check_readable(source)
+    compiler = find_compiler()
+    options = [*(f"-I{folder}" for folder in include), *(f"-D{macro}" for macro in define)]
+    with _explained(sources[0], []):
+        texts = [
+            _preprocess(compiler, source, options, "" if number else driver) for number, source in enumerate(sources)
+        ]
+    with _explained(sources[0], texts):
+        path = _executable(compiler, [os.fsencode(rewrite(text)) for text in texts], ["main"] if driver else [])
+    names = {_file_name(section.file) for text in texts for section in sections(text) if section.is_users}
+    files = {os.path.realpath(name): _tidy(name) for name in sorted(names) if name and not name.startswith("<")}
+    return Executable(path, sources[0], files, texts)
+
+
+def runtime_source() -> bytes:
+    """All its files as one, which compiles faster, and lets the hooks inline the checks."""
+    return "".join(f'#include "{path.name}"\n' for path in sorted(RUNTIME.glob("*.cpp"))).encode()
+
+
+def _check_readable(source: str) -> None:
+    try:
+        with open(source, "rb") as file:
+            start = file.read(4096)
+    except OSError as error:
+        raise InputError(source, error.strerror or str(error)) from error
+    if b"\0" in start:
+        raise InputError(source, "not C++ source in UTF-8: it holds NUL bytes, as a binary file or UTF-16 does")
+
+
+def _preprocess(compiler: Compiler, source: str, options: Sequence[str], driver: str) -> str:
+    source = os.path.join(".", source) if source.startswith(("-", "@")) else source
+    flags = ["-E", "-w", "-xc++", "-U_FORTIFY_SOURCE", "-isystem", str(INCLUDE), "-include", "asc_sim/prelude.h"]
+    flags += [] if compiler.is_clang else ["-ftrack-macro-expansion=0"]
+    inputs = ["-include", source, "-"] if driver else [source]
+    return os.fsdecode(compiler.run(*flags, *options, *inputs, text=os.fsencode(driver)))
+
+
+def _executable(compiler: Compiler, units: list[bytes], wrapped: list[str]) -> Path:
+    identity = [*compiler.command, compiler.version]
+    runtime = cache.entry("runtime", [*identity, *RUNTIME_FLAGS, *_runtime_files()])
+    flags = [*compiler.hook_flags, *_PROGRAM_FLAGS, *(f"-fno-builtin-{name}" for name in _ALWAYS_CALLED)]
+    link_flags = [*_LINK_FLAGS, *(f"-Wl,--wrap={name}" for name in [*_wrapped_functions(), *wrapped])]
+    # The folder counts, since the line table names files from there.
+    program = cache.entry("program", [*identity, *flags, *link_flags, runtime.name, os.getcwd(), *units])
+    has_runtime, has_program = cache.is_built(runtime), cache.is_built(program)
+    if has_runtime and has_program:
+        return program
+    with cache.scratch_beside(program) as scratch:
+        objects = [str(scratch / f"{number}.o") for number in range(len(units))]
+        with ExitStack() as meanwhile:
+            if not has_runtime:
+                meanwhile.enter_context(_building_runtime(compiler, runtime, scratch))
+            for unit, path in zip(units, objects):
+                compiler.run(*flags, "-c", "-xc++-cpp-output", "-", "-o", path, text=unit)
+        compiler.run(*objects, str(runtime), *link_flags, "-o", str(scratch / "program"))
+        cache.publish(scratch / "program", program)
+    return program
+
+
+@contextmanager
+def _building_runtime(compiler: Compiler, runtime: Path, scratch: Path) -> Iterator[None]:
+    built = scratch / "runtime"
+    flags = [*RUNTIME_FLAGS, f"-Wl,-soname,{runtime.name}", f"-I{RUNTIME}", f"-I{INCLUDE}"]
+    with compiler.running(*flags, "-xc++", "-", "-o", str(built), text=runtime_source()):
+        yield
+    cache.publish(built, runtime)
+
+
+@lru_cache
+def _runtime_files() -> list[bytes]:
+    headers = [INCLUDE / name for name in ("asc_sim/runtime.h", "asc_sim/indices.h", "acl/acl.h")]
+    return [path.read_bytes() for path in [*sorted(RUNTIME.iterdir()), *headers]]
+
+
+def _wrapped_functions() -> list[str]:
+    return re.findall(r"^\S+ __wrap_(\w+)\(", (RUNTIME / "library.cpp").read_text(), re.MULTILINE)
+
+
+@contextmanager
+def _explained(source: str, preprocessed: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except ToolFailed as failure:
+        raise BuildError(
+            _use_of_other_units(preprocessed, str(failure)) or f"{source} does not compile:\n{failure}"
+        ) from None
+    except OSError as error:
+        raise BuildError(f"cannot build {source}: {error}") from error
+
+
+def _use_of_other_units(preprocessed: list[str], messages: str) -> str | None:
+    """One sentence in place of pages of errors, if the compiler stumbled over a name of the vector or cube units."""
+    errors = (line.partition(" error: ")[2] for line in messages.splitlines())
+    unknown = {name for error in errors for name in _OTHER_UNITS.findall(error)}
+    for section in (section for text in preprocessed for section in sections(text) if section.is_users):
+        for match in _OTHER_UNITS.finditer(section.text):
+            if match[0] in unknown:
+                line = section.line + section.text.count("\n", 0, match.start()) - 1
+                return (
+                    f"{_tidy(_file_name(section.file))}:{line}: {match[0]} needs the vector or cube units, and the "
+                    "simulator runs SIMT code only"
+                )
+    return None
+
+
+def _file_name(escaped: str) -> str:
+    return os.fsdecode(codecs.decode(os.fsencode(escaped), "unicode_escape").encode("latin-1"))
+
+
+def _tidy(name: str) -> str:
+    """`kernels/../common.h` is `common.h`, unless a link makes it another file."""
+    short = os.path.normpath(name)
+    return short if os.path.realpath(short) == os.path.realpath(name) else name

@@ -1,0 +1,66 @@
+// What the rewriter turns launches and kernels into, and asc_vf_call.
+#pragma once
+
+#include "asc_sim/runtime.h"
+#include "asc_sim/types.h"
+
+namespace asc_sim {
+
+// k<<<a, b>>>(x) becomes (Launch(a, b), k(x)), so the compiler picks the overload and converts the arguments.
+class Launch {
+public:
+    Launch(dim3 grid, dim3 block, size_t shared_bytes, void* /*stream*/)
+        : Launch(Configuration{Configuration::simt, grid, block, shared_bytes, 0}) {}
+
+    template <typename Second = std::nullptr_t, typename Third = int>
+    explicit Launch(dim3 grid, Second second = nullptr, Third third = 0) : Launch(read(grid, second, third)) {}
+
+    explicit Launch(Configuration configuration) : configuration_(configuration) { push_configuration(configuration_); }
+    Launch(const Launch&) = delete;
+    ~Launch() { pop_configuration(); }
+
+private:
+    // <<<blocks, shared bytes or nullptr, stream>>> is hybrid, and <<<grid, block, shared bytes>>> is pure SIMT.
+    template <typename Second, typename Third>
+    static Configuration read(dim3 grid, Second second, Third third) {
+        if constexpr (std::is_null_pointer_v<Second> || std::is_pointer_v<Second>) {
+            return {Configuration::hybrid, grid, 1, 0, 0};
+        } else if constexpr (std::is_null_pointer_v<Third> || std::is_pointer_v<Third>) {
+            return {Configuration::hybrid, grid, 1, 0, size_t(second)};
+        } else {
+            return {Configuration::either, grid, dim3(second), size_t(third), dim3(second).x};
+        }
+    }
+
+    Configuration configuration_;
+};
+
+template <typename Lambda>
+void call_lambda(void* lambda) {
+    (*static_cast<Lambda*>(lambda))();
+}
+
+template <typename Lambda>
+Closure closure(const Lambda& lambda) {
+    return {call_lambda<Lambda>, &lambda, sizeof lambda};
+}
+
+// The second overload is for a pointer to void or to an incomplete type.
+template <typename T, size_t item_size = sizeof(std::enable_if_t<std::is_object_v<T>, T>)>
+Argument argument(const char* name, T* pointer, int) {
+    return {name, pointer, item_size};
+}
+
+template <typename T>
+Argument argument(const char* name, T* pointer, long) {
+    return {name, (const volatile void*)pointer, 0};
+}
+
+constexpr uint32_t launch_bound(uint32_t threads = 1024, uint32_t /*blocks*/ = 0) { return threads; }
+
+}  // namespace asc_sim
+
+template <auto function, typename... Arguments>
+void asc_vf_call(dim3 threads, Arguments... arguments) {
+    asc_sim::vf_call(threads, asc_sim::closure([=]() mutable { function(arguments...); }));
+}

@@ -1,0 +1,64 @@
+// Shared arrays, barriers, fences, and loads and stores with a cache hint.
+#pragma once
+
+#include <utility>
+
+#include "asc_sim/runtime.h"
+#include "asc_sim/types.h"
+
+namespace asc_sim {
+
+template <typename T, size_t... axes>
+T& shared(const char* name, std::index_sequence<axes...>) {
+    constexpr bool is_dynamic = std::is_array_v<T> && std::extent_v<T> == 0;
+    constexpr size_t size = is_dynamic ? 0 : sizeof(std::conditional_t<is_dynamic, char, T>);
+    constexpr size_t item_size = sizeof(std::remove_all_extents_t<T>);
+    return *static_cast<T*>(declare_shared({name, size, item_size, {std::extent_v<T, axes>...}}));
+}
+
+// The rewriter turns each __ubuf__ variable into a static reference to this. Blocks run in turn, and share it.
+template <typename T>
+T& shared(const char* name) {
+    return shared<T>(name, std::make_index_sequence<std::rank_v<T>>());
+}
+
+}  // namespace asc_sim
+
+inline void asc_syncthreads() { asc_sim::barrier(); }
+inline void asc_threadfence() { asc_sim::fence(true); }
+inline void asc_threadfence_block() { asc_sim::fence(false); }
+inline void asc_nop() {}
+
+template <typename T>
+asc_sim::Plain<T> asc_ldcg(T* address) {
+    asc_sim::Plain<T> value;
+    asc_sim::load_uncached(address, &value, sizeof value);
+    return value;
+}
+
+template <typename T>
+asc_sim::Plain<T> asc_ldca(T* address) {
+    return *address;
+}
+
+template <typename T>
+void asc_stcg(T* address, asc_sim::Plain<T> value) {
+    *address = value;
+}
+
+template <typename T>
+void asc_stwt(T* address, asc_sim::Plain<T> value) {
+    *address = value;
+}
+
+// The simulator has one address space, so an address is the same number in each of the device's.
+#define ASC_SIM_SPACE(test, name, space)                                                                      \
+    inline unsigned test(const void* pointer) { return asc_sim::space_of(pointer) == asc_sim::Space::space; } \
+    inline size_t __cvta_generic_to_##name(const void* pointer) { return reinterpret_cast<size_t>(pointer); } \
+    inline void* __cvta_##name##_to_generic(size_t address) { return reinterpret_cast<void*>(address); }
+
+ASC_SIM_SPACE(__isGlobal, global, global)
+ASC_SIM_SPACE(__isUbuf, ubuf, shared)
+ASC_SIM_SPACE(__isLocal, local, local)
+
+#undef ASC_SIM_SPACE

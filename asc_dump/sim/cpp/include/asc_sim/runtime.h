@@ -1,0 +1,134 @@
+// All that the headers ask of the runtime. The other headers give these functions the vendor's names and types.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+#include "asc_sim/indices.h"
+
+#pragma GCC visibility push(default)
+namespace asc_sim {
+
+// Launches
+
+// A lambda without its type. Each thread calls its own copy, as it has its own copy of a kernel's arguments.
+struct Closure {
+    void (*call)(void* copy);
+    const void* data;
+    size_t size;
+};
+
+// A pointer parameter. Findings call a buffer by its name.
+struct Argument {
+    const char* name;
+    const volatile void* pointer;
+    size_t item_size;
+};
+
+struct Kernel {
+    uint32_t launch_bound;
+    bool may_be_hybrid;  // it is marked __vector__ or __aicore__
+    std::initializer_list<Argument> arguments;
+};
+
+// What stands between <<< and >>>. The next kernel that is called takes it.
+struct Configuration {
+    enum Form { simt, hybrid, either };
+
+    Form form;  // `either` is <<<a, b, c>>> or <<<a, b>>>, where only the kernel can tell what b means
+    dim3 grid;
+    dim3 block;
+    size_t shared_bytes;
+    size_t shared_bytes_if_hybrid;
+    Closure for_vf = {};  // cpp_kernel may launch a __simt_vf__ function, and each thread then runs this
+    bool taken = false;
+    Configuration* outer = nullptr;
+};
+
+void push_configuration(Configuration& configuration);
+void pop_configuration();
+void launch(const Kernel& kernel, Closure body);
+void vf_call(dim3 threads, Closure body);
+
+// The first statement of a __simt_vf__ function. False if the host called it, and its body must not run.
+bool enter_vf(const Kernel& function);
+
+// Threads
+
+bool on_device();
+uint32_t lane();
+void barrier();
+void fence(bool device_wide);
+
+// Ends this thread with an `exception` finding. On the host it ends the program.
+[[noreturn]] void fail(const char* cause);
+
+// The rewriter puts these around each loop and its body, so that lanes meet in the same iteration only.
+void enter_loop();
+void step_loop();
+void leave_loop();
+
+// Warps. Each call waits for the active lanes: those that come to it by the same calls, in the same iterations.
+
+uint32_t ballot(bool vote);
+
+// False, with `bits` unchanged, if the source lane is not active.
+bool shuffle(uint64_t& bits, uint32_t source_lane);
+
+// Combines the active lanes' bits in tree order, neighbours first.
+uint64_t reduce(uint64_t bits, uint64_t (*combine)(uint64_t, uint64_t));
+
+// A barrier for the active lanes in `lanes`. Unlike the functions above, it orders their memory accesses.
+void sync_lanes(uint32_t lanes);
+
+// Memory
+
+enum class Space { global, shared, local, other };
+
+struct SharedArray {
+    const char* name;
+    size_t size;  // 0 for the dynamic one, whose size is given at the launch
+    size_t item_size;
+    std::initializer_list<size_t> shape;
+};
+
+void* declare_shared(const SharedArray& array);
+Space space_of(const volatile void* pointer);
+
+struct Atomic {
+    const char* operation;  // such as "add"
+    const char* type;       // as `type_name` gives it
+    size_t size;
+    bool reads;     // what it stores depends on the old value
+    bool can_lock;  // it is how locks are taken, so a plain store may be what it waits for
+};
+
+// An atomic is these two calls, and no other thread runs between them.
+void begin_atomic(const Atomic& atomic, volatile void* address, void* old_value);
+void end_atomic(const Atomic& atomic, volatile void* address, const void* new_value);
+
+// A load that bypasses the core's cache, so that it can poll a flag as a volatile one does.
+void load_uncached(const volatile void* address, void* value, size_t size);
+
+// Messages
+
+struct Slot {
+    enum Kind : char { integer = 'i', binary32 = 'f', truncated_double = 'd', unhandled = 'x', string = 's' };
+
+    Kind kind;
+    uint64_t bits;
+};
+
+void print(const char* format, std::initializer_list<Slot> slots);
+[[noreturn]] void assert_failed(const char* condition, const char* file, uint32_t line, const char* function);
+
+// For cpp_kernel
+
+void describe_parameter(const char* type, size_t size, bool is_pointer);
+
+// Makes `size` bytes of an open file a device buffer.
+void* adopt(int descriptor, size_t offset, size_t size);
+
+}  // namespace asc_sim
+#pragma GCC visibility pop

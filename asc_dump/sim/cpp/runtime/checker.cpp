@@ -1,0 +1,339 @@
+#include "checker.h"
+
+#include <map>
+
+#include "findings.h"
+#include "handover.h"
+#include "timeline.h"
+
+namespace asc_sim::checker {
+namespace {
+
+using handover::Cover;
+
+// In the `releases` plane: the node was made for this cell, and is not merely what its last writer knew.
+constexpr Stamp published = Stamp(1) << 32;
+
+PlanePool& global_pool = *new PlanePool;
+PlanePool& shared_pool = *new PlanePool;
+Knowledge block_knows = 0;
+Stamp block_flag_setters[2];
+
+struct PendingStore {
+    Buffer* buffer = nullptr;
+    size_t offset, size;
+    Stamp stamp;
+    std::vector<char> old_bytes;
+};
+
+PendingStore& pending = *new PendingStore;
+
+// By address. They wait for the end of the epoch: if a write races with one, the race is the fault.
+struct UnwrittenRead {
+    Stamp stamp;
+    const Buffer* buffer;
+};
+
+auto& unwritten_reads = *new std::map<uintptr_t, UnwrittenRead>;
+constexpr size_t most_unwritten_reads = 1 << 16;
+
+bool is_own(Stamp stamp) { return (stamp ^ current->now) < one_thread; }
+bool is_plainly_ordered(Stamp stamp) { return !stamp || timeline.is_before_barrier(stamp) || is_own(stamp); }
+
+// One access, as it is compared with the earlier ones to each of its cells.
+class Check {
+public:
+    Check(Buffer& buffer, Access access, Stamp stamp) : buffer_(buffer), access_(access), stamp_(stamp) {}
+
+    template <typename Visit>
+    void each_cell(size_t offset, size_t size, Visit visit) {
+        for_each_cell(buffer_.pages, buffer_.kind == Buffer::shared ? shared_pool : global_pool, offset, size, visit);
+    }
+
+    bool against(const Cell& cell, Plane plane) {
+        Stamp earlier = cell[plane];
+        return !is_plainly_ordered(earlier) && races(cell, plane, earlier);
+    }
+
+    bool against_both(const Cell& cell, Plane first) {
+        return cell.page.planes[first] && (against(cell, first) || against(cell, Plane(first + 1)));
+    }
+
+    // Keeps an access of an earlier block for good, and else those of two different threads in this epoch.
+    void remember(const Cell& cell, Plane first) {
+        cell.set(is_plainly_ordered(cell[first]) ? first : first + 1, stamp_);
+    }
+
+    bool is_handed_over(const Cell& cell, Plane plane, Stamp earlier) {
+        if (!current->knows) {
+            return false;
+        }
+        if (handover::is_full()) {
+            report_unchecked("races after a fence, since the launch has made too many hand-overs");
+            return true;
+        }
+        // Whoever has seen the flag's latest value comes after all that set it.
+        Stamp release = cell[releases];
+        bool sets_flag = plane != reads && plane != other_reads;
+        if (sets_flag && release >= published && handover::reaches(block_knows, current->knows, Knowledge(release))) {
+            return true;
+        }
+        cover_ = handover::cover(block_knows, current->knows, earlier);
+        return cover_ == Cover::device_fence || (cover_ == Cover::block_fence && earlier >= timeline.block_start);
+    }
+
+private:
+    __attribute__((noinline)) bool races(const Cell& cell, Plane plane, Stamp earlier) {
+        cover_ = Cover::none;
+        if (is_muted || is_handed_over(cell, plane, earlier)) {
+            return false;
+        }
+        if (!reported_) {
+            Access theirs = has_mark(site_in(earlier), atomic_anywhere) ? Access::atomic
+                            : plane < reads                             ? Access::write
+                                                                        : Access::read;
+            report_race(stamp_, access_, buffer_, cell.offset, earlier, theirs, missing_fence(earlier));
+        }
+        return reported_ = true;
+    }
+
+    // A fence would have cured the race if the rival went on to set a flag that this thread has seen.
+    MissingFence missing_fence(Stamp earlier) const {
+        bool saw_flag = cover_ == Cover::block_fence;
+        for (Stamp setter : current->flag_setters) {
+            bool by_rival = (setter ^ earlier) < one_thread && site_in(setter) != site_in(earlier);
+            bool by_its_block = epoch_in(setter) > epoch_in(earlier) &&
+                                timeline.phase_of(setter).block == timeline.phase_of(earlier).block;
+            saw_flag |= by_rival || by_its_block;
+        }
+        return !saw_flag                         ? MissingFence::none
+               : earlier >= timeline.block_start ? MissingFence::block
+                                                 : MissingFence::device;
+    }
+
+    Buffer& buffer_;
+    Access access_;
+    Stamp stamp_;
+    Cover cover_ = Cover::none;
+    bool reported_ = false;
+};
+
+Stamp stamp_now() { return current->now + current->site(); }
+
+__attribute__((noinline)) void note_unwritten(const Buffer& buffer, size_t offset, Stamp stamp) {
+    if (is_muted || (trusts_global_memory && buffer.kind == Buffer::global)) {
+        return;
+    }
+    if (unwritten_reads.size() < most_unwritten_reads) {
+        unwritten_reads.insert({buffer.start + offset, {stamp, &buffer}});
+    } else {
+        report_uninitialized(stamp, buffer, offset);
+    }
+}
+
+void check_written(const Buffer& buffer, size_t offset, size_t size, Stamp stamp) {
+    if (int64_t unwritten = buffer.written.find_unwritten(offset, size); unwritten >= 0) {
+        note_unwritten(buffer, unwritten, stamp);
+    }
+}
+
+void excuse_unwritten_reads(uintptr_t address, size_t size) {
+    unwritten_reads.erase(unwritten_reads.lower_bound(address), unwritten_reads.lower_bound(address + size));
+}
+
+// The running thread looks at a flag, and learns what those who set it knew. False if they knew of no fence.
+bool hear(const Cell& cell) {
+    Thread& thread = *current;
+    if (Stamp first = cell[atomics] ? cell[atomics] : cell[writes]; first && !is_own(first)) {
+        thread.flag_setters[0] = first;
+        thread.flag_setters[1] = cell[other_atomics];
+    }
+    Stamp release = cell[releases];
+    if (release && release < published) {
+        cell.set(releases, release = published + handover::publish(release, 0));
+    }
+    Knowledge news = release;
+    if (news && std::find(thread.heard, std::end(thread.heard), news) == std::end(thread.heard)) {
+        std::copy_backward(thread.heard, std::end(thread.heard) - 1, std::end(thread.heard));
+        thread.knows = handover::join(thread.knows, thread.heard[0] = news);
+    }
+    return news;
+}
+
+void check_store(Check& check, const Cell& cell) {
+    Buffer& buffer = *pending.buffer;
+    bool raced = check.against_both(cell, reads);
+    raced |= check.against_both(cell, atomics);
+    if (!current->knows) {  // after a fence, a store is how a flag is set for those who poll it
+        raced |= check.against_both(cell, polls);
+    }
+    if (raced) {
+        excuse_unwritten_reads(buffer.start + cell.offset, cell.size());
+    }
+    Stamp last = cell[writes];
+    bool is_spent = buffer.kind == Buffer::shared && timeline.is_before_barrier(last);  // nothing can race with it
+    if (last && !is_spent) {
+        const char* old_bytes = &pending.old_bytes[cell.offset - pending.offset];
+        if (std::memcmp(old_bytes, buffer.data() + cell.offset, cell.size()) != 0) {
+            check.against_both(cell, writes);
+            cell.set(replaced_writes, last);
+        } else if (!is_plainly_ordered(last) && !check.is_handed_over(cell, writes, last)) {
+            // Threads that all store one value, such as a flag, leave the same result in any order.
+            check.against(cell, replaced_writes);
+            cell.set(other_writes, pending.stamp);
+            return cell.set(releases, handover::join(cell[releases], current->knows));
+        }
+    }
+    cell.set(writes, pending.stamp);
+    cell.set(releases, current->knows);
+}
+
+void forget_accesses() {
+    global_pool.clear();
+    shared_pool.clear();
+    handover::reset();
+    timeline.phases.clear();
+    timeline.block_start = timeline.epoch = one_epoch;
+    block_knows = block_flag_setters[0] = block_flag_setters[1] = 0;
+}
+
+}  // namespace
+
+void start_launch() {
+    is_muted = false;
+    forget_accesses();
+}
+
+void start_block(uint32_t block) {
+    shared_pool.clear();
+    timeline.block = block;
+    timeline.block_start = timeline.epoch;
+    block_knows = block_flag_setters[0] = block_flag_setters[1] = 0;
+}
+
+void start_epoch(std::vector<Thread>& threads, const dim3* shape) {
+    if (timeline.epoch == -one_epoch) {
+        report_unchecked("races between early and late blocks, since the launch has passed too many barriers");
+        Phase phase = timeline.phases.back();
+        forget_accesses();
+        timeline.phases.push_back({timeline.epoch, phase.block, phase.shape});
+    }
+    if (shape) {
+        timeline.phases.push_back({timeline.epoch, timeline.block, *shape});
+    }
+    for (Thread& thread : threads) {
+        thread.now = timeline.epoch + thread.number * one_thread;
+        thread.knows = block_knows;
+        std::fill(thread.heard, std::end(thread.heard), 0);
+        std::copy(block_flag_setters, std::end(block_flag_setters), thread.flag_setters);
+    }
+}
+
+void end_epoch(const std::vector<Thread>& threads) {
+    for (auto& [address, read] : unwritten_reads) {
+        report_uninitialized(read.stamp, *read.buffer, address - read.buffer->start);
+    }
+    unwritten_reads.clear();
+    Knowledge last = block_knows, common = block_knows;
+    for (const Thread& thread : threads) {
+        if (thread.knows != last && thread.knows != common) {
+            block_knows = handover::join(block_knows, last = thread.knows);
+        }
+        if (thread.flag_setters[0] > block_flag_setters[0]) {
+            std::copy(thread.flag_setters, std::end(thread.flag_setters), block_flag_setters);
+        }
+    }
+    timeline.epoch += one_epoch;
+}
+
+void load(Buffer& buffer, size_t offset, size_t size) {
+    // A copy announces its store and then its load, so a store that has changed nothing may be yet to happen.
+    if (pending.buffer &&
+        std::memcmp(pending.old_bytes.data(), pending.buffer->data() + pending.offset, pending.size) != 0) {
+        settle();
+    }
+    Stamp stamp = stamp_now();
+    Check check(buffer, Access::read, stamp);
+    check_written(buffer, offset, size, stamp);
+    check.each_cell(offset, size, [&](const Cell& cell) {
+        check.against(cell, writes);
+        check.against_both(cell, atomics);
+        if (cell[reads] == stamp || cell[other_reads] == stamp) {
+            --current->patience;
+        } else {
+            check.remember(cell, reads);
+        }
+    });
+}
+
+void poll(Buffer& buffer, size_t offset, size_t size) {
+    settle();
+    Stamp stamp = stamp_now();
+    Check check(buffer, Access::read, stamp);
+    check_written(buffer, offset, size, stamp);
+    check.each_cell(offset, size, [&](const Cell& cell) {
+        if (!hear(cell)) {
+            check.against(cell, writes);
+        }
+        check.remember(cell, polls);
+    });
+}
+
+void atomic(Buffer& buffer, size_t offset, const Atomic& atomic, bool changes) {
+    Stamp stamp = stamp_now();
+    Check check(buffer, Access::atomic, stamp);
+    if (atomic.reads) {
+        check_written(buffer, offset, atomic.size, stamp);
+    }
+    buffer.written.set(offset, atomic.size);
+    check.each_cell(offset, atomic.size, [&](const Cell& cell) {
+        bool is_polling = atomic.can_lock || !changes;
+        if (!is_polling) {
+            check.against(cell, writes);
+        }
+        if (!hear(cell) && is_polling) {
+            check.against(cell, writes);
+        }
+        if (!changes) {
+            return check.remember(cell, polls);
+        }
+        check.against_both(cell, reads);
+        check.remember(cell, atomics);
+        if (Knowledge& knows = current->knows; knows && knows != Knowledge(cell[releases])) {
+            knows = handover::publish(knows, 0);
+            cell.set(releases, published + knows);
+        }
+    });
+}
+
+void fence(bool device_wide) {
+    settle();
+    // The count saturates. Later accesses then pass for fenced ones, which can hide a race but invents none.
+    Thread& thread = *current;
+    Stamp last = thread.now | (one_thread - 1), next = std::min(thread.now + one_fence, last);
+    thread.now = next & -one_fence;
+    thread.knows = handover::fence(thread.knows, next, device_wide);
+}
+
+void store(Buffer& buffer, size_t offset, size_t size) {
+    settle();
+    buffer.written.set(offset, size);
+    if (pending.old_bytes.size() < size) {
+        pending.old_bytes.resize(size);
+    }
+    std::memcpy(pending.old_bytes.data(), buffer.data() + offset, size);
+    pending.buffer = &buffer;
+    pending.offset = offset;
+    pending.size = size;
+    pending.stamp = stamp_now();
+}
+
+void settle() {
+    if (pending.buffer) {
+        Check check(*pending.buffer, Access::write, pending.stamp);
+        check.each_cell(pending.offset, pending.size, [&](const Cell& cell) { check_store(check, cell); });
+        pending.buffer = nullptr;
+    }
+}
+
+}  // namespace asc_sim::checker

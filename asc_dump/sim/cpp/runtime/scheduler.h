@@ -1,0 +1,38 @@
+// Runs the threads of one block in turn, each until it ends or has to wait.
+#pragma once
+
+#include <vector>
+
+#include "asc_sim/runtime.h"
+#include "thread.h"
+
+namespace asc_sim {
+
+// The lanes that met at a warp operation. It holds until all of them have had their next turn.
+struct Meeting {
+    uint32_t lanes;
+    uint64_t brought[warpSize];
+    bool has_result;  // for operations that give every lane the same, which the first lane works out
+    uint64_t result;
+};
+
+// Both are false if a thread failed, or a barrier could never open.
+bool run_scalar(Closure body);
+bool run_threads(dim3 shape, Closure body);
+
+// True in the part of a hybrid kernel that runs once a block.
+bool is_scalar();
+
+// These are for the running thread.
+void wait_at_barrier();
+Meeting& meet_warp(uint64_t brings);
+void give_way();
+[[noreturn]] void abandon_thread();
+
+// 0, 1, ..., or with a seed a random order.
+void put_in_order(std::vector<uint32_t>& numbers);
+
+// Adds a thread's addresses to the event's open list, innermost first.
+void add_calls(Event& event, const Thread& thread);
+
+}  // namespace asc_sim
