@@ -46,7 +46,7 @@ class OpenTensors:
     def open_on_console(self, rows: Rows, row: int, header: re.Match[bytes]) -> None:
         data, start = rows.text.data, rows.edges.item(row)
         origin = {"source": self._file.source, **rows.origin(row)}
-        lead = data[rows.line_start(row) : start]
+        lead = rows.data(rows.first_in_line(row), row)
         self._on_console, self._going_on = ConsoleTensor(header, origin, data[start : header.end()], lead), []
 
     def close_on_console(self) -> list[Record]:
@@ -95,7 +95,7 @@ class OpenTensors:
         rows, one_by_one_until = endings.rows, 0
         while (tensor := self._on_console) and (row := endings.next_candidate(row)) < stop:
             if rows.is_kernels[row]:  # another program's line can fall between values, but the kernel's own ends them
-                yield Step(row, 0, self.close_on_console())
+                yield Step(rows.first_in_line(row), 0, self.close_on_console())
                 return
             end = min(endings.listing_end(row), stop)
             if end - row >= _FEW_LINES and row >= one_by_one_until:

@@ -109,7 +109,7 @@ class Recorder:
     def _close_tensor(self, row: int) -> Iterator[Event]:
         """The console's next record ends its open tensor, even before the text that leads up to it in its line."""
         if not self._rows.in_plog[row] and self._tensors.is_open_on_console:
-            yield from self._text_before(int(self._rows.edges.searchsorted(self._rows.line_start(row))))
+            yield from self._text_before(self._rows.first_in_line(row))
             yield from self._tensors.close_on_console()
 
     def _timestamp(self, row: int, stamp: re.Match[bytes]) -> Iterator[Event]:

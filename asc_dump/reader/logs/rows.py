@@ -78,8 +78,8 @@ class Rows:
     def line_number(self, row: int) -> int:
         return self._first_line + self._line(row)
 
-    def line_start(self, row: int) -> int:
-        return int(self.text.edges.item(self._line(row)))
+    def first_in_line(self, row: int) -> int:
+        return row if self.edges is self.text.edges else int(self.edges.searchsorted(self.text.edges[self._line(row)]))
 
     def origin(self, row: int) -> dict[str, Any]:
         """The fields of a record that say where it stands and who wrote it."""

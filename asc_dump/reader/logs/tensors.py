@@ -130,8 +130,7 @@ class ConsoleTensor:
             return None
         shape, inner = [], 1
         for depth in range(1, dims + 1):
-            # The outermost list is all of the text, which need not be searched again.
-            end = len(text) if depth == dims and text.endswith(b"]" * dims) else text.find(b"]" * depth)
+            end = text.find(b"]" * depth)
             size = int(np.count_nonzero(np.frombuffer(text, np.uint8, end) == ord(","))) + 1
             if end < 0 or size % inner:
                 return None
