@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -28,11 +28,11 @@ class _Row(NamedTuple):
     end: int
 
 
-def frames(dwarf: Any, address: int, symbol: str, code: range) -> list[Frame]:
+def frames(dwarf: Any, address: int, symbol: str, code: range, function_ends: Collection[int]) -> list[Frame]:
     """The innermost frame first. `symbol` and `code` are the name and extent of the function that holds the address.
 
     The linker leaves the entries of discarded functions at address 0, where a kernel's real code starts too. The real
-    ones are told by their size and name, and their rows by where they end and by the line that they open on.
+    ones are told by their size and name, and their rows by ending where a function does and opening on its line.
     """
     function = None
     for function in _functions(dwarf, address, code):
@@ -42,7 +42,7 @@ def frames(dwarf: Any, address: int, symbol: str, code: range) -> list[Frame]:
     if not function or not table or not (rows := list(_rows(table, address))):
         return []
     opening = _inherited(function, "DW_AT_decl_line") or 0
-    file, line, *_ = min(rows, key=lambda row: (row.end < code.stop, abs(row.first_line - opening), row.end))
+    file, line, *_ = min(rows, key=lambda row: (row.end not in function_ends, abs(row.first_line - opening)))
     found = []
     for scope in reversed([function, *_inlined_calls(function, address)]):
         found.append(Frame(_path(function.cu, table, file), line, _name(scope)))

@@ -69,8 +69,9 @@ class ObjectFile:
 
     def frames(self, function: Function, address: int) -> list[lines.Frame]:
         """The source of an address in a function: the innermost inlined call first, and the function itself last."""
+        ends = {other.code.stop for other in self.functions}
         with _reading(self.path):
-            return lines.frames(self._dwarf, address, function.name, function.code)
+            return lines.frames(self._dwarf, address, function.name, function.code, ends)
 
     def _lay_out(self) -> dict[int, int]:
         """Before linking every section starts at 0, and each template has one of its own. Set them side by side."""

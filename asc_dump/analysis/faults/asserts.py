@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from asc_dump.analysis.faults import causes
 from asc_dump.analysis.faults.folding import FaultFold
 from asc_dump.analysis.folding import Fold
 from asc_dump.analysis.verdict import Verdict
-from asc_dump.records import Assert
+from asc_dump.records import Assert, Fault, Index
 
 PLOG_NAME = re.compile(r"plog-(?P<pid>\d+)_(?P<time>\d+)\.log$")
 
@@ -30,43 +30,54 @@ class Culprits(NamedTuple):
     is_certain: bool
 
 
+class _Scene(NamedTuple):
+    """Where a fault or an assert happened. Thousands of faults share a few of these."""
+
+    place: tuple[str | None, int | None]
+    blocks: frozenset[Index]
+    sources: frozenset[str]
+    processes: frozenset[str | None]  # None for a file that is no plog, and so does not say
+    on_aicpu: bool | None
+    is_trap: bool = True
+
+
 def culprits(faults: Sequence[FaultFold], verdict: Verdict) -> list[Culprits]:
     """Each assert goes to the faults that it is tied to most closely, and each fault keeps its closest asserts."""
-    offers: list[list[tuple[_Tie, Fold[Assert]]]] = [[] for _ in faults]
-    for key, failure in verdict.asserts.items():
-        ties = [_tie(fold, failure, verdict.assert_sources[key]) for fold in faults]
-        closest = max(ties, default=_Tie.NONE)
-        for offer, tie in zip(offers, ties):
+    scenes = [_scene(fold.fault, fold.blocks, fold.sources) for fold in faults]
+    offers: dict[_Scene, dict[_Tie, list[Fold[Assert]]]] = {scene: {} for scene in scenes}
+    for key, failure in verdict.asserts.items() if faults else ():
+        own = _scene(failure.first, failure.writers().get("block", ()), verdict.assert_sources[key])
+        ties = [_tie(scene, own) for scene in offers]
+        closest = max(ties)
+        for offer, tie in zip(offers.values(), ties):
             if tie == closest != _Tie.NONE:
-                offer.append((tie, failure))
-    found = []
-    for offer in offers:
-        closest = max((tie for tie, _ in offer), default=_Tie.NONE)
-        found.append(Culprits([failure for tie, failure in offer if tie == closest], closest == _Tie.PLACE))
-    return found
+                offer.setdefault(tie, []).append(failure)
+    closest_ties = (max(offers[scene], default=_Tie.NONE) for scene in scenes)
+    return [Culprits(offers[scene].get(tie, []), tie == _Tie.PLACE) for scene, tie in zip(scenes, closest_ties)]
 
 
-def _tie(fold: FaultFold, failure: Fold[Assert], sources: set[str]) -> _Tie:
-    fault, first = fold.fault, failure.first
-    if fault.file and (fault.file, fault.line) == (first.file, first.line):
-        return _Tie.PLACE
-    if not _could_stop(fold, failure) or not _could_share_a_process(fold.sources, sources):
-        return _Tie.NONE
-    if not fold.blocks.isdisjoint(failure.writers().get("block", ())):
-        return _Tie.PLACE
-    return _Tie.INPUT if sources.isdisjoint(fold.sources) else _Tie.FILE
+def _scene(record: Fault | Assert, blocks: Iterable[Index], sources: Collection[str]) -> _Scene:
+    processes = frozenset(match["pid"] if match else None for match in map(PLOG_NAME.search, sources))
+    where = (record.file, record.line), frozenset(blocks), frozenset(sources), processes
+    if isinstance(record, Assert):
+        return _Scene(*where, record.core_type == "aicpu")
+    return _Scene(*where, record.core_type == "aicpu" if record.core_type else None, _could_be_an_assert(record))
 
 
-def _could_share_a_process(*sides: Iterable[str]) -> bool:
-    """A log folder keeps the plogs of many runs. Any other file does not say whose it is."""
-    ours, theirs = ({match and match["pid"] for match in map(PLOG_NAME.search, sources)} for sources in sides)
-    return None in ours | theirs or not ours.isdisjoint(theirs)
-
-
-def _could_stop(fold: FaultFold, failure: Fold[Assert]) -> bool:
-    fault = fold.fault
-    if (fault.core_type == "aicpu") != (failure.first.core_type == "aicpu") and fault.core_type:
-        return False
+def _could_be_an_assert(fault: Fault) -> bool:
     if causes.has_timed_out(fault):
         return False
     return not fault.reason or "SIGABRT" in fault.reason or causes.likely_cause(fault) is causes.TRAP
+
+
+def _tie(fault: _Scene, failure: _Scene) -> _Tie:
+    if fault.place[0] and fault.place == failure.place:
+        return _Tie.PLACE
+    if not fault.is_trap or fault.on_aicpu not in (None, failure.on_aicpu):
+        return _Tie.NONE
+    # A log folder keeps the plogs of many runs.
+    if None not in fault.processes | failure.processes and fault.processes.isdisjoint(failure.processes):
+        return _Tie.NONE
+    if not fault.blocks.isdisjoint(failure.blocks):
+        return _Tie.PLACE
+    return _Tie.INPUT if fault.sources.isdisjoint(failure.sources) else _Tie.FILE

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from rich.text import Text
 
@@ -12,21 +12,25 @@ from asc_dump.render.escape import one_line
 from asc_dump.render.inspect.layout import INDENT, paragraph
 
 _MOST_ALIKE = 5  # entries in a row with the same advice, such as the cores of a hang, each at its own offset
-_ADVICE = ("Likely cause", "Next")
+_MOST_FAULTS = 12
+_ADVICE = ("Cause", "Likely cause", "Next")
 
 
 def verdict_lines(diagnoses: Sequence[Diagnosis], width: int) -> Iterator[Text]:
-    for number, group in enumerate(_same_advice(diagnoses)):
-        for place, diagnosis in enumerate(group[:_MOST_ALIKE]):
-            yield from [Text()] * bool(number or place)
-            yield from _entry(diagnosis, width, set(group[0].rows()) if place else set())
-        if more := len(group[_MOST_ALIKE:]):
-            yield Text()
-            yield from paragraph(f"And {more:,} more of this kind; --format json lists them all.", width, "", "bold")
+    shown = _shown(diagnoses)
+    for above, diagnosis in zip([None, *shown], shown):
+        yield from [Text()] if above else []
+        yield from _entry(diagnosis, width, set(above.rows() if above else ()))
+    if more := len(diagnoses) - len(shown):
+        yield Text()
+        yield from paragraph(f"And {more:,} more; --format json lists them all.", width, "", "bold")
 
 
-def _same_advice(diagnoses: Sequence[Diagnosis]) -> list[list[Diagnosis]]:
-    return [list(group) for _, group in groupby(diagnoses, lambda entry: (entry.cause, entry.next_step))]
+def _shown(diagnoses: Sequence[Diagnosis]) -> list[Diagnosis]:
+    groups = groupby(diagnoses, lambda diagnosis: (diagnosis.cause, diagnosis.next_step))
+    varied = [diagnosis for _, group in groups for diagnosis in islice(group, _MOST_ALIKE)]
+    faults = [diagnosis for diagnosis in varied if diagnosis.fault]
+    return faults[:_MOST_FAULTS] + [diagnosis for diagnosis in varied if not diagnosis.fault]
 
 
 def _entry(diagnosis: Diagnosis, width: int, told: set[tuple[str, str]]) -> Iterator[Text]:
