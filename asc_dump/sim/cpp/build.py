@@ -24,7 +24,8 @@ INCLUDE, RUNTIME = Path(__file__).with_name("include"), Path(__file__).with_name
 RUNTIME_FLAGS = ("-O2", "-fPIC", "-shared", "-fvisibility=hidden", "-Wl,-Bsymbolic-functions")
 _PROGRAM_FLAGS = ("-w", "-fPIE", "-fno-plt", "-ffunction-sections")
 _LINK_FLAGS = ("-pie", "-pthread", "-Wl,--gc-sections", "-Wl,-rpath,$ORIGIN")
-_ALWAYS_CALLED = ("memcpy", "memmove", "memset", "memcmp", "strcpy", "strncpy", "printf")  # never expanded in place
+_ALWAYS_CALLED = ["memcpy", "memmove", "memset", "memcmp", "strcpy", "strncpy", "printf"]  # never expanded in place
+_ALWAYS_CALLED += ["copysignf", "fmaxf", "fminf"]  # the headers give these the device's rules for zeros and NaN
 
 # What only the vector and cube units can do.
 _OTHER_UNITS = re.compile(

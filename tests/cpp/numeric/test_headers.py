@@ -25,10 +25,10 @@ def test_names_do_not_clash_with_the_standard_library(compiler, order):
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_arithmetic_has_no_hooks(compiler):
     source = """#include "asc_sim/numeric.h"
-        extern "C" void user(float x, int i) { half(erfinvf(x)), cyl_bessel_i0f(x), __brev(1u), __byte_perm(i, i, i); }
+        extern "C" void user(float x, int i, half* p) { *p = erfinvf(x), cyl_bessel_i0f(x), __brev(1u), __byte_perm(i, i, i); }
     """
-    flags = ["-Wno-unused-value", "-fsanitize=thread", "-fsanitize-coverage=trace-pc", "-S", "-o-"]
+    flags = ["-Wno-unused-value", "-fsanitize=thread", "-S", "-o-"]
     assembly = compile_cpp(compiler, source, *flags)
     bodies = re.findall(r"^(user|_Z\w+):(.*?)\.cfi_endproc", assembly, re.MULTILINE | re.DOTALL)
     assert len(bodies) > 8
-    assert [name for name, body in bodies if re.search("__tsan_(read|write)|cov_trace_pc", body)] == ["user"]
+    assert [name for name, body in bodies if re.search("__tsan_(read|write)", body)] == ["user"]

@@ -95,13 +95,13 @@ ASC_SIM_IN_CALLER float rnormf(int n, const float* a) {
 }
 
 // As templates, these give way to the functions of the same names in <math.h>, and do not clash with them.
-#define ASC_SIM_CLASSIFY(name)        \
-    template <class = void>           \
-    ASC_SIM_PURE bool name(float x) { \
-        return __builtin_##name(x);   \
+#define ASC_SIM_CLASSIFY(Result, name)   \
+    template <class = void>              \
+    ASC_SIM_PURE Result name(float x) {  \
+        return __builtin_##name(x) != 0; \
     }
-ASC_SIM_CLASSIFY(isfinite)
-ASC_SIM_CLASSIFY(isnan)
-ASC_SIM_CLASSIFY(isinf)
-ASC_SIM_CLASSIFY(signbit)
+ASC_SIM_CLASSIFY(bool, isfinite)
+ASC_SIM_CLASSIFY(bool, isnan)
+ASC_SIM_CLASSIFY(bool, isinf)
+ASC_SIM_CLASSIFY(int, signbit)
 #undef ASC_SIM_CLASSIFY

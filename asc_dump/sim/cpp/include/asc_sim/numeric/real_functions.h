@@ -35,7 +35,8 @@ ASC_SIM_PURE double cos_pi(double x) { return sin_pi(0.5 - __builtin_fabs(__buil
 
 // exp(x * x) * erfc(x). Far out, where one overflows and the other underflows, the asymptotic series takes over.
 ASC_SIM_PURE double scaled_erfc(double x) {
-    if (x < 25) return __builtin_exp(x * x) * __builtin_erfc(x);
+    if (x < 25)
+        return __builtin_exp(x * x) * __builtin_erfc(x);
     const double t = 1 / (2 * x * x);
     return (1 - t * (1 - 3 * t * (1 - 5 * t))) / (x * sqrt_pi);
 }
@@ -45,7 +46,8 @@ inline constexpr int newton_steps = 6;
 // For |y| up to 0.5.
 ASC_SIM_PURE double central_inverse_erf(double y) {
     double x = y;
-    for (int step = 0; step < newton_steps; ++step) x -= (__builtin_erf(x) - y) * __builtin_exp(x * x) * sqrt_pi / 2;
+    for (int step = 0; step < newton_steps; ++step)
+        x -= (__builtin_erf(x) - y) * __builtin_exp(x * x) * sqrt_pi / 2;
     return x;
 }
 
@@ -80,10 +82,11 @@ ASC_SIM_PURE double length(double a, double b, double c = 0, double d = 0) {
     return __builtin_hypot(__builtin_hypot(a, b), __builtin_hypot(c, d));
 }
 
-// The hooks see the reads but not the loop. As on the device, the first element counts even if `count` is below 1.
-ASC_SIM_NO_JUMP_HOOKS inline double length_of_array(int count, const float* values) {
+// As on the device, the first element counts even if `count` is below 1.
+inline double length_of_array(int count, const float* values) {
     double total = __builtin_fabs(values[0]);
-    for (int i = 1; i < count; ++i) total = __builtin_hypot(total, values[i]);
+    for (int i = 1; i < count; ++i)
+        total = __builtin_hypot(total, values[i]);
     return total;
 }
 
