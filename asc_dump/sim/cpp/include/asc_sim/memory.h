@@ -29,6 +29,10 @@ inline void asc_threadfence() { asc_sim::fence(true); }
 inline void asc_threadfence_block() { asc_sim::fence(false); }
 inline void asc_nop() {}
 
+// These write a cache back, and the simulated memory has none.
+inline void asc_dcci_single(const volatile void*) {}
+inline void asc_dcci_entire(const volatile void*) {}
+
 template <typename T>
 asc_sim::Plain<T> asc_ldcg(T* address) {
     asc_sim::Plain<T> value;
