@@ -25,7 +25,9 @@ def test_names_do_not_clash_with_the_standard_library(compiler, order):
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_arithmetic_has_no_hooks(compiler):
     source = """#include "asc_sim/numeric.h"
-        extern "C" void user(float x, int i, half* p) { *p = erfinvf(x), cyl_bessel_i0f(x), __brev(1u), __byte_perm(i, i, i); }
+        extern "C" void user(float x, int i, half* p) {
+            *p = erfinvf(x), cyl_bessel_i0f(x), __brev(1u), __byte_perm(i, i, i);
+        }
     """
     flags = ["-Wno-unused-value", "-fsanitize=thread", "-S", "-o-"]
     assembly = compile_cpp(compiler, source, *flags)
