@@ -13,7 +13,7 @@ from asc_dump.analysis.verdict import Verdict
 from asc_dump.reader.inputs import read_paths
 from asc_dump.render.inspect.report import report
 
-DUMP, PICTURE, WIDTH = "samples/hang.dump.bin", Path("docs/inspect.svg"), 80
+DUMP, PICTURE, WIDTH = "samples/crash.log", Path("docs/inspect.svg"), 80
 
 
 def picture():

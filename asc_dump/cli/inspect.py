@@ -42,6 +42,7 @@ def inspect(
 
     \b
     Examples:
+      asc-dump inspect samples/crash.log
       asc-dump inspect samples/hang.dump.bin
       asc-dump inspect --records samples/hello.dump.bin
       asc-dump inspect --hex 0 samples/hello.dump.bin
