@@ -69,7 +69,7 @@ class Follower:
             all_read = all(file.is_read for file in self._files.values())
             is_over = last_round or (all_read and not any(map(os.path.isdir, self._logs)))
             for logs in self._logs.values():
-                yield from logs.finish() if is_over else logs.while_idle()
+                yield from logs.finish() if is_over else logs.while_idle(self._clock.monotonic())
             if is_over:
                 return
             yield IDLE

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
+from asc_dump import wording
 from asc_dump.errors import InputError, NotADump
 from asc_dump.reader.containers.stream import named_core
 from asc_dump.reader.containers.table import read_source
@@ -124,7 +125,10 @@ def _read_folder(path: str, logs: LogRun, *, keep_resent: bool) -> Iterator[Even
     for file in files_under(path):
         for event in read(file) if isinstance(file, str) else [file]:
             found = found or not isinstance(event, Note)
-            yield event
+            if file not in logs.quiet_plogs:
+                yield event
+    if logs.quiet_plogs:  # there can be hundreds
+        yield Note(f"skipped {wording.count(len(logs.quiet_plogs), 'plog')} of {path} with no error or kernel output")
     if not found and logs.quiet_plogs:  # the right folder, of a run in which nothing went wrong
         yield from (Buffer(path, "log"), Examined(path))
     elif not found:

@@ -35,7 +35,7 @@ def has_runtime_line(source: Source, run: LogRun | None = None) -> bool:
         if log.has_findings:
             return True
     if run and log.has_plog_line:
-        run.quiet_plogs.append(source.name)
+        run.quiet_plogs.add(source.name)
     return False
 
 

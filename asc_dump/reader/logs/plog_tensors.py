@@ -27,7 +27,7 @@ class PlogTensor:
     @property
     def is_nested(self) -> bool:
         """Only then can a message go on over lines with no prefix."""
-        return bool(self._pieces) and self._pieces[0].startswith(b"[[")
+        return b"".join(piece[:2] for piece in self._pieces[:2]).startswith(b"[[")
 
     def take(self, line: bytes, start: int = 0) -> bool:
         """Add a line if it has values from `start` on."""

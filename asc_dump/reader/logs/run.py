@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -22,8 +21,9 @@ class LogRun:
     """A fault gains fields from later lines, even in other files, so faults are told when their run has ended."""
 
     def __init__(self) -> None:
-        self.quiet_plogs: list[str] = []  # passed over in a folder, since they hold nothing of a kernel's
-        self._last_clue: float | None = None
+        self.quiet_plogs: set[str] = set()  # passed over in a folder, since they hold nothing of a kernel's
+        self._has_news = False
+        self._due: float | None = None  # when the news is to be told, if no more comes
 
     @cached_property
     def reports(self) -> Reports:
@@ -40,13 +40,15 @@ class LogRun:
 
     def after_clues(self) -> Iterable[Fault]:
         """To be called when lines have added to the reports. In a flood, the oldest faults wait no longer."""
-        self._last_clue = time.monotonic()
+        self._has_news, self._due = True, None
         return self.reports.tell(keep=MAX_OPEN_FAULTS // 2) if len(self.reports) > MAX_OPEN_FAULTS else ()
 
-    def while_idle(self) -> Iterable[Fault]:
+    def while_idle(self, now: float) -> Iterable[Fault]:
         """A log that is followed has no end, so a pause after the last report stands for one."""
-        return self.finish() if self._last_clue and time.monotonic() - self._last_clue > _QUIET_SECONDS else ()
+        if self._due is None:
+            self._due = now + _QUIET_SECONDS
+        return self.finish() if now >= self._due else ()
 
     def finish(self) -> Iterable[Fault]:
-        has_news, self._last_clue = self._last_clue is not None, None
+        has_news, self._has_news = self._has_news, False
         return self.reports.tell() if has_news else ()

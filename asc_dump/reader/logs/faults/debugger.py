@@ -71,7 +71,7 @@ FORMS = (
     ),
     Form(
         [b"[#0] 0x", b"[#10] 0x"],
-        rf"\[#\d+\] {HEX}: (?P<function>.*?) at (?P<file>[^:]+):(?P<line>{NUMBER})",
+        rf"\[#\d+\] {HEX}: (?P<function>.*?) at (?P<file>[^:]{{1,512}}):(?P<line>{NUMBER})",
         _frame,
     ),
     Form([b"] [Error"], r"\] \[(?P<tag>Error(?:Read|Write|Sync|Buffer|Leak|Free)\d*)\]", _npu_check),

@@ -34,15 +34,19 @@ class Latest(Generic[Value]):
     """The last value that each process gave. A line of no known process goes with any."""
 
     def __init__(self) -> None:
-        self._values: dict[Process, Value] = {}
+        self._last: Value | None = None
+        self._of_no_one: Value | None = None
+        self._since: dict[Process, Value] = {}  # the values that came after that one
 
     def set(self, process: Process, value: Value) -> None:
-        self._values.pop(process, None)
-        self._values[process] = value
+        self._last = value
+        if process is None:
+            self._of_no_one, self._since = value, {}
+        else:
+            self._since[process] = value
 
     def get(self, process: Process) -> Value | None:
-        fitting = (value for key, value in reversed(self._values.items()) if process is None or key in (process, None))
-        return next(fitting, None)
+        return self._last if process is None else self._since.get(process, self._of_no_one)
 
 
 class Waiting:
@@ -58,10 +62,9 @@ class Waiting:
         keys = list(self._reports) if process is None else [process, None]
         return [report for key in keys for report in self._reports.pop(key, ())]
 
-    def forget(self, reports: list[Report]) -> None:
-        for waiting in self._reports.values():
-            for report in waiting.keys() & reports:
-                del waiting[report]
+    def forget(self, reports: set[Report]) -> None:
+        left = {key: [each for each in waiting if each not in reports] for key, waiting in self._reports.items()}
+        self._reports = {key: dict.fromkeys(waiting) for key, waiting in left.items() if waiting}
 
 
 class Reports:
@@ -101,7 +104,7 @@ class Reports:
         count = max(len(self._untold) - keep, 0)
         told, self._untold = self._untold[:count], self._untold[count:]
         for waiting in (self.without_kernel, self.without_status, self.without_signal):
-            waiting.forget(told)
+            waiting.forget(set(told))
         return (self._fault(report) for report in told if self._counts(report))
 
     def _counts(self, report: Report) -> bool:

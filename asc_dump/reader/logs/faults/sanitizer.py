@@ -8,7 +8,7 @@ from asc_dump.reader.logs.faults.forms import HEX, NUMBER, Clue, Form, field, nu
 from asc_dump.reader.logs.faults.reports import Report, Reports
 
 _HEADING = re.compile(r"(?P<level>[A-Z]+): (?P<text>.*)", re.IGNORECASE)
-_KERNEL = rf"(?:hazard detected at \w{{1,16}}|\bat {HEX} on \w{{1,16}}(?: [^ ]{{1,64}}){{0,8}}?) in (?!block )([^\s:]+)"
+_KERNEL = rf"(?:hazard detected at|\bat {HEX} on)(?: [^ ]{{1,64}}){{1,8}}? in (?!block )(.+?)(?: on device \d+)?:?$"
 _BLOCK = re.compile(
     rf"in block (?:(?P<type>ai[cv])\w{{0,3}}\()?(?P<block>{NUMBER})(?:[-,\d]{{0,64}} \((?P<race_type>ai[cv]))?",
     re.IGNORECASE,
@@ -19,7 +19,7 @@ _FRAME = re.compile(rf"#\d+ (.+?):({NUMBER}):\d+")
 def _line(reports: Reports, clue: Clue) -> bool:
     if clue.before == b"=":  # another program's longer rule
         return False
-    text = clue.match["text"].strip()
+    text = clue.match["text"]
     if heading := _HEADING.match(text):
         level, reason = heading["level"].upper(), heading["text"]
         if level == "ERROR" or (level == "WARNING" and reason.lower().startswith("out of bounds")):
@@ -27,7 +27,7 @@ def _line(reports: Reports, clue: Clue) -> bool:
         else:
             reports.latest("sanitizer").set(clue.process, None)
     if report := reports.latest("sanitizer").get(clue.process):
-        _add_details(report, text)
+        _add_details(report, text.strip())
     return report is not None
 
 
