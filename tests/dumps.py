@@ -147,3 +147,12 @@ def operator_dump(workspace):
 
     head = b"\x0a\x032.0" + part(3, 6, 301) + part(4, 5, 13) + part(8, 3, 40) + part(8, 3, len(workspace))
     return struct.pack("<Q", len(head)) + head + b"i" * 13 + b"o" * 301 + bytes(40) + workspace
+
+
+def workspace(used, *, blocks=75, cores=1, size=1024, idle=b"\xcd", base=0x12C0_0000_0000):
+    """A whole legacy workspace, with the device addresses that the writer leaves. `used` has each core's records."""
+    data = bytearray(idle * (blocks * size))
+    for core, records in used.items():
+        data[core * size : (core + 1) * size] = legacy_block(core, *records, size=size, cores=cores)
+        struct.pack_into("<Q", data, core * size + 24, base + core * size + 48 + sum(map(len, records)))
+    return bytes(data)

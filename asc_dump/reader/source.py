@@ -6,7 +6,7 @@ import os
 import stat
 from collections import deque
 from collections.abc import Iterator
-from typing import IO, TypeVar
+from typing import IO, Protocol, TypeVar
 
 from asc_dump.columns.cells import Ints
 from asc_dump.limits import KIB, MIB
@@ -70,15 +70,20 @@ class Source:
         return self._file.read(size)
 
 
+class Pipe(Protocol):
+    def read1(self, size: int, /) -> bytes: ...
+
+    def close(self) -> None: ...
+
+
 class PipeSource(Source):
     """A pipe. What the reader may still come back to waits in a spool, which moves to disk when it is large."""
 
     is_pipe = True
 
-    def __init__(self, name: str, pipe: IO[bytes]) -> None:
+    def __init__(self, name: str, pipe: Pipe) -> None:
         super().__init__(name, new_spool())
         self._pipe = pipe
-        self._read_some = getattr(pipe, "read1", pipe.read)
         self._start = self._end = 0
         self._ended = False
 
@@ -114,7 +119,7 @@ class PipeSource(Source):
 
     def _pull(self, end: int) -> None:
         while self._end < end and not self._ended:
-            data = self._read_some(64 * KIB)
+            data = self._pipe.read1(64 * KIB)
             self._file.seek(0, os.SEEK_END)
             self._end += self._file.write(data)
             self._ended = not data

@@ -35,6 +35,7 @@ CONTAINERS = (
     Container("compressed file or array", foreign.has_signature, foreign.refuse_by_signature),
     Container("log in which a kernel printed a NUL", text.is_log_with_nul, text.read_log),
     Container("early ring", foreign.is_early_ring, foreign.refuse_early_ring),
+    Container("legacy workspace with no sound block", legacy.has_damaged_block, legacy.read),
     Container("rings whose start is damaged", rings.has_later_start, rings.read_from_later_start),
     Container("ring header of unknown form", foreign.has_ring_magic, foreign.refuse_early_ring),
 )
