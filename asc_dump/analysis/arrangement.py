@@ -119,7 +119,7 @@ class Arrangement:
 
 def _without_prefixes(texts: Cells) -> Cells:
     """One message reads differently on each vector core, because of its `[AIV Block n/8] `."""
-    if not CORE_PREFIX.search(texts.tobytes()):
+    if b" Block " not in texts.tobytes():
         return texts
     return Cells.of([CORE_PREFIX.sub(b"", text) for text in texts.tolist()])
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
 
 import numpy as np
 
 from asc_dump import wording
+from asc_dump.columns import keys
 from asc_dump.columns.cells import Ints
-from asc_dump.columns.keys import distinct_keys
 from asc_dump.reader.messages import NONE, Messages, core_type_code, indices
 from asc_dump.records import Index, Problem, Record
 
@@ -22,12 +22,13 @@ Writers = dict[str, set[Index]]  # by noun, as far as they are known
 class Fold(Generic[R]):
     """The first of some records, how many they are, and who wrote them."""
 
-    __slots__ = ("_writers", "count", "first")
+    __slots__ = ("_columns", "_writers", "count", "first")
 
     def __init__(self, first: R) -> None:
         self.first = first
         self.count = 1
         self._writers: tuple[set[Index], set[Index], set[Index]] | None = None  # most messages never repeat
+        self._columns: list[Ints] = []  # more writers, by noun, as distinct rows
 
     def add(self, record: R) -> None:
         self.count += 1
@@ -35,13 +36,17 @@ class Fold(Generic[R]):
 
     def add_all(self, messages: Messages) -> None:
         self.count += len(messages)
-        self._note(self.first)
-        for seen, column in zip(self._writers or (), writer_columns(messages)):
-            seen.update(filter(None, indices(column[distinct_keys(list(column.T))[0]])))
+        columns: Iterable[Ints] = writer_columns(messages)
+        if self._columns:
+            columns = (np.concatenate([old.T, new.T], axis=1).T for old, new in zip(self._columns, columns))
+        self._columns = [column.T.take(keys.distinct_keys(list(column.T))[0], axis=1).T for column in columns]
 
     def writers(self) -> Writers:
         """The cores, blocks and threads, as far as they are known."""
         self._note(self.first)
+        for seen, column in zip(self._writers or (), self._columns):
+            seen.update(filter(None, indices(column)))
+        self._columns = []
         return {noun: seen for noun, seen in zip(NOUNS, self._writers or ()) if seen}
 
     def origin(self) -> str:
@@ -67,7 +72,7 @@ def writers_of(record: Record) -> tuple[Index | None, Index | None, Index | None
 
 def writer_columns(messages: Messages) -> tuple[Ints, Ints, Ints]:
     """`writers_of` for each message."""
-    cores = np.zeros((len(messages), 3), np.intp)
+    cores = np.zeros((3, len(messages)), np.intp).T
     is_device_wide = (messages.core_types == core_type_code("simt")) & (messages.cores == 0)
     cores[:, 0] = np.where(is_device_wide, NONE, messages.cores)
     return cores, messages.blocks, messages.threads

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Collection, Hashable
 from typing import cast
 
+import numpy as np
+
 from asc_dump.analysis.faults.folding import FaultFold, likeness
 from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
-from asc_dump.columns import keys
 from asc_dump.errors import InputError
 from asc_dump.exits import Exit
 from asc_dump.problem_codes import SEVERITIES
@@ -65,24 +66,25 @@ class Verdict:
         return next((kind.exit_code for kind in failing), Exit.OK)
 
     def _add_asserts(self, messages: Messages) -> None:
-        failed = messages.filter(messages.is_assert)
-        rows = keys.order([failed.assertion_numbers])
-        # Folds are kept in the order that they began.
-        for group in sorted(keys.stretches([failed.assertion_numbers[rows]]), key=lambda group: rows[group.start]):
-            alike = failed.take(rows[group])
-            first = alike.record(0)
-            assert isinstance(first, Assert)
-            if len(alike) < FEW or not first.file:
-                for record in alike.records():
-                    self._add_assert(cast(Assert, record))
-            else:
-                self._add_assert(first).add_all(alike.take(slice(1, None)))
+        """An assertion that fails often is folded as columns, once its first record has begun the fold."""
+        numbers, alone, floods = messages.assertion_numbers, messages.is_assert.copy(), []
+        for number in np.flatnonzero(np.bincount(numbers[alone], minlength=1) >= FEW).tolist():
+            fields = messages.assertions[number]
+            if fields.get("file"):
+                key = fields["file"], fields.get("line"), fields.get("condition")
+                rows = np.flatnonzero(numbers == number)[key not in self.asserts :]
+                alone[rows] = False
+                floods.append((key, rows))
+        for record in messages.filter(alone).records() if alone.any() else ():
+            self._add_assert(cast(Assert, record))
+        for key, rows in floods:
+            self.asserts[key].add_all(messages.take(rows))
+            self.assert_sources[key].add(messages.buffer.source)
 
-    def _add_assert(self, record: Assert) -> Fold[Assert]:
+    def _add_assert(self, record: Assert) -> None:
         key = (record.file, record.line, record.condition) if record.file else record.data
         fold_into(self.asserts, key, record)
         self.assert_sources.setdefault(key, set()).add(record.source)
-        return self.asserts[key]
 
     def _add_problem(self, problem: Problem) -> None:
         self.severities[problem.severity] += 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,26 @@ Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 _SHORT = 12  # pieces of fewer bytes than this, on average, are quickest byte by byte
-_LONG = 255  # and longer ones than this, one by one
+_LONG = 1024  # and longer ones than this, one by one
 _FEW = 24
+_KEPT = 1 << 19
 
 
 def chunks(pool: NDArray[Any], size: int) -> NDArray[np.void]:
     """A view whose element i is the `size` bytes from byte i on. Indexing it moves a whole chunk at a time."""
     return np.ndarray(pool.nbytes - size + 1, f"V{size}", pool, strides=(1,))
+
+
+def counting(count: int) -> Ints:
+    """`np.arange`, read-only. Making it afresh would be a fifth of the cost of a `gather`."""
+    return _counting(count.bit_length())[:count] if count < _KEPT else np.arange(count)
+
+
+@cache
+def _counting(bits: int) -> Ints:
+    numbers = np.arange(1 << bits)
+    numbers.flags.writeable = False
+    return numbers
 
 
 def end_to_end(lengths: NDArray[np.integer[Any]]) -> Ints:
@@ -32,7 +46,7 @@ def ramps(starts: Ints, counts: Ints, offsets: Ints | None = None) -> Ints:
     """`range(start, start + count)` for each start and count, joined. `offsets` is `end_to_end(counts)`, if known."""
     offsets = end_to_end(counts) if offsets is None else offsets
     result: Ints = (starts - offsets[:-1]).repeat(counts)
-    result += np.arange(len(result))
+    result += counting(len(result))
     return result
 
 
@@ -50,13 +64,15 @@ def copy(into: Bytes, targets: Ints, pool: Bytes, starts: Ints, lengths: Ints) -
     """Copy each piece of a pool to its target. All the pieces of one length move in one step."""
     alone = np.arange(len(lengths))
     if len(lengths) > _FEW:
-        sizes = np.minimum(lengths, _LONG).astype(np.uint8)
-        order, counts = sizes.argsort(kind="stable"), np.bincount(sizes, minlength=_LONG + 1)
+        longest = int(lengths.max())
+        # numpy sorts integers of one or two bytes by counting them.
+        sizes = lengths.astype(np.uint8) if longest < 256 else np.minimum(lengths, _LONG).astype(np.uint16)
+        order, counts = sizes.argsort(kind="stable"), np.bincount(sizes)[:_LONG]
         edges, to, origin = counts.cumsum().tolist(), targets.take(order), starts.take(order)
-        for size in (np.flatnonzero(counts[1:_LONG]) + 1).tolist():
+        for size in (counts[1:].nonzero()[0] + 1).tolist():
             alike = slice(edges[size - 1], edges[size])
             chunks(into, size)[to[alike]] = chunks(pool, size)[origin[alike]]
-        alone = order[edges[_LONG - 1] :]
+        alone = order[edges[-1] :]
     written, read = into.data, pool.data
     for target, start, length in zip(targets[alone].tolist(), starts[alone].tolist(), lengths[alone].tolist()):
         written[target : target + length] = read[start : start + length]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.columns.cells import Cells, Ints, Mask
-from asc_dump.columns.copying import chunks
+from asc_dump.columns.copying import chunks, counting
 
 Words = NDArray[np.uint64]
 
@@ -36,7 +36,7 @@ def as_words(cells: Cells, width: int) -> Words:
 def by_width(lengths: Ints) -> Iterator[tuple[Ints | slice, int]]:
     """Rows of similar length with a width that holds them, so that a few long cells do not widen all the others."""
     longest = int(lengths.max(initial=0))
-    if longest <= 64:
+    if longest <= 64 or longest <= min(WIDEST, 2 * int(lengths.min())):
         yield slice(None), max(8, -(-longest // 8) * 8)
         return
     for narrower, width in ((-1, 64), (64, 128), (128, 256), (256, WIDEST)):
@@ -81,24 +81,37 @@ def equal(ours: Cells, theirs: Cells) -> Mask:
     return same
 
 
-def leaders(cells: Cells, keys: Words | None = None) -> Ints:
-    """For each cell, the row of one equal cell that stands for them all. `keys` are their hashes, if known."""
-    keys = hashes(cells) if keys is None else keys
-    rows = np.arange(len(cells))
+def leaders(cells: Cells) -> Ints:
+    """For each cell, the row of one equal cell that stands for them all."""
+    found = np.arange(len(cells))
+    for rows, width in by_width(cells.lengths):
+        alike = cells[rows]
+        found[rows] = found[rows].take(_leaders(as_words(alike, width), alike.lengths))
+    long_ones: dict[bytes, int] = {}
+    for row in np.flatnonzero(cells.lengths > WIDEST).tolist():
+        found[row] = long_ones.setdefault(cells.item(row), row)
+    return found
+
+
+def _leaders(words: Words, lengths: Ints) -> Ints:
+    rows, keys = np.arange(len(words)), hash_words(words)
     found = rows.copy()
     while len(rows):
         # Any one row wins each bucket. The rows that equal it are settled, and the others try again.
         bits = len(rows).bit_length() + 1
         buckets = (keys >> np.uint64(64 - bits)).view(np.int64)
         table = np.empty(1 << bits, np.intp)
-        table[buckets] = np.arange(len(rows))
+        table[buckets] = counting(len(rows))
         winners = table.take(buckets)
-        settled = winners == np.arange(len(rows))
+        settled = winners == counting(len(rows))
         likely = np.flatnonzero(~settled & (keys.take(winners) == keys))
         ours, theirs = rows.take(likely), rows.take(winners.take(likely))
-        settled[likely] = same = equal(cells[ours], cells[theirs])
-        found[ours[same]] = theirs[same]
-        rows, keys = rows[~settled], mixed(keys[~settled])
+        differ = rows_differ(words.take(ours, axis=0), words.take(theirs, axis=0))
+        settled[likely] = ~differ & (lengths.take(ours) == lengths.take(theirs))
+        found[ours] = theirs
+        left = np.flatnonzero(~settled)
+        rows, keys = rows.take(left), mixed(keys.take(left))
+        found[rows] = rows
     return found
 
 

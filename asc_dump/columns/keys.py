@@ -9,10 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.columns.cells import Ints, Mask
+from asc_dump.columns.copying import counting
 
 Keys = Sequence[NDArray[np.signedinteger[Any]]]
 
 _BITS = 62
+
+
+def repeated(value: Any, count: int) -> NDArray[Any]:
+    """A column of one value, which takes no memory."""
+    return np.broadcast_to(value, (count, *np.shape(value)))
+
+
+def is_repeated(column: NDArray[Any]) -> bool:
+    return len(column) > 0 and not column.strides[0]
 
 
 def _packed(keys: Keys) -> list[Ints]:
@@ -20,6 +30,8 @@ def _packed(keys: Keys) -> list[Ints]:
     packed: list[Ints] = []
     room = 0
     for key in keys if len(keys[0]) else ():
+        if is_repeated(key):
+            continue
         least = int(key.min())
         if not (bits := (int(key.max()) - least).bit_length()):
             continue
@@ -70,6 +82,12 @@ def stretches(keys: Keys) -> Iterator[slice]:
 def distinct_keys(keys: Keys) -> tuple[Ints, Ints]:
     """The first row of each distinct key, by key, and for each row the number of its own among them."""
     packed = _packed(keys)
+    key, count = packed[0], len(packed[0])
+    if len(packed) == 1 and count and key.min() >= 0 and (largest := key.max()) < 4 * count:  # a table beats a sort
+        firsts = np.full(largest + 1, count)
+        np.minimum.at(firsts, key, counting(count))
+        occurs = firsts < count
+        return firsts[occurs], (occurs.cumsum() - 1).take(key)
     rows = _order(packed)
     is_first = changes([key.take(rows) for key in packed])
     owners = np.empty(len(rows), np.intp)

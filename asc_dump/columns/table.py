@@ -114,14 +114,22 @@ def _combined(tables: Sequence[Table], length: int, combine: Callable[..., Colum
 def _take(column: Column, rows: Ints | slice) -> Column:
     if isinstance(column, Cells) or isinstance(rows, slice):
         return column[rows]
-    return column.take(rows, axis=0)  # several times quicker than indexing, for a matrix
+    if keys.is_repeated(column):
+        return keys.repeated(column[0], len(rows))
+    return column.T.take(rows, axis=-1).T  # each column of a matrix stays contiguous, as keys should be
 
 
 def _stack(*columns: Any) -> Column:
-    return Cells.stacked(columns) if isinstance(columns[0], Cells) else np.concatenate(columns)
+    if isinstance(first := columns[0], Cells):
+        return Cells.stacked(columns)
+    if all(keys.is_repeated(column) and np.array_equal(column[0], first[0]) for column in columns):
+        return keys.repeated(first[0], sum(map(len, columns)))
+    return np.concatenate([column.T for column in columns], axis=-1).T
 
 
 def _narrowed(numbers: NDArray[Any]) -> NDArray[Any]:
+    if keys.is_repeated(numbers):
+        return keys.repeated(_narrowed(numbers[:1].copy())[0], len(numbers))
     if numbers.dtype.kind != "i":
         return numbers.copy()
     largest = max(int(numbers.max(initial=0)), -int(numbers.min(initial=0)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from asc_dump.columns import strings
 from asc_dump.columns.cells import Bytes, Cells, Ints, Mask
-from asc_dump.columns.copying import end_to_end, gather, ramps
+from asc_dump.columns.copying import counting, end_to_end, gather
 from asc_dump.printf import numerals
 from asc_dump.printf.catalog import Catalog
 from asc_dump.printf.conversion import Conversion
@@ -35,13 +35,13 @@ class Arguments(NamedTuple):
     """All the arguments that one conversion prints."""
 
     conversion: Conversion
-    pieces: Ints  # where they belong among the pieces of all the messages
+    steps: Ints  # where they belong among the steps of all the messages
     slots: numerals.Slots
     strings: Cells | None  # for %s: the whole text that each slot points to
 
 
 class Expansion:
-    """Messages as pieces, each a literal or an argument.
+    """Messages as the steps of their formats, each a literal and the argument after it.
 
     `unusual` marks the messages that would bring a warning, or that columns do not serve. `format.render` takes those.
     """
@@ -49,48 +49,63 @@ class Expansion:
     def __init__(self, bodies: Bodies, formats: Ints, catalog: Catalog) -> None:
         self._bodies = bodies
         self._catalog = catalog
-        self.unusual: Mask = catalog.slot_count.take(formats) * WORD != bodies.formats - bodies.slots
-        counts = catalog.piece_count.take(formats) * ~self.unusual
+        slot_counts = catalog.slot_count.take(formats)
+        self.unusual: Mask = slot_counts * WORD != bodies.formats - bodies.slots
+        counts = (slot_counts + 1) * ~self.unusual
         self._edges = end_to_end(counts)
-        self._entries = ramps(catalog.first_piece.take(formats), counts, self._edges)
-        self._starts = catalog.piece_start.take(self._entries)
-        self.arguments = list(self._by_conversion(np.arange(len(counts)).repeat(counts)))
+        self._rows = np.arange(len(counts)).repeat(counts)
+        self._entries = self._by_step(catalog.first_step.take(formats))
+        self.arguments = list(self._by_conversion())
 
     def texts(self) -> Cells:
-        return self._joined(_printed, self._catalog.texts.pool, self._catalog.piece_length.take(self._entries))
+        literals = self._catalog.literals
+        starts, lengths = np.empty((2, len(self._entries), 2), np.intp)
+        starts[:, 0], lengths[:, 0] = literals.starts.take(self._entries), literals.lengths.take(self._entries)
+        pool = self._spell(_printed, literals.pool, starts[:, 1], lengths[:, 1])
+        text, offsets = gather(pool, starts.ravel(), lengths.ravel())
+        return Cells.cut(text, offsets.take(2 * self._edges))
 
     def joined_arguments(self, spell: Callable[[Arguments], Cells]) -> Cells:
         """Each message without its literals, and with its arguments in another spelling."""
-        return self._joined(spell, np.empty(0, np.uint8), np.zeros(len(self._entries), np.intp))
-
-    def _joined(self, spell: Callable[[Arguments], Cells], literals: Bytes, lengths: Ints) -> Cells:
-        starts, pools, base = self._starts.copy(), [literals], len(literals)
-        for arguments in self.arguments:
-            cells = spell(arguments)
-            starts[arguments.pieces], lengths[arguments.pieces] = cells.starts + base, cells.lengths
-            pools.append(cells.pool)
-            base += len(cells.pool)
-        text, offsets = gather(np.concatenate(pools), starts, lengths)
+        starts, lengths = np.empty((2, len(self._entries)), np.intp)
+        text, offsets = gather(self._spell(spell, np.empty(0, np.uint8), starts, lengths), starts, lengths)
         return Cells.cut(text, offsets.take(self._edges))
 
-    def _by_conversion(self, rows: Ints) -> Iterator[Arguments]:
+    def _spell(self, spell: Callable[[Arguments], Cells], pool: Bytes, starts: Ints, lengths: Ints) -> Bytes:
+        """Fill in where the text of each step's argument lies. Returns the pool with those texts added."""
+        last_steps = self._edges[1:][self._edges[1:] > 0] - 1
+        starts[last_steps] = lengths[last_steps] = 0
+        pools, base = [pool], len(pool)
+        for arguments in self.arguments:
+            cells = spell(arguments)
+            starts[arguments.steps], lengths[arguments.steps] = cells.starts + base, cells.lengths
+            pools.append(cells.pool)
+            base += len(cells.pool)
+        return np.concatenate(pools)
+
+    def _by_step(self, firsts: Ints) -> Ints:
+        """For each message, its first value counted up along its steps."""
+        values = (firsts - self._edges[:-1]).take(self._rows)
+        values += counting(len(values))
+        return values
+
+    def _by_conversion(self) -> Iterator[Arguments]:
         window, catalog = self._bodies.window, self._catalog
-        words = window[: len(window) // WORD * WORD].view("<u8")
-        first_words = self._bodies.slots // WORD
-        kinds = catalog.piece_kind.take(self._entries)
+        slot_words = self._by_step(self._bodies.slots // WORD)
+        all_slots = window[: len(window) // WORD * WORD].view("<u8").take(slot_words)
+        kinds = catalog.kinds.take(self._entries)
         # Finding out which conversions occur pays only when the catalog has many.
         many = len(catalog.conversions) > _FEW_CONVERSIONS
         for kind in catalog.conversions.keys() & np.unique(kinds).tolist() if many else catalog.conversions:
-            if not len(pieces := np.flatnonzero(kinds == kind)):
+            if not len(steps := (kinds == kind).nonzero()[0]):
                 continue
-            conversion, owners = catalog.conversions[kind], rows.take(pieces)
-            slot_words = first_words.take(owners) + self._starts.take(pieces)
-            slots = words.take(slot_words)
+            conversion, slots, texts = catalog.conversions[kind], all_slots.take(steps), None
             if conversion.narrows:
                 values = slots.view(np.int64)
-                self.unusual[owners[(values < -(1 << 31)) | (values >= 1 << 32)]] = True
-            texts = self._strings(owners, slot_words * WORD, slots) if conversion.letter == "s" else None
-            yield Arguments(conversion, pieces, slots, texts)
+                self.unusual[self._rows[steps[(values < -(1 << 31)) | (values >= 1 << 32)]]] = True
+            elif conversion.letter == "s":
+                texts = self._strings(self._rows.take(steps), slot_words.take(steps) * WORD, slots)
+            yield Arguments(conversion, steps, slots, texts)
 
     def _strings(self, owners: Ints, slot_offsets: Ints, slots: numerals.Slots) -> Cells:
         window, _, formats, format_lengths, ends = self._bodies.take(owners)

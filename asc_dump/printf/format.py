@@ -17,8 +17,7 @@ from asc_dump.wire.dialects import WORD
 # % flags width .precision length letter. Every part is optional, so that each % starts exactly one match.
 _PARTS = (rb"[-+ #0']*", rb"\*|\d*", rb"(?:\.(?:\*|\d*))?", rb"hh|ll|[hlLjzt]?", rb"[^\0]?")
 _split_conversion = re.compile(b"%" + b"".join(b"(%s)" % part for part in _PARTS)).findall
-# It also splits at NUL, so that many formats can be parsed as one text.
-split_format = re.compile(b"(\0|%" + b"".join(b"(?:%s)" % part for part in _PARTS) + b")").split
+_split_format = re.compile(b"(%" + b"".join(b"(?:%s)" % part for part in _PARTS) + b")").split
 
 
 def _field(digits: bytes) -> int:
@@ -50,7 +49,7 @@ class Format(NamedTuple):
 
 @lru_cache(maxsize=16384)
 def parse(form: bytes) -> Format:
-    pieces = split_format(form)
+    pieces = _split_format(form)
     literals, conversions, unknown = [[pieces[0]]], [], []
     for text, literal in zip(pieces[1::2], pieces[2::2]):
         conversion = parse_conversion(text)

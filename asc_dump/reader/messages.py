@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from asc_dump.columns import keys
 from asc_dump.columns.cells import Cells, Ints, Mask
 from asc_dump.columns.table import Column, Table
 from asc_dump.printf.catalog import Catalog
@@ -45,11 +46,11 @@ class Messages(Table):
     ) -> None:
         """`text` and `place` are needed. Where the other columns are missing, the buffer's values stand in."""
         defaults = {
-            "core": lambda: _repeated(NONE if buffer.core is None else buffer.core, length),
-            "core_type": lambda: _repeated(core_type_code(buffer.core_type), length),
-            "block": lambda: _repeated(NO_INDEX, length),
-            "thread": lambda: _repeated(buffer.thread or NO_INDEX, length),
-            "assertion": lambda: _repeated(NONE, length),
+            "core": lambda: keys.repeated(NONE if buffer.core is None else buffer.core, length),
+            "core_type": lambda: keys.repeated(core_type_code(buffer.core_type), length),
+            "block": lambda: keys.repeated(NO_INDEX, length),
+            "thread": lambda: keys.repeated(buffer.thread or NO_INDEX, length),
+            "assertion": lambda: keys.repeated(NONE, length),
             "maybe_foreign": lambda: np.zeros(length, bool),
         }
         super().__init__(length, defaults | dict(columns))
@@ -175,7 +176,3 @@ def core_type_code(name: str | None) -> int:
 def indices(column: NDArray[np.integer[Any]]) -> list[Index | None]:
     """The rows of a block or thread column."""
     return [None if x == NONE else (x, y, z) for x, y, z in column.tolist()]
-
-
-def _repeated(value: int | Index, length: int) -> Ints:
-    return np.broadcast_to(np.array(value, np.intp), (length, *np.shape(value)))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.columns import strings
-from asc_dump.columns.cells import Bytes, Ints
+from asc_dump.columns.cells import Bytes, Ints, Mask
 from asc_dump.printf.columns import Bodies
 from asc_dump.reader.events import Window
 from asc_dump.reader.source import Span
@@ -44,7 +44,14 @@ def message_heads(window: Bytes, size: int, dialect: Dialect, types: Iterable[in
     starts, sizes = words * WORD, HEAD.size + lengths
     formats, ends = starts + dialect.message.format_start(offsets), starts + sizes
     sound = (lengths & (WORD - 1) == 0) & dialect.message.is_sound(offsets, sizes)
-    return (starts, formats, ends) if sound.all() else (starts[sound], formats[sound], ends[sound])
+    rows = _where(sound)
+    return starts[rows], formats[rows], ends[rows]
+
+
+def _where(wanted: Mask) -> Ints | slice:
+    """Most often only the last row fails, which the window's end has cut. A slice then saves copying the others."""
+    count = np.count_nonzero(wanted)
+    return slice(count) if wanted[:count].all() else np.flatnonzero(wanted)
 
 
 def scan(span: Span, position: int, data: bytes, dialect: Dialect) -> Window:
@@ -52,7 +59,7 @@ def scan(span: Span, position: int, data: bytes, dialect: Dialect) -> Window:
     window = np.frombuffer(data, np.uint8)
     starts, formats, ends = message_heads(window, size, dialect, dialect.message_types)
     lengths = strings.lengths(window, np.minimum(formats, size))
-    valid = np.flatnonzero((ends <= size) & (formats + lengths < ends) & (lengths < strings.LONGEST))
+    valid = _where((ends <= size) & (formats + lengths < ends) & (lengths < strings.LONGEST))
     starts = starts[valid]
     bodies = Bodies(window, starts + dialect.message.size, formats[valid], lengths[valid], ends[valid])
     types = field(window, dialect.message.dtype, "type")[starts // WORD]

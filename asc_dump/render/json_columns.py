@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from asc_dump.columns.cells import Cells, concat
+from asc_dump.columns.cells import Cells, Ints, concat
 from asc_dump.columns.copying import end_to_end
 from asc_dump.records import as_text
 
@@ -25,7 +25,7 @@ def listed_numbers(values: NDArray[Any]) -> Cells:
     kind = values.dtype.kind
     with np.errstate(invalid="ignore"):  # a signalling NaN
         values = np.ascontiguousarray(values, np.float64 if kind == "f" else np.int64 if kind == "i" else np.uint64)
-    text = (orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b",").replace(b",", SEPARATOR)
+    text = _dumped(values)
     ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(" "))[: len(values)] + 1
     cells = Cells.cut(text, np.concatenate([[0], ends]))
     if kind != "f":
@@ -34,6 +34,18 @@ def listed_numbers(values: NDArray[Any]) -> Cells:
     rows = np.flatnonzero(~(((sizes >= _POSITIONAL[0]) & (sizes < _POSITIONAL[1])) | (sizes == 0)))
     words = (repr(value) if value - value == 0 else f'"{value}"' for value in values[rows].tolist())
     return cells.replaced(rows, Cells.of([word.encode() + SEPARATOR for word in words])) if len(rows) else cells
+
+
+def lists(matrix: Ints) -> Cells:
+    """Each row as a list."""
+    text = np.frombuffer(_dumped(np.ascontiguousarray(matrix)), np.uint8)
+    starts = np.flatnonzero(text == ord("["))
+    return Cells(text, starts, np.flatnonzero(text == ord("]")) + 1 - starts)
+
+
+def _dumped(values: NDArray[Any]) -> bytes:
+    """Without the outer brackets, and with a separator after each item."""
+    return (orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b",").replace(b",", SEPARATOR)
 
 
 def listed_strings(texts: Cells) -> Cells:

@@ -136,8 +136,7 @@ def _cores(messages: Messages) -> Cells | bytes:
 
 def _indices(name: bytes, indices: Ints) -> Cells:
     firsts, owners = keys.distinct_keys(list(indices.T))
-    xs, ys, zs = map(numerals.decimal, indices[firsts].T)
-    return concat(b', "%s": [' % name, xs, b", ", ys, b", ", zs, b"]").where(indices[firsts, 0] != NONE)[owners]
+    return concat(b', "%s": ' % name, json_columns.lists(indices[firsts])).where(indices[firsts, 0] != NONE)[owners]
 
 
 def _format_and_arguments(messages: Messages) -> list[Cells | bytes]:

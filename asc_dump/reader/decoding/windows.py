@@ -20,6 +20,7 @@ from asc_dump.reader import scan
 from asc_dump.reader.events import Buffer, Window
 from asc_dump.reader.messages import NONE, Assertion, Messages, Stored
 from asc_dump.wire import codes
+from asc_dump.wire.dialects import WORD
 
 _MOST_FORMATS = 50_000  # the catalog then starts afresh, which keeps memory flat
 _INDEX_FIELDS = {"block": "blockIdx", "thread": "threadIdx"}
@@ -58,14 +59,21 @@ def _decode(window: Window, buffer: Buffer, catalog: Catalog) -> tuple[Messages,
     if stored.is_finished_text:
         return Messages(buffer, count, columns | {"text": forms}, stored=stored), np.arange(0)
 
-    expansion = Expansion(bodies, formats, catalog)
     is_assert = catalog.is_assert.take(formats) & _is_among(window.types, codes.MAY_BE_ASSERTS)
-    unusual = expansion.unusual | (_is_among(window.types, codes.ASSERTS) & ~is_assert)
-    columns["text"] = expansion.texts
-    assertions: list[Assertion] = []
-    if len(rows := np.flatnonzero(is_assert & ~unusual)):
-        numbers = columns["assertion"] = np.full(count, NONE)
-        assertions, numbers[rows] = _assertions(window, rows, formats, catalog)
+    unusual = _is_among(window.types, codes.ASSERTS) & ~is_assert
+    if not is_assert.any():
+        expansion = Expansion(bodies, formats, catalog)
+        messages = Messages(buffer, count, columns | {"text": expansion.texts}, stored=stored)
+        return messages, np.flatnonzero(unusual | expansion.unusual)
+
+    # Every thread that fails an assert writes the same body, which need be expanded only once.
+    firsts, owners = hashing.distinct(Cells(bodies.window, bodies.slots - WORD, bodies.ends - bodies.slots + WORD))
+    expansion = Expansion(bodies.take(firsts), formats[firsts], catalog)
+    unusual |= expansion.unusual.take(owners)
+    numbers = np.full(len(firsts), NONE)
+    readable = np.flatnonzero(catalog.is_assert.take(formats[firsts]) & ~expansion.unusual)
+    assertions, numbers[readable] = _assertions(window, firsts[readable], formats, catalog)
+    columns |= {"text": lambda: expansion.texts()[owners], "assertion": np.where(is_assert, numbers.take(owners), NONE)}
     return Messages(buffer, count, columns, assertions, stored), np.flatnonzero(unusual)
 
 
@@ -74,14 +82,12 @@ def _is_among(types: NDArray[np.uint32], wanted: Iterable[int]) -> Mask:
     return found
 
 
-def _assertions(window: Window, rows: Ints, formats: Ints, catalog: Catalog) -> tuple[list[Assertion], Ints]:
-    """The distinct assertions of these rows, and which is whose. Rows with equal bodies are read only once."""
-    bodies = window.bodies.take(rows)
-    firsts, owners = hashing.distinct(Cells(bodies.window, bodies.slots, bodies.ends - bodies.slots))
+def _assertions(window: Window, rows: Ints, formats: Ints, catalog: Catalog) -> tuple[list[Assertion], list[int]]:
+    """The distinct assertions of these rows, and which is whose."""
     found: dict[tuple[tuple[str, object], ...], int] = {}
     numbers = []
-    for number, slots in zip(formats[rows[firsts]].tolist(), bodies.slots[firsts].tolist()):
+    for number, slots in zip(formats[rows].tolist(), window.bodies.slots[rows].tolist()):
         form = catalog.formats[number]
         fields = asserts.from_arguments(form, argument_reader(form)(window.data, slots)) or {}
         numbers.append(found.setdefault(tuple(fields.items()), len(found)))
-    return list(map(dict, found)), np.array(numbers).take(owners)
+    return list(map(dict, found)), numbers
