@@ -54,6 +54,16 @@ def test_an_overrun_of_halves_is_found_at_the_users_line(simulate):
     assert f"operator.asc:{line}: out-of-bounds: " in simulate("operator.asc", "overrun").err
 
 
+@pytest.mark.parametrize(
+    ("fault", "finding"),
+    [("none", "no records\n"), ("no_sync", ": race: "), ("early_return", "for ever"), ("too_many", "more than 72")],
+)
+def test_sync_all_orders_blocks_and_keeps_their_shared_memory(simulate, fault, finding):
+    outcome = simulate("sync_all.asc", fault, seed=2)
+    assert finding in outcome.err
+    assert outcome.text == "4 8 8 4\n"  # from a second launch, which has no fault
+
+
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_the_headers_compile_together_without_warnings(compiler):
     names = ["asc_sim/prelude.h", *(path.relative_to(INCLUDE) for path in INCLUDE.rglob("*.h")), "math.h"]

@@ -9,6 +9,7 @@
 #include "checker.h"
 #include "findings.h"
 #include "scheduler.h"
+#include "sync_all.h"
 #include "timeline.h"
 
 namespace asc_sim {
@@ -82,15 +83,18 @@ bool run_blocks(dim3 grid, dim3 block, bool is_hybrid, Closure body) {
     std::iota(numbers.begin(), numbers.end(), 0);
     put_in_order(numbers);
     asc_sim_grid_shape = grid;
-    for (size_t done = 0; done < numbers.size(); ++done) {
-        show_progress(done, numbers.size());
-        ++block_serial;
-        asc_sim_block_index = index_of(numbers[done], grid);
-        checker::start_block(numbers[done]);
-        if (!(is_hybrid ? run_scalar(body) : run_threads(block, body))) {
-            return false;
+    sync_all::start_launch();
+    do {
+        for (size_t done = 0; done < numbers.size(); ++done) {
+            show_progress(done, numbers.size());
+            ++block_serial;
+            asc_sim_block_index = index_of(numbers[done], grid);
+            checker::start_block(numbers[done]);
+            if (!(is_hybrid ? sync_all::run_block(body) : run_threads(block, body))) {
+                return false;
+            }
         }
-    }
+    } while (sync_all::start_next_round());
     return true;
 }
 
@@ -196,6 +200,7 @@ void* declare_shared(const SharedArray& declared) {
     array->name = is_alias ? "" : declared.name;
     array->item_size = is_alias ? 0 : declared.item_size;
     array->shape = declared.shape;
+    shared_arrays.push_back(array);
     return array->data();
 }
 

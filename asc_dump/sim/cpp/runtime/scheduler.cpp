@@ -58,6 +58,8 @@ public:
     void start_epoch_in_new_phase() { checker::start_epoch(threads_, &shape_); }
     void end_epoch() { checker::end_epoch(threads_); }
     void enter(Thread& thread);
+    void exchange_first(Thread& other);
+    static void discard(Thread& thread);
 
     // Ends the running thread's turn.
     void pass_on(Fiber& from);
@@ -115,10 +117,7 @@ bool Team::run(dim3 shape, Closure body) {
     end_epoch();
 
     for (Thread& thread : threads_) {
-        if (thread.fiber) {
-            thread.fiber->restart(run_bodies);
-            idle_fibers.push_back(std::exchange(thread.fiber, nullptr));
-        }
+        discard(thread);
     }
     running = outer;
     current = nullptr;
@@ -127,6 +126,18 @@ bool Team::run(dim3 shape, Closure body) {
         outer->enter(*starter);
     }
     return !has_failed && !is_stuck;
+}
+
+void Team::discard(Thread& thread) {
+    if (thread.fiber) {
+        thread.fiber->restart(run_bodies);
+        idle_fibers.push_back(std::exchange(thread.fiber, nullptr));
+    }
+}
+
+void Team::exchange_first(Thread& other) {
+    std::swap(threads_[0].fiber, other.fiber);
+    std::swap(threads_[0].frames, other.frames);
 }
 
 void Team::prepare(dim3 shape) {
@@ -153,7 +164,8 @@ void Team::run_bodies() {
         [&]() __attribute__((noinline)) {  // a function of its own, so that alloca's memory is given back
             auto room = reinterpret_cast<uintptr_t>(alloca(body.size + alignment));
             body.call(std::memcpy(reinterpret_cast<void*>((room + alignment) & -alignment), body.data, body.size));
-        }();
+        }
+        ();
         idle_fibers.push_back(std::exchange(current->fiber, nullptr));
         running->pass_on(*idle_fibers.back());
     }
@@ -285,6 +297,18 @@ void abandon_thread() {
     end_turn();
     __builtin_unreachable();
 }
+
+void put_scalar_aside(Thread& aside) {
+    scalar_team.exchange_first(aside);
+    scalar_team.pass_on(*aside.fiber);
+}
+
+bool resume_scalar(Thread& aside) {
+    scalar_team.exchange_first(aside);
+    return run_scalar({});
+}
+
+void discard(Thread& aside) { Team::discard(aside); }
 
 void put_in_order(std::vector<uint32_t>& numbers) {
     for (size_t left = settings.seed ? numbers.size() : 0; left > 1; --left) {

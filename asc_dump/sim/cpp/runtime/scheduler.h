@@ -29,6 +29,11 @@ Meeting& meet_warp(uint64_t brings);
 void give_way();
 [[noreturn]] void abandon_thread();
 
+// The running scalar thread moves into `aside`, and its `run_scalar` returns. It goes on when it is resumed.
+void put_scalar_aside(Thread& aside);
+bool resume_scalar(Thread& aside);
+void discard(Thread& aside);
+
 // 0, 1, ..., or with a seed a random order.
 void put_in_order(std::vector<uint32_t>& numbers);
 

@@ -59,6 +59,7 @@ bool enter_vf(const Kernel& function);
 bool on_device();
 uint32_t lane();
 void barrier();
+void sync_blocks();
 void fence(bool device_wide);
 
 // Ends this thread with an `exception` finding. On the host it ends the program.

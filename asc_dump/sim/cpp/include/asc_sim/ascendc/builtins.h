@@ -1,10 +1,18 @@
 // What the device's compiler predefines and production kernels rely on, though the vendor does not document it.
 #pragma once
 
+#include <stdlib.h>  // for abs
+
 #include "asc_sim/prelude.h"
 
 #define LAUNCH_BOUND(threads) __launch_bounds__(threads)
 #define __local_mem__ __ubuf__
+#define __tiling_data_ptr__
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
 
 #ifndef __CCE_AICORE__
 #define __CCE_AICORE__ 310
@@ -15,6 +23,15 @@
 #define INFINITY (__builtin_inff())
 #define NAN (__builtin_nanf(""))
 #endif
+
+using float16_t = half;
+using float32_t = float;
+
+extern const uint32_t block_idx asm("asc_sim_block_index");
+extern const uint32_t block_num asm("asc_sim_grid_shape");
+
+ASC_SIM_PURE int64_t clz(uint64_t bits) { return __clz(static_cast<long long>(bits)); }
+ASC_SIM_PURE int64_t bcnt1(uint64_t bits) { return __popc(bits); }
 
 inline void __syncthreads() { asc_syncthreads(); }
 inline void __threadfence() { asc_threadfence(); }

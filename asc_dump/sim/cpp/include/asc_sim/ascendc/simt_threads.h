@@ -1,9 +1,14 @@
-// The older names in AscendC::Simt for indices, launches, barriers, atomics and warp operations.
+// SyncAll, and the older names in AscendC::Simt for indices, launches, barriers, atomics and warp operations.
 #pragma once
 
 #include "asc_sim/prelude.h"
 
 namespace AscendC {
+
+template <bool /*only_vector_cores*/ = true>
+void SyncAll() {
+    asc_sim::sync_blocks();
+}
 
 template <typename... Arguments>
 void PRINTF(const char* format, Arguments... arguments) {

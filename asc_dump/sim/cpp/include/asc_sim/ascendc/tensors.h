@@ -48,6 +48,13 @@ template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
 void DataCacheCleanAndInvalid(const GlobalTensor<T>&) {}
 
 template <class T>
+void InitOutput(GlobalTensor<T> tensor, uint32_t count, typename GlobalTensor<T>::PrimType value = 0) {
+    for (uint32_t i = 0; i < count; ++i) {
+        tensor.SetValue(i, value);
+    }
+}
+
+template <class T>
 class TensorDesc {
 public:
     // Where ListTensorDesc::GetDesc is to put the extents.
