@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from asc_dump.errors import AscDumpError, InputError, NotADump
+from asc_dump.errors import AscDumpError, InputError, NotADump, UsageError
 from asc_dump.records import Assert, Fault, Message, Printf, Problem, Record, Tensor, Timestamp
 
 if TYPE_CHECKING:
+    from asc_dump.comparing import Difference, Result, compare
     from asc_dump.reader.file_objects import Readable
 
 __version__ = "0.1.0"
 __all__ = [
     "AscDumpError",
     "Assert",
+    "Difference",
     "Fault",
     "InputError",
     "Message",
@@ -23,10 +25,22 @@ __all__ = [
     "Printf",
     "Problem",
     "Record",
+    "Result",
     "Tensor",
     "Timestamp",
+    "UsageError",
+    "compare",
     "read",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """`compare` and its types need numpy, so they are loaded on first use."""
+    if name not in ("compare", "Difference", "Result"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from asc_dump import comparing
+
+    return getattr(comparing, name)
 
 
 def read(path: str | os.PathLike[str] | Readable, *, keep_resent: bool = False) -> Iterator[Record]:

@@ -21,6 +21,10 @@ class NotADump(InputError):
     """A file is readable, but holds no kernel output."""
 
 
+class UsageError(AscDumpError, ValueError):
+    """An argument is wrong, or does not suit the input."""
+
+
 class OutputError(AscDumpError):
     """A result cannot be written."""
 

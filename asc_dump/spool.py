@@ -48,6 +48,12 @@ class _Spool(io.BufferedIOBase):
     def tell(self) -> int:
         return self._file.tell()
 
+    def fileno(self) -> int:
+        """Moves it to the disk."""
+        descriptor = _naming_the_folder(self._file.fileno)
+        _naming_the_folder(self._file.flush)
+        return descriptor
+
     def close(self) -> None:
         with suppress(OSError):  # bytes that could not be flushed are no longer wanted
             self._file.close()

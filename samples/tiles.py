@@ -14,7 +14,7 @@ TILE_DONE = 0x10000
 
 
 @kernel
-def add(x, y, out, bug):
+def add(x, y, out, bug, first):
     block, row, column = blockIdx.x, threadIdx.y, threadIdx.x
     total = shared((ROWS, COLUMNS), np.float16)
     for tile in range(TILES):
@@ -26,18 +26,24 @@ def add(x, y, out, bug):
         if row == column == 0:
             dump_tensor(x[block, tile], 0)
             dump_tensor(y[block, tile], 1)
-            dump_tensor(total, 2)
+            dump_tensor(total.reshape(-1)[:first] if first else total, 2)
             timestamp(TILE_DONE + tile)
         asc_syncthreads()
 
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--bug", action="store_true")
+parser.add_argument("--first", type=int, default=0, metavar="N", help="dump only so many values of each result")
+parser.add_argument("--output", metavar="FILE", help="save the result: as .npy, or raw if FILE ends in .bin")
 parser.add_argument("--golden", metavar="FILE")
 options = parser.parse_args()
 
 x = np.arange(BLOCKS * TILES * ROWS * COLUMNS, dtype=np.float16).reshape(BLOCKS, TILES, ROWS, COLUMNS)
 y = np.full_like(x, 0.5)
-add[BLOCKS, (COLUMNS, ROWS)](x, y, np.zeros_like(x), options.bug)
-if options.golden:
-    np.save(options.golden, x + y)
+out = np.zeros_like(x)
+add[BLOCKS, (COLUMNS, ROWS)](x, y, out, options.bug, options.first)
+for path, array in ((options.output, out), (options.golden, x + y)):
+    if path and path.endswith(".bin"):
+        array.tofile(path)
+    elif path:
+        np.save(path, array)

@@ -50,7 +50,7 @@ def decode(
     """
     if follow and (options["fold"] or options["sort"] == "thread"):
         raise click.UsageError("--follow prints records as they come, so it cannot --fold or --sort them")
-    if options["junit"] and _is_input(Path(options["junit"]), paths):
+    if options["junit"] and is_input(Path(options["junit"]), paths):
         raise click.UsageError("--junit names an input, which the report would replace")
     printer = Printer(options, announce_runs=not follow)
     if follow and "-" not in paths:  # standard input is always read as it comes
@@ -98,7 +98,7 @@ def _empty_folder(path: str, is_allowed: bool) -> Note | NotADump:
     return NotADump(path, "the folder holds no dump; if its kernels need not print, add --allow-empty")
 
 
-def _is_input(report: Path, paths: tuple[str, ...]) -> bool:
+def is_input(report: Path, paths: tuple[str, ...]) -> bool:
     """A report may lie among the dumps, where only an earlier report is its to replace."""
     report, inputs = report.resolve(), [Path(path).resolve() for path in paths]
     if report.is_file() and any(folder in report.parents for folder in inputs):

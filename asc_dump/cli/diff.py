@@ -2,36 +2,60 @@
 
 from __future__ import annotations
 
+import re
 import sys
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
-from asc_dump import wording
+from asc_dump import files
+from asc_dump.analysis.diff.arrays.array import parse_element
 from asc_dump.analysis.diff.capture import Capture
 from asc_dump.analysis.diff.differences import Comparison
-from asc_dump.analysis.diff.messages import diff_messages
-from asc_dump.analysis.diff.tensors import diff_golden, diff_runs
+from asc_dump.analysis.diff.golden import At, Options, parse_at
+from asc_dump.analysis.diff.inputs import compare_inputs
+from asc_dump.analysis.diff.placing.placer import Layout
 from asc_dump.analysis.diff.tolerance import Criteria
+from asc_dump.analysis.selection import IndexSet
 from asc_dump.cli import options as shared
+from asc_dump.cli.decode import is_input
 from asc_dump.cli.session import Session
+from asc_dump.cli.streams import Terminal
+from asc_dump.errors import NotADump
 from asc_dump.exits import Exit
-from asc_dump.reader.events import Buffer
-from asc_dump.reader.inputs import run_of
-from asc_dump.records import Problem, as_text
-from asc_dump.render import jsonl
+from asc_dump.reader.decode import decode
+from asc_dump.records import Problem
+from asc_dump.render import escape, jsonl
 from asc_dump.render.diff import report
+
+_DESC = re.compile(r"\s*(0x[0-9a-f]{1,16}|[-+]?\d{1,20})\s*=(.*)", re.IGNORECASE | re.DOTALL)
+_MOST_C0 = 4096
+
+
+def _after_desc(text: str) -> tuple[int | None, str]:
+    match = _DESC.fullmatch(text)
+    return (int(match[1], 16 if "x" in match[1].lower() else 10), match[2]) if match else (None, text)
 
 
 def _golden(text: str) -> tuple[int, str]:
-    desc, _, path = text.partition("=")
-    if not path:
+    desc, path = _after_desc(text)
+    if desc is None or not path:
         raise ValueError("expected DESC=FILE, such as 2=golden.npy")
-    return int(desc, 16 if "x" in desc.lower() else 10), path
+    return desc, path
+
+
+def _at(text: str) -> tuple[int | None, At]:
+    desc, index = _after_desc(text)
+    return desc, parse_at(index)
 
 
 def _shape(text: str) -> tuple[int, ...]:
-    return tuple(map(int, text.lower().strip("[]()").replace("x", ",").split(",")))
+    lengths = re.split(r"\s*[,x*]\s*|\s+", text.lower().strip("[]() ").removesuffix(","))
+    if not all(re.fullmatch(r"-1|\+?\d{1,18}", length) for length in lengths):
+        raise ValueError("expected lengths such as 20,40, of which one may be -1")
+    return tuple(map(int, lengths))
 
 
 @click.command()
@@ -41,20 +65,44 @@ def _shape(text: str) -> tuple[int, ...]:
     "--golden",
     multiple=True,
     type=shared.Parsed("desc=file", _golden),
-    help="Compare that desc's tensors, joined, with a .npy or raw file. Repeatable.",
+    help="Compare that desc's tensors with an array. Repeatable.",
+)
+@click.option(
+    "--at",
+    multiple=True,
+    type=shared.Parsed("[desc=]index", _at),
+    help="Where each tensor lies in the golden data: a flat start or a numpy index over block, n and offset; or auto.",
+)
+@click.option("--dtype", type=shared.Parsed("type", parse_element), help="The type of raw files, such as float16.")
+@click.option("--shape", type=shared.Parsed("shape", _shape), help="The shape of the golden data, such as 20,40.")
+@click.option(
+    "--layout", type=shared.choice("nd", "nz"), default="nd", help="nz: the dump is FRACTAL_NZ, the golden ND."
+)
+@click.option(
+    "--c0",
+    type=click.IntRange(1, _MOST_C0),
+    metavar="N",
+    help="Columns of a fractal. Default: 16 in L0C, else 32 bytes.",
 )
 @click.option("--rtol", type=shared.number(0), help="Relative tolerance. The default suits the element type.")
 @click.option("--atol", type=shared.number(0), help="Absolute tolerance. The default suits the element type.")
 @click.option("--max-bad", type=shared.number(0, 1), default=0.0, metavar="FRACTION", help="Share that may be bad.")
-@click.option(
-    "--layout", type=shared.choice("nd", "nz"), default="nd", help="nz: the dump is FRACTAL_NZ, the golden ND."
-)
-@click.option("--shape", type=shared.Parsed("shape", _shape), help="The shape of the golden data, such as 20,40.")
+@click.option("--tolerance", type=shared.choice("cann"), help="Judge by the vendor's acceptance rule instead.")
 @click.option("--format", "output_format", type=shared.choice("text", "jsonl"), default="text", help="Default: text.")
+@click.option("--junit", type=click.Path(dir_okay=False), help="Write a JUnit XML report to this file.")
 @shared.filters
+@click.option(
+    "--occurrence",
+    multiple=True,
+    type=shared.Parsed("list", partial(IndexSet.parse, axes=1)),
+    help="Only these of each block's tensors of a desc, from 0, such as 4- for a second launch.",
+)
 @shared.keep_resent
 def diff(actual: str, expected: str | None, golden: tuple[tuple[int, str], ...], **options: Any) -> None:
-    """Find where a run first parts from another run, or from golden data.
+    """Find the first wrong element of a run or an array.
+
+    ACTUAL and EXPECTED are two dumps, or two arrays. An array, like golden data, is .npy, FILE.npz:KEY, .safetensors,
+    .pt or raw bytes.
 
     \b
     Examples:
@@ -62,65 +110,81 @@ def diff(actual: str, expected: str | None, golden: tuple[tuple[int, str], ...],
       asc-dump simulate samples/tiles.py -o bad.bin -- --bug
       asc-dump diff bad.bin good.bin
       asc-dump diff bad.bin --golden 2=golden.npy
+      asc-dump diff bad.bin --golden 2=golden.npy --at auto --block 2
     """
-    if not expected and not golden:
-        raise click.UsageError("name an EXPECTED dump, or give --golden DESC=FILE")
-    if not golden and (options["layout"] == "nz" or options["shape"]):
-        raise click.UsageError("--layout and --shape describe golden data, so they need --golden")
-    if actual == expected == "-":
-        raise click.UsageError("only one side can be standard input")
-    session = Session(shared.selection(options))
-    problems: list[Problem] = []
-    sides = [_capture(session, path, problems, options["keep_resent"]) for path in filter(None, (actual, expected))]
-    if session.verdict.errors:
-        sys.exit(Exit.UNUSABLE)
+    paths = tuple(filter(None, [actual, expected, *(path for _, path in golden)]))
+    if options["junit"] and is_input(
+        Path(options["junit"]), (*paths, *(path.rpartition(":")[0] or path for path in paths))
+    ):
+        raise click.UsageError("--junit names an input, which the report would replace")
+    reader = _Reader(options, may_be_arrays=not golden)
+    result = compare_inputs(actual, expected or None, golden, _options(options), reader.read)
 
-    result, tiles = Comparison(), sides[0].tiles()
-    criteria = Criteria(options["rtol"], options["atol"], options["max_bad"])
-    if expected:
-        diff_runs(result, tiles, sides[1].tiles(), criteria)
-        diff_messages(result, sides[0].transcript, sides[1].transcript)
-    for desc, path in golden:
-        diff_golden(result, tiles, desc, path, criteria, nz=options["layout"] == "nz", shape=options["shape"])
-
+    session = reader.session
     out = session.terminal.out
     if options["output_format"] == "jsonl":
-        for fields in [*map(report.as_object, result.in_order()), *map(jsonl.as_object, problems)]:
-            out.write(jsonl.line(fields))
+        for difference in result.in_order():
+            out.write(jsonl.line(report.as_object(difference)))
+        for problem in reader.problems:
+            out.write(jsonl.line(jsonl.as_object(problem)))
     else:
-        lines = report.report(result, out.width if out.is_terminal else None)
-        out.write(out.rendered(lines, wrap=out.is_terminal))
+        lines = report.report(result, out.width if out.is_terminal else report.WIDTH, in_detail=out.is_terminal)
+        out.write(out.rendered(lines, wrap=False))
+    _conclude(session, result, options)
+    sys.exit(result.exit_code(session.verdict))
+
+
+def _options(options: dict[str, Any]) -> Options:
+    at = dict(options["at"])
+    if len(at) < len(options["at"]):
+        raise click.UsageError("--at is given twice for the same tensors; lead each with its desc, as 2=INDEX")
+    criteria = Criteria(options["rtol"], options["atol"], options["max_bad"], cann=bool(options["tolerance"]))
+    layout = Layout(options["layout"] == "nz", options["c0"])
+    boxes = tuple(box for part in options["occurrence"] for box in part.boxes)
+    return Options(criteria, at, options["dtype"], options["shape"], layout, IndexSet(boxes) if boxes else None)
+
+
+class _Reader:
+    def __init__(self, options: dict[str, Any], *, may_be_arrays: bool) -> None:
+        self._selection = shared.selection(options)
+        self._keep_resent = options["keep_resent"]
+        self._may_be_arrays = may_be_arrays
+        self.session = Session(self._selection)
+        self.problems: list[Problem] = []
+
+    def read(self, path: str) -> Capture:
+        session, capture = self.session, Capture(self._selection)
+        session.blind_filters.clear()
+        for item in decode(session.events([path], keep_resent=self._keep_resent)):
+            capture.add(item, admitted := session.take(item))
+            if isinstance(admitted, Problem):
+                self.problems.append(admitted)
+        for field in sorted(session.blind_filters):
+            session.terminal.say(f"{path}: the log names no {field} for some records, so --{field} leaves them out")
+        if errors := session.verdict.errors:
+            if self._may_be_arrays and isinstance(errors[0], NotADump) and errors[0].cause.startswith("not a dump"):
+                session.terminal.say("if it is a raw array, give its type, such as --dtype float16")
+            sys.exit(Exit.UNUSABLE)
+        return capture
+
+
+def _conclude(session: Session, result: Comparison, options: dict[str, Any]) -> None:
     session.tell_problems()
-    sys.exit(_conclude(session, result))
-
-
-def _capture(session: Session, path: str, problems: list[Problem], keep_resent: bool) -> Capture:
-    capture, runs = Capture(), set()
-    session.blind_filters.clear()
-    for item in session.read([path], keep_resent=keep_resent):
-        if isinstance(item, Buffer):
-            runs.add(run_of(item))
-        elif isinstance(item, Problem):
-            problems.append(item)
-        else:
-            capture.add(item, session.buffer)
-    if len(runs) > 1:
-        session.terminal.say(f"{path} holds {len(runs)} runs, whose tensors count on from one to the next")
-    for field in sorted(session.blind_filters):
-        session.terminal.say(f"{path}: the log names no {field} for some records, so --{field} leaves them out")
-    return capture
-
-
-def _conclude(session: Session, result: Comparison) -> Exit:
     for fold in session.verdict.asserts.values():
         session.terminal.say(f"{fold.first.source}: {fold.first.text.strip()}")
-    if doubtful := result.doubtful_lines:
-        session.terminal.say(
-            f"the logs also differ in {wording.count(len(doubtful), 'line')} that may be another program's, such as "
-            f"{as_text(doubtful[0])[:80]!r}; these do not count, so compare stream files to be sure"
-        )
-    if result.differences or result.elements or result.messages:
-        session.terminal.say(report.summary(result))
-        return Exit.FAILED if result.differences else session.verdict.exit_code()
-    session.terminal.say("nothing was compared: neither side has a tensor or a kernel's message")
-    return session.verdict.exit_code() or Exit.FAILED
+    if result.is_of_arrays and (shared.selection(options).is_active or options["occurrence"]):
+        result.warnings.append("filters choose among a dump's records, so all of each array was compared")
+    for warning in result.warnings:
+        _say(session.terminal, warning, escape.YELLOW)
+    if options["junit"]:
+        from asc_dump.render.diff.junit import junit
+
+        files.write_file(Path(options["junit"]), [junit(result, session.verdict)])
+    _say(session.terminal, report.summary(result))
+
+
+def _say(terminal: Terminal, remark: str, colour: bytes | None = None) -> None:
+    """A terminal would break a long line anywhere. In a pipe it stays one line, for grep."""
+    text = f"asc-dump: {remark}"
+    for line in report.remark_lines(text, terminal.err.width) if terminal.err.is_terminal else [text]:
+        terminal.say(line, colour, lead="")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -15,13 +15,13 @@ from asc_dump.analysis.verdict import Verdict
 from asc_dump.render import problems
 from asc_dump.render.escape import visible
 
-_FAILURES = ("assert", "fault", "finding")
+_FAILURES = ("assert", "fault", "finding", "difference")
 _ANNOTATIONS = 10  # of each level; GitHub shows no more for one step
 _LISTED = 50  # in the last annotation, whose length is limited too
 
 
-class _Item(NamedTuple):
-    severity: str  # assert, input, or that of a problem
+class Item(NamedTuple):
+    severity: str  # assert, input, difference, note, or that of a problem
     title: str
     text: str
     file: str | None = None
@@ -32,26 +32,26 @@ class _Item(NamedTuple):
         return f"{self.file}:{self.line}: {self.title}" if self.file else self.title
 
 
-def _items(verdict: Verdict) -> Iterator[_Item]:
+def _items(verdict: Verdict) -> Iterator[Item]:
     for fold, diagnosis in explain_faults(verdict):
         fault = fold.fault
         offset = "" if fault.file or fault.pc_offset is None else f" at offset {fault.pc_offset:#x}"
         title = " in ".join(filter(None, ["fault", fault_wording.kernel(fault)])) + offset
         opening = ": ".join(filter(None, [fault_wording.headline(fold), fault_wording.reason(fault)]))
         rows = (f"{label}: {text}" for label, text in diagnosis.rows() if label != "Reason")
-        yield _Item("fault", title, "\n".join([wording.sentence(opening), *rows]), fault.file, fault.line)
+        yield Item("fault", title, "\n".join([wording.sentence(opening), *rows]), fault.file, fault.line)
     for failure in verdict.asserts.values():
         first = failure.first
         title = f"assert {first.condition}" if first.condition else "assert"
         tally = " ".join(filter(None, [wording.count(failure.count, "failure") + ":", failure.origin()])).rstrip(":")
-        yield _Item("assert", title, f"{first.text.strip()}\n{tally}", first.file, first.line)
+        yield Item("assert", title, f"{first.text.strip()}\n{tally}", first.file, first.line)
     for other in verdict.problems.values():
         if not isinstance(other, FaultFold):
             problem = other.first
             text = "\n".join(filter(None, [problems.describe(other), problem.traceback]))
-            yield _Item(problem.severity, problem.code, text, problem.file, problem.line)
+            yield Item(problem.severity, problem.code, text, problem.file, problem.line)
     for error in verdict.errors:
-        yield _Item("input", "unusable input", str(error))
+        yield Item("input", "unusable input", str(error))
 
 
 class _DistinctNames:
@@ -70,11 +70,11 @@ class _DistinctNames:
         return name
 
 
-def junit(verdict: Verdict, fail_on: Collection[str]) -> bytes:
+def junit(verdict: Verdict, fail_on: Collection[str], others: Iterable[Item] = ()) -> bytes:
     """Asserts, faults and findings are failures. Damage and warnings are errors if they fail the run, else output."""
     suite, names = ElementTree.Element("testsuite", name="asc-dump"), _DistinctNames()
     remarks = list(filter(None, [problems.unread_errors(verdict)]))
-    for item in _items(verdict):
+    for item in [*others, *_items(verdict)]:
         failed = item.severity in _FAILURES
         if not (failed or item.severity in ("input", *fail_on)):
             remarks.append(item.text)
@@ -106,7 +106,7 @@ def _property(text: str) -> str:
 
 def github(verdict: Verdict) -> Iterator[bytes]:
     """An error for each distinct assert, fault or finding, and a warning for each other kind of problem."""
-    levels: dict[str, list[_Item]] = {"error": [], "warning": []}
+    levels: dict[str, list[Item]] = {"error": [], "warning": []}
     for item in _items(verdict):
         levels["error" if item.severity in (*_FAILURES, "input") else "warning"].append(item)
     for level, items in levels.items():
@@ -117,7 +117,7 @@ def github(verdict: Verdict) -> Iterator[bytes]:
             yield f"::{level} {where}title={_property(item.title)}::{_data(item.text)}\n".encode()
 
 
-def _as_one(items: list[_Item], level: str) -> _Item:
+def _as_one(items: list[Item], level: str) -> Item:
     lines = [item.name if item.file else item.text.partition("\n")[0] for item in items[:_LISTED]]
     lines += [f"and {len(items) - _LISTED:,} more; --junit lists them all"] * (len(items) > _LISTED)
-    return _Item(items[0].severity, wording.count(len(items), f"more {level}"), "\n".join(lines))
+    return Item(items[0].severity, wording.count(len(items), f"more {level}"), "\n".join(lines))

@@ -1,47 +1,34 @@
-"""One side of a comparison: its tensors and messages, keyed so that they pair up with the other side's."""
+"""One dump as a side of a comparison: its tensors and its messages."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from typing import NamedTuple
-
+from asc_dump.analysis.diff.tiles import TileCollector
 from asc_dump.analysis.diff.transcript import Transcript
+from asc_dump.analysis.selection import Selection
+from asc_dump.reader.decode import Item
 from asc_dump.reader.events import Buffer
+from asc_dump.reader.inputs import run_of
 from asc_dump.reader.messages import Messages
-from asc_dump.records import Index, Record, Tensor
-
-NO_BLOCK: Index = (0, 0, 0)
-
-
-class Tile(NamedTuple):
-    """A tensor and its place in the run."""
-
-    tensor: Tensor
-    block: Index
-    occurrence: int
-    step: int  # how many tensors its block had dumped before it; cores have no common clock
-
-    @property
-    def key(self) -> tuple[int, Index, int]:
-        return self.tensor.desc, self.block, self.occurrence
+from asc_dump.records import Problem, Record, Tensor
 
 
 class Capture:
-    def __init__(self) -> None:
+    def __init__(self, selection: Selection) -> None:
         self.transcript = Transcript()
-        self._tensors: dict[Index, list[Tensor]] = defaultdict(list)
+        self.tensors = TileCollector()
+        self.runs: set[str] = set()
+        self.buffer = Buffer("", "")
+        self._core_types = selection.core_types
 
-    def add(self, item: Record | Messages, buffer: Buffer) -> None:
-        self.transcript.add(item, buffer)
-        if isinstance(item, Tensor):
-            self._tensors[buffer.logical_block(item) or NO_BLOCK].append(item)
+    def add(self, item: Item, admitted: Record | Messages | Buffer | None) -> None:
+        """`admitted` is what the filters leave of the item.
 
-    def tiles(self) -> list[Tile]:
-        """By block, then in the order written; a block's cube tensors count before its vector tensors."""
-        tiles = []
-        for block in sorted(self._tensors):
-            seen: Counter[int] = Counter()
-            for step, tensor in enumerate(sorted(self._tensors[block], key=lambda tensor: tensor.core_type or "")):
-                tiles.append(Tile(tensor, block, seen[tensor.desc], step))
-                seen[tensor.desc] += 1
-        return tiles
+        A tensor that they refuse still counts when the others are numbered and placed, unless --core-type refused it.
+        """
+        if isinstance(item, Buffer):
+            self.buffer = item
+            self.runs.add(run_of(item))
+        elif isinstance(item, Tensor) and (self._core_types is None or item.core_type in self._core_types):
+            self.tensors.add(item, (self.buffer.logical_block(item) or (0,))[0], chosen=admitted is not None)
+        if admitted is not None and not isinstance(admitted, Buffer | Problem):
+            self.transcript.add(admitted, self.buffer)

@@ -1,101 +1,166 @@
-"""The report of `diff`."""
+"""The report of `diff`, as text and as JSON."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import dataclasses
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from rich.text import Text
 
 from asc_dump import wording
-from asc_dump.analysis.diff.differences import Comparison, Difference
+from asc_dump.analysis.diff.differences import Comparison, Coverage, Difference, Outcome
+from asc_dump.analysis.diff.patterns import CAUSES
 from asc_dump.render import jsonl
-from asc_dump.render.escape import one_line
+from asc_dump.render.diff.maps import element_map, tensor_map
+from asc_dump.render.diff.wrapping import wrapped
+from asc_dump.render.escape import one_line, unicode
 
+WIDTH = 80  # unless a terminal says otherwise
 _LISTED = 20
-_MAP_ROWS = 24
-_FLAT_ROW = 64
-_LEGEND = "  . all agree   x some bad   X all bad"
+_LONGEST_LIST = 40  # characters of block numbers that are kept on one line
+_FIRST_FIELDS = ("desc", "block", "occurrence", "thread", "count", "first", "message")
+_FIELDS = [*dict.fromkeys([*_FIRST_FIELDS, *(field.name for field in dataclasses.fields(Difference) if field.repr)])]
 
 
 def as_object(difference: Difference) -> dict[str, Any]:
-    names = ("desc", "block", "occurrence", "thread", "count", "first", "message")
-    fields = {"kind": "difference"} | {name: getattr(difference, name) for name in names}
-    if mismatch := difference.mismatch:
-        details = ("coordinates", "actual", "expected", "max_abs_error", "max_rel_error")
-        fields |= {name: jsonl.number(getattr(mismatch, name)) for name in details}
-    return jsonl.known(fields)
+    fields = {name: jsonl.number(getattr(difference, name)) for name in _FIELDS}
+    return jsonl.known({"kind": "difference"} | fields | {"message": unicode(difference.message)})
 
 
-def _subject(difference: Difference) -> str:
+def subject(difference: Difference, result: Comparison) -> str:
     parts = {
         "desc": difference.desc,
         "block": difference.block and wording.index(difference.block),
         "thread": difference.thread and wording.index(difference.thread),
         "occurrence": difference.occurrence,
     }
-    return ", ".join(f"{name} {value}" for name, value in jsonl.known(parts).items()) or "messages"
+    named = ", ".join(f"{name} {value}" for name, value in jsonl.known(parts).items())
+    return named or ("the arrays" if result.is_of_arrays else "messages")
 
 
-def report(result: Comparison, map_width: int | None) -> Iterator[Text]:
-    """With a `map_width`, the earliest difference is drawn as well."""
+def report(result: Comparison, width: int = WIDTH, *, in_detail: bool = False) -> Iterator[Text]:
+    """`in_detail`, the elements of the first bad tensor are drawn as well."""
+    for line in _lines(result, width, in_detail):
+        yield from wrapped(line, width)
+
+
+def as_text(result: Comparison, remarks: Iterable[str]) -> str:
+    """The report in detail, and then what the command would say on standard error."""
+    lines = [line.plain.rstrip() for line in report(result, in_detail=True)]
+    return "\n".join([*lines, *(line for remark in remarks for line in remark_lines(remark, WIDTH))])
+
+
+def remark_lines(remark: str, width: int) -> list[str]:
+    return [line.plain for line in wrapped(Text(one_line(remark)), width)]
+
+
+def _lines(result: Comparison, width: int, in_detail: bool) -> Iterator[Text]:
     differences = result.in_order()
     if differences:
-        first = differences[0]
-        yield Text.assemble(("First difference: ", "bold red"), (_subject(first), "bold"))
-        parts = first.message.split("; ") if first.mismatch else [first.message]
-        yield from (Text("  " + one_line(part)) for part in parts)
-        if map_width and first.mismatch:
+        yield from _in_full(differences[0], result)
+        difference, picture = result.earliest or (None, None)
+        if in_detail and picture and difference is differences[0] and (picture.bad < picture.compared).any():
             yield Text()
-            yield from mismatch_map(first.mismatch.picture, map_width)
+            yield from element_map(picture, "Bad elements over", width, "padding")
         yield Text()
     if later := differences[1:]:
         yield Text(f"Later differences ({len(later):,}):", "bold")
-        for difference in later[:_LISTED]:
-            brief = difference.message.partition("; ")[0] if difference.mismatch else difference.message
-            yield Text(one_line(f"  {_subject(difference)}: {brief}"))
+        yield from (Text("  " + _in_brief(difference, result)) for difference in later[:_LISTED])
         if len(later) > _LISTED:
             yield Text(f"  and {len(later) - _LISTED:,} more; --format jsonl lists them all")
+        yield from _patterns(differences)
         yield Text()
-    for desc, blocks in sorted(result.blocks.items()):
-        line = Text(f"desc {desc}:")
-        for agrees, verb, style in ((True, "agrees", "green"), (False, "differs", "red")):
-            if members := [block for block, outcome in blocks.items() if outcome == agrees]:
-                line.append(f" {verb} in {wording.named_ranges('block', members)};", style)
-        yield line[:-1]
+    for desc in sorted(result.outcomes):
+        yield from _blocks(desc, result.outcomes[desc], width)
+        for coverage in result.coverages:
+            yield from _coverage(coverage, width, "  ") if coverage.desc == desc else ()
+    for coverage in result.coverages:
+        yield from _coverage(coverage, width, "") if coverage.desc is None else ()
     for dtype, tolerance in result.tolerances.items():
         yield Text(f"Tolerance for {dtype}: {tolerance}", "dim")
     if result.excused:
         yield Text(f"{wording.count(result.excused, 'bad element')} passed under --max-bad", "yellow")
 
 
+def _in_full(difference: Difference, result: Comparison) -> Iterator[Text]:
+    yield Text.assemble(("First difference: ", "bold red"), (subject(difference, result), "bold"))
+    quotes_the_kernel = difference.desc is None and not result.is_of_arrays
+    clauses = [difference.message] if quotes_the_kernel else difference.message.split("; ")
+    finding = clauses.pop() if difference.pattern else ""
+    for clause in clauses:
+        count, comma, place = clause.partition(", the first at index ")
+        index, _, values = place.partition(", ")
+        yield from (Text("  " + one_line(part)) for part in (count + comma + index, values) if part)
+    if difference.pattern:
+        yield Text.assemble("  pattern ", (difference.pattern, "bold yellow"), f": {finding}")
+        yield Text(f"  usual cause: {CAUSES[difference.pattern]}")
+
+
+def _in_brief(difference: Difference, result: Comparison) -> str:
+    message = difference.message
+    if difference.coordinates is not None:
+        message = f"{message.partition(' element')[0]} bad, the first at {list(difference.coordinates)}"
+    return one_line(f"{subject(difference, result)}: {message}") + f" ({difference.pattern})" * bool(difference.pattern)
+
+
+def _patterns(differences: list[Difference]) -> Iterator[Text]:
+    """The causes of those that the first difference has not explained."""
+    counts = Counter(difference.pattern for difference in differences if difference.pattern)
+    for name, count in counts.most_common():
+        cause = f"; usual cause: {CAUSES[name]}" * (name != differences[0].pattern)
+        if cause or count > 1:
+            yield Text.assemble("  pattern ", (name, "bold yellow"), f" in {wording.count(count, 'tensor')}{cause}")
+
+
+def _blocks(desc: int, outcomes: Mapping[int, bytearray], width: int) -> Iterator[Text]:
+    line, differing = Text(f"desc {desc}:"), {block for block, row in outcomes.items() if max(row) > Outcome.AGREES}
+    for blocks, verb, style in ((outcomes.keys() - differing, "agrees", "green"), (differing, "differs", "red")):
+        if blocks:
+            line.append(f" {verb} in {_block_list(blocks)};", style)
+    yield line[:-1]
+    if differing and sum(map(len, outcomes.values())) > 1:
+        yield from tensor_map(outcomes, width)
+
+
+def _block_list(blocks: Iterable[int]) -> str:
+    text = wording.named_ranges("block", ((block, 0, 0) for block in blocks))
+    return text if len(text) <= _LONGEST_LIST else text.replace(",", ", ")
+
+
+def _share(coverage: Coverage) -> str:
+    """Rounded, but never to all or nothing."""
+    if coverage.covered in (0, coverage.size):
+        return "100%" if coverage.covered else "0%"
+    tenths = min(round(1000 * coverage.covered / coverage.size), 999)
+    return f"{tenths / 10:g}%" if tenths else "less than 0.1%"
+
+
+def _coverage(coverage: Coverage, width: int, indent: str) -> Iterator[Text]:
+    name, elements = one_line(coverage.name), wording.count(coverage.size, "element")
+    if coverage.at:
+        yield Text.assemble(f"{indent}Placed by ", (f"--at '{coverage.at}'", "bold"))
+    if coverage.covered == coverage.size:
+        yield Text(f"{indent}Covered all {elements} of {name}")
+    else:
+        yield Text(f"{indent}Covered {coverage.covered:,} of the {elements} of {name} ({_share(coverage)})", "yellow")
+    if coverage.padding:
+        yield Text(f"{indent}Taken as padding: {wording.count(coverage.padding, 'dumped element')} with no place in it")
+    if coverage.picture and math.prod(coverage.picture.grid.shape) > 1:
+        yield from element_map(coverage.picture, name, width, "left out" if coverage.is_filtered else "not dumped")
+
+
 def summary(result: Comparison) -> str:
-    compared = f"{wording.count(result.tensors, 'tensor')} ({wording.count(result.elements, 'element')})"
+    if result.is_empty:
+        cause = "the arrays are empty" if result.is_of_arrays else "neither side has a tensor or a kernel's message"
+        return f"nothing was compared: {cause}"
+    compared = wording.count(result.elements, "element")
+    if not result.is_of_arrays:
+        compared = (
+            f"{wording.count(result.tensors, 'tensor')} ({compared}) and {wording.count(result.messages, 'message')}"
+        )
     outcome = wording.count(len(result.differences), "difference") if result.differences else "no difference"
-    return f"compared {compared} and {wording.count(result.messages, 'message')}: {outcome}"
-
-
-def mismatch_map(bad: NDArray[np.bool_], width: int) -> Iterator[Text]:
-    """Rows are all axes but the last. Flat data is folded, and each row is then led by its first index."""
-    is_flat = bad.ndim < 2
-    columns = min(bad.size, _FLAT_ROW) if is_flat else bad.shape[-1]
-    present = np.pad(np.ones(bad.size, bool), (0, -bad.size % columns)).reshape(-1, columns)
-    grid = np.pad(bad.ravel(), (0, -bad.size % columns)).reshape(-1, columns)
-    label_width = len(str(bad.size if is_flat else len(grid)))
-    row_step, column_step = -(-len(grid) // _MAP_ROWS), -(-columns // max(8, width - label_width - 4))
-
-    def pooled(cells: NDArray[np.bool_]) -> NDArray[Any]:
-        by_rows = np.add.reduceat(cells, np.arange(0, len(grid), row_step), dtype=np.intp)
-        return np.add.reduceat(by_rows, np.arange(0, columns, column_step), axis=1)
-
-    scale = f", {row_step} x {column_step} elements a character" if row_step * column_step > 1 else ""
-    yield Text(f"  Bad elements over {list(bad.shape)}{scale}:", "dim")
-    for number, (counts, totals) in enumerate(zip(pooled(grid).tolist(), pooled(present).tolist())):
-        label = number * row_step * (columns if is_flat else 1)
-        marks = [
-            ("X" if n == total else "x", "bold red") if n else (".", "dim") for n, total in zip(counts, totals) if total
-        ]
-        yield Text.assemble((f"  {label:>{label_width}} ", "cyan"), *marks)
-    yield Text(_LEGEND, "dim")
+    covered = ", ".join(f"{_share(coverage)} of {one_line(coverage.name)}" for coverage in result.coverages)
+    return f"compared {compared}: {outcome}" + f"; covered {covered}" * bool(covered)

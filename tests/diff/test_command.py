@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests import dumps
+from tests.diff.helpers import differences
 from tests.dumps import simt, stream, tensor, vector_stream
 from tests.running import on_terminal, run, save
 
@@ -20,13 +21,6 @@ def spoiled(value, *places):
     for place in places or [(1, 1, 5)]:
         values[place] = value
     return tiled(values, "bad", order=(2, 0, 1))
-
-
-def differences(*args):
-    result = run("diff", *args, "--format", "jsonl")
-    found = [item for item in result.objects if item["kind"] == "difference"]
-    assert result.code == bool(found)
-    return found
 
 
 def pair(actual, expected, *options, **kinds):

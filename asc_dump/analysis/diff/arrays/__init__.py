@@ -1,0 +1,1 @@
+"""Plain arrays: golden data and outputs, in memory or in files."""

@@ -1,0 +1,118 @@
+"""Which elements of an array were compared, and counts of them over a grid that is small enough to draw."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump.analysis.diff.arrays.array import Positions
+
+_GRID_ROWS, _GRID_COLUMNS = 24, 70  # with its labels, that fits 80 columns
+_FLAT_ROW = 64
+_SHORT_ROW = 32
+_MERGED_EVERY = 4096  # additions
+_AT_ONCE = 1 << 18
+
+
+class Stretches:
+    """A set of flat positions, kept as stretches of consecutive ones."""
+
+    def __init__(self) -> None:
+        self._parts = [np.empty((0, 2), np.int64)]  # rows of start and stop
+        self._unmerged = 0
+
+    def add(self, positions: Positions) -> None:
+        gaps = np.flatnonzero(positions[1:] - positions[:-1] != 1)
+        part = np.empty((len(gaps) + 1, 2), np.int64)
+        part[0, 0], part[-1, 1] = positions[0], positions[-1] + 1
+        if len(gaps):
+            part[1:, 0], part[:-1, 1] = positions[gaps + 1], positions[gaps] + 1
+        self._parts.append(part)
+        self._unmerged += len(part) + _AT_ONCE // _MERGED_EVERY
+        if self._unmerged > _AT_ONCE + len(self._parts[0]):
+            self._merged()
+
+    def __len__(self) -> int:
+        return int(np.diff(self._merged()).sum())
+
+    def positions(self) -> Iterator[Positions]:
+        starts, stops = self._merged().T
+        ends = (stops - starts).cumsum()
+        for first in range(0, total := len(self), _AT_ONCE):
+            ranks = np.arange(first, min(first + _AT_ONCE, total))
+            stretch = ends.searchsorted(ranks, "right")
+            yield ranks + (stops[stretch] - ends[stretch])
+
+    def _merged(self) -> Positions:
+        if self._unmerged:
+            every = np.concatenate(self._parts)
+            starts, stops = every[every[:, 0].argsort()].T
+            reach = np.maximum.accumulate(stops)
+            last = np.append(starts[1:] > reach[:-1], True)
+            self._parts, self._unmerged = [np.stack([starts[np.roll(last, 1)], reach[last]], axis=1)], 0
+        return self._parts[0]
+
+
+class Grid(NamedTuple):
+    """An array seen as rows, with some rows and columns to a cell. Flat data is folded into rows."""
+
+    shape: tuple[int, ...]
+    rows: int
+    columns: int
+    row_step: int
+    column_step: int
+
+    @classmethod
+    def over(cls, shape: tuple[int, ...]) -> Grid:
+        size = math.prod(shape)
+        if len(shape) < 2:
+            step = 1 << (-(-size // (_GRID_ROWS * _FLAT_ROW)) - 1).bit_length()
+            columns = min(size, step * _FLAT_ROW)
+            return cls(shape, -(-size // columns), columns, 1, step)
+        split = len(shape) - 1
+        while split > 1 and math.prod(shape[split:]) < _SHORT_ROW and math.prod(shape[:split]) > _GRID_ROWS:
+            split -= 1
+        rows, columns = math.prod(shape[:split]), math.prod(shape[split:])
+        return cls(shape, rows, columns, _step(rows, _GRID_ROWS), _step(columns, _GRID_COLUMNS))
+
+    def totals(self) -> NDArray[np.int64]:
+        """How many elements each cell has."""
+        heights = np.minimum(self.row_step, self.rows - np.arange(0, self.rows, self.row_step))
+        lefts = np.arange(0, self.columns, self.column_step)
+        totals = np.outer(heights, np.minimum(self.column_step, self.columns - lefts))
+        if short := math.prod(self.shape) % self.columns:
+            totals[-1] = np.clip(short - lefts, 0, self.column_step)
+        return totals
+
+    def tally(self, positions: Positions) -> NDArray[np.int64]:
+        """How many of these positions each cell has."""
+        height, width = -(-self.rows // self.row_step), -(-self.columns // self.column_step)
+        row, column = np.divmod(positions, self.columns)
+        cells = row // self.row_step * width + column // self.column_step
+        return np.bincount(cells, minlength=height * width).reshape(height, width)
+
+
+def _step(length: int, most: int) -> int:
+    """Tiles are mostly powers of two, so a power of two that divides the axis keeps a cell within one tile."""
+    least = -(-length // most)
+    power = 1 << (least - 1).bit_length()
+    return least if length % power else power
+
+
+class Picture:
+    """How many elements of each cell were compared, and how many are bad."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.grid = Grid.over(shape)
+        self.compared = self.grid.totals()
+        self.bad = np.zeros_like(self.compared)
+
+    def add_bad(self, positions: Positions) -> None:
+        self.bad += self.grid.tally(positions)
+
+    def limit_to(self, covered: Stretches) -> None:
+        self.compared = sum(map(self.grid.tally, covered.positions()), np.zeros_like(self.bad))

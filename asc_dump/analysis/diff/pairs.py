@@ -1,0 +1,56 @@
+"""A tensor beside the values that it should have, taken a piece at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump.analysis.diff.arrays.array import Array, Positions
+from asc_dump.analysis.diff.placing.places import PADDING, Flat, Place
+from asc_dump.analysis.diff.tiles import Tile
+
+PIECE = 1 << 15  # elements
+
+
+class Piece(NamedTuple):
+    """Some of a tensor's elements, without its padding."""
+
+    elements: Positions  # in the tensor
+    positions: Positions  # in the expected array
+    actual: NDArray[Any]
+    expected: NDArray[Any]
+
+
+class Pair(NamedTuple):
+    tile: Tile
+    actual: Array
+    expected: Array
+    place: Place
+
+    def pieces(self) -> Iterator[Piece]:
+        """None of them is empty."""
+        if isinstance(self.place, Flat):
+            shift = self.place.start
+            for start, stop in _stretches(max(0, -shift), min(self.actual.size, self.place.size - shift)):
+                elements, expected = np.arange(start, stop), self.expected.read(start + shift, stop + shift)
+                yield Piece(elements, elements + shift, self.actual.read(start, stop), expected)
+            return
+        for start, stop in _stretches(0, self.actual.size):
+            piece = self._without_padding(np.arange(start, stop), self.place.positions_between(start, stop))
+            if len(piece.elements):
+                yield piece
+
+    def piece(self, elements: Positions) -> Piece:
+        return self._without_padding(elements, self.place.positions(elements))
+
+    def _without_padding(self, elements: Positions, positions: Positions) -> Piece:
+        inside = positions != PADDING
+        elements, positions = elements[inside], positions[inside]
+        return Piece(elements, positions, self.actual.take(elements), self.expected.take(positions))
+
+
+def _stretches(start: int, stop: int) -> Iterator[tuple[int, int]]:
+    return ((first, min(first + PIECE, stop)) for first in range(start, stop, PIECE))

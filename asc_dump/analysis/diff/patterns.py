@@ -1,0 +1,200 @@
+"""The pattern of a bad tensor, which hints at its cause. One is named only if it explains every bad element."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump import wording
+from asc_dump.analysis.diff.arrays.array import Positions
+from asc_dump.analysis.diff.pairs import PIECE, Pair, Piece
+from asc_dump.analysis.diff.placing.places import PADDING, Box, Flat
+from asc_dump.analysis.diff.tolerance import Tolerance, agree
+
+CAUSES = {
+    "zeros": "dumped before the copy ended; never written; a cube core dumping UB, which it cannot read",
+    "stale": "a missing wait, or the wrong half of a double buffer",
+    "shifted": "an offset, or alignment to 32 bytes",
+    "scaled": "added twice, or a missing scale",
+    "transposed": "a layout",
+    "tail": "a count or a mask that is too short",
+}
+
+_EVIDENCE = 4  # fewer bad elements than this fit a shift or a factor by chance
+_PROBES = 8
+_SHIFTS_TRIED = 4
+_NEAREST_SHIFTS = 128  # are sought even for a smaller tensor
+_WRONG_IN_A_TAIL = 0.9  # wrong values can be right by chance
+
+Locate = Callable[[Positions], Positions]  # from indices to positions in the expected array, or `PADDING`
+
+
+class Pattern(NamedTuple):
+    name: str
+    finding: str
+
+
+class BadTensor:
+    def __init__(self, pair: Pair, previous: Pair | None, tolerance: Tolerance, count: int, first: int) -> None:
+        self._pair = pair
+        self._previous = previous  # of the same desc, block and core type
+        self._tolerance = tolerance
+        self._count = count
+        self._first = first
+
+    def pattern(self) -> Pattern | None:
+        tests = (self.zeros, self.stale, self.transposed, self.scaled, self.shifted, self.tail)
+        return next((Pattern(test.__name__, finding) for test in tests if (finding := test())), None)
+
+    def zeros(self) -> str | None:
+        return None if any(piece.actual.any() for piece, _ in self._pieces()) else "it is all zero"
+
+    def stale(self) -> str | None:
+        """Where the same values were expected both times, a repeat is no sign of anything."""
+        if not (previous := self._previous):
+            return None
+        should_differ = False
+        for piece, _ in self._pieces():
+            if not self._repeats(piece.elements, piece.actual):
+                return None
+            before = previous.piece(piece.elements)
+            should_differ |= not np.array_equal(before.expected, piece.expected)
+        return "it equals this block's previous tensor" if should_differ else None
+
+    def transposed(self) -> str | None:
+        for rows, columns in self._matrices():
+
+            def swapped(elements: Positions, rows: int = rows, columns: int = columns) -> Positions:
+                matrix, inner = np.divmod(elements, rows * columns)
+                return self._pair.place.positions((matrix * rows + inner % rows) * columns + inner // rows)
+
+            if self._explained(swapped, lambda piece: piece.elements) == self._count:
+                return f"it is right with the axes of [{rows}, {columns}] swapped"
+        return None
+
+    def scaled(self) -> str | None:
+        """The factor has to account for most of the values: one near 1 would fit a little noise too."""
+        if self._count < _EVIDENCE:
+            return None
+        with np.errstate(all="ignore"):
+            piece, bad = next((piece, bad) for piece, bad in self._pieces() if bad.any())
+            wide = np.result_type(piece.actual, piece.expected, np.float64)
+            ours, theirs = piece.actual[bad].astype(wide), piece.expected[bad].astype(wide)
+            factor = (np.vdot(theirs, ours) / np.vdot(theirs, theirs)).item()
+            if not factor or not np.isfinite(factor):
+                return None
+            # Both sides were rounded, and the factor is an estimate.
+            tolerance = self._tolerance._replace(rtol=max(2 * self._tolerance.rtol, 1e-12))
+            nonzero = 0
+            for piece, _ in self._pieces():
+                if not agree(piece.actual, piece.expected.astype(wide) * factor, tolerance).all():
+                    return None
+                nonzero += int(np.count_nonzero(piece.expected))
+        is_clear = 2 * self._count > nonzero and abs(factor - 1) > tolerance.rtol
+        digits = 4 + max(0, -math.floor(math.log10(abs(factor - 1) or 1)) - 1)
+        return f"it is right times {factor:.{digits}g}" if is_clear else None
+
+    def shifted(self) -> str | None:
+        """Values may have moved within the golden data, or within the tensor with anything filling the gap."""
+        if self._count < _EVIDENCE:
+            return None
+        size = self._pair.expected.size
+        frames: list[tuple[Locate, Callable[[Piece], Positions]]] = [
+            (Flat(0, size).positions, lambda piece: piece.positions),
+            (self._within_tensor, lambda piece: piece.elements),
+        ]
+        for locate, indices in frames:
+            for shift in self._likely_shifts(locate, indices):
+                explained = self._explained(locate, indices, shift)
+                if explained >= max(_EVIDENCE, self._count / 2):
+                    return f"it is right, but {wording.count(abs(shift), 'element')} {'early' if shift > 0 else 'late'}"
+        return None
+
+    def tail(self) -> str | None:
+        """A tail that was left unwritten holds one value or the previous tensor's, and may be right here and there."""
+        head, length, is_filled, is_old, fill, ends_bad = 0, 0, True, True, None, False
+        for piece, bad in self._pieces():
+            late = piece.elements >= self._first
+            head += len(late) - int(np.count_nonzero(late))
+            if late.any():
+                values = piece.actual[late]
+                fill = values[:1] if fill is None else fill
+                length += len(values)
+                is_filled = is_filled and bool(agree(values, fill.repeat(len(values)), Tolerance()).all())
+                is_old = is_old and self._repeats(piece.elements[late], values)
+                ends_bad = bool(bad[-1])
+        is_unwritten = (is_filled or is_old) and self._count >= max(_EVIDENCE, length / 4)
+        is_wrong = ends_bad and self._count >= _WRONG_IN_A_TAIL * length and head > length - self._count
+        if head and (is_unwritten or is_wrong):
+            return f"it is right up to index {self._first}, and wrong from there on"
+        return None
+
+    def _pieces(self) -> Iterator[tuple[Piece, NDArray[np.bool_]]]:
+        """Each piece, and which of its elements are bad."""
+        return iter(self._only_piece) if self._pair.actual.size <= PIECE else self._read_pieces()
+
+    @cached_property
+    def _only_piece(self) -> list[tuple[Piece, NDArray[np.bool_]]]:
+        return list(self._read_pieces())
+
+    def _read_pieces(self) -> Iterator[tuple[Piece, NDArray[np.bool_]]]:
+        return ((piece, ~agree(piece.actual, piece.expected, self._tolerance)) for piece in self._pair.pieces())
+
+    def _repeats(self, elements: Positions, values: NDArray[Any]) -> bool:
+        if not self._previous or elements[-1] >= self._previous.actual.size:
+            return False
+        return bool(agree(values, self._previous.actual.take(elements), Tolerance()).all())
+
+    def _matrices(self) -> list[tuple[int, int]]:
+        """The rows and columns that the tensor may have been meant to have."""
+        place, size = self._pair.place, self._pair.actual.size
+        side, width = math.isqrt(size), self._pair.expected.shape[-1]
+        shapes = [place.frame[-2:] if isinstance(place, Box) else (), self._pair.actual.shape[-2:]]
+        shapes += [self._pair.expected.shape[-2:], (size // width, width), (side, side)]
+        matrices = [(shape[0], shape[1]) for shape in shapes if len(shape) == 2 and min(shape) > 1]
+        both_ways = dict.fromkeys([*matrices, *(matrix[::-1] for matrix in matrices)])
+        return [(rows, columns) for rows, columns in both_ways if size % (rows * columns) == 0]
+
+    def _within_tensor(self, elements: Positions) -> Positions:
+        inside = (elements >= 0) & (elements < self._pair.actual.size)
+        return np.where(inside, self._pair.place.positions(elements), PADDING)
+
+    def _explained(self, locate: Locate, indices: Callable[[Piece], Positions], shift: int = 0) -> int:
+        """How many bad elements hold the value that belongs at another place; 0 if any element contradicts that."""
+        explained = 0
+        for piece, bad in self._pieces():
+            sources = locate(indices(piece) + shift)
+            known = sources != PADDING
+            if not agree(piece.actual[known], self._pair.expected.take(sources[known]), self._tolerance).all():
+                return 0
+            explained += int(np.count_nonzero(bad & known))
+        return explained
+
+    def _likely_shifts(self, locate: Locate, indices: Callable[[Piece], Positions]) -> list[int]:
+        """The smallest shifts that fit a few of the bad elements."""
+        piece, probes = self._middle
+        reach = min(max(self._pair.actual.size, _NEAREST_SHIFTS), PIECE)
+        shifts = np.arange(-reach, reach + 1)
+        for index, value in zip(indices(piece)[probes], piece.actual[probes]):
+            sources = locate(index + shifts)
+            shifts, sources = shifts[sources != PADDING], sources[sources != PADDING]
+            shifts = shifts[agree(np.full(len(shifts), value), self._pair.expected.take(sources), self._tolerance)]
+            if not len(shifts):
+                break
+        return sorted(shifts.tolist(), key=abs)[:_SHIFTS_TRIED]
+
+    @cached_property
+    def _middle(self) -> tuple[Piece, Positions]:
+        """Some bad elements that are far from both ends, where a shift brings in values from outside."""
+        before = self._count // 2
+        for piece, bad in self._pieces():
+            if before < len(found := np.flatnonzero(bad)):
+                reach = max(1, min(_PROBES // 2, self._count // 8))
+                return piece, found[max(0, before - reach) : before + reach]
+            before -= len(found)
+        raise AssertionError("the count is of these pieces")

@@ -1,0 +1,1 @@
+"""Where each dumped tensor lies in the golden data."""

@@ -1,0 +1,88 @@
+"""The tensors of two runs, paired by desc, block and occurrence."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from asc_dump import wording
+from asc_dump.analysis.diff.arrays.array import Positions
+from asc_dump.analysis.diff.differences import Comparison, Outcome
+from asc_dump.analysis.diff.judge import Judge, Suspect, conviction
+from asc_dump.analysis.diff.pairs import Pair
+from asc_dump.analysis.diff.placing.places import Flat
+from asc_dump.analysis.diff.tiles import Form, Tile, Tiles
+from asc_dump.analysis.diff.tolerance import Criteria, Tally
+
+_NO_PARTNER = -1
+
+
+def diff_runs(result: Comparison, actual: Tiles, expected: Tiles, criteria: Criteria) -> None:
+    ours, theirs = actual.by_desc(), expected.by_desc()
+    nothing = actual.where(np.zeros(len(actual), bool))
+    for desc in sorted(ours.keys() | theirs.keys(), key=lambda desc: desc or 0):
+        judge = Judge(result, criteria.max_bad)
+        _diff_desc(result, judge, ours.get(desc, nothing), theirs.get(desc, nothing), criteria)
+        judge.warn_if_zeros_pass(f"desc {desc}")
+
+
+def _diff_desc(result: Comparison, judge: Judge, ours: Tiles, theirs: Tiles, criteria: Criteria) -> None:
+    partners = _partners(ours, theirs)
+
+    def pair_of(tile: Tile, other: Tile) -> Pair:
+        actual, expected = ours.values(tile), theirs.values(other)
+        # Coordinates are in the actual tensor's shape, or in the expected one's if only that has one.
+        shape = (actual if tile.form.fitting_shape else expected).shape
+        if shape != actual.shape or shape != expected.shape:
+            actual, expected = actual._replace(shape=shape), expected._replace(shape=shape)
+        return Pair(tile, actual, expected, Flat(0, expected.size))
+
+    def pair_at(row: int) -> Pair | None:
+        return None if partners[row] == _NO_PARTNER else pair_of(ours[row], theirs[partners.item(row)])
+
+    suspects, unpaired = [], theirs.rows["chosen"].copy()
+    for tile in ours:
+        if not tile.chosen:
+            continue
+        partner = partners.item(tile.row)
+        if partner == _NO_PARTNER or not (other := theirs[partner]).chosen:
+            result.reject(tile, "the expected run has no such tensor", tile.form.size)
+            continue
+        unpaired[partner] = False
+        if reason := _incomparable(tile.form, other.form):
+            result.reject(tile, *reason)
+            continue
+        if hidden := max(tile.form.hidden, other.form.hidden):
+            result.hidden[tile.form.desc] += hidden
+        tally = Tally(criteria.tolerance(tile.form.element.name, from_log=tile.form.from_log or other.form.from_log))
+        judge.count(pair_of(tile, other), tally)
+        if judge.fails(tally):
+            suspects.append(Suspect(tile.step, tile.block, tile.row, *conviction(tally)))
+    judge.describe(suspects, pair_at)
+    for tile in theirs.where(unpaired):
+        result.reject(tile, "missing from the actual run", tile.form.size, Outcome.MISSING)
+
+
+def _partners(ours: Tiles, theirs: Tiles) -> Positions:
+    """For each of our rows, theirs. A block's rows follow one another, from occurrence 0."""
+    blocks = np.ascontiguousarray(theirs.rows["block"])
+    rows = blocks.searchsorted(ours.rows["block"]) + ours.rows["occurrence"]
+    return np.where(rows < blocks.searchsorted(ours.rows["block"], "right"), rows, _NO_PARTNER)
+
+
+def partial(form: Form, subject: str) -> tuple[str, int] | None:
+    if form.lost:
+        return f"{subject} is partial: {form.lost:,} of its {wording.count(form.size, 'value')} are missing", form.lost
+    return None
+
+
+def _incomparable(actual: Form, expected: Form) -> tuple[str, int] | None:
+    most = max(actual.size, expected.size)
+    if actual.element is not expected.element:
+        return f"the type is {actual.element.name}, expected {expected.element.name}", most
+    if reason := partial(actual, "the actual tensor") or partial(expected, "the expected tensor"):
+        return reason
+    if actual.size != expected.size:
+        return f"it has {wording.count(actual.size, 'element')}, expected {expected.size:,}", most
+    if actual.shape and expected.shape and actual.shape != expected.shape:
+        return f"the shape is {list(actual.shape)}, expected {list(expected.shape)}", most
+    return None

@@ -1,0 +1,40 @@
+"""A comparison as JUnit XML."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from asc_dump import wording
+from asc_dump.analysis.diff.differences import Comparison, Difference
+from asc_dump.analysis.diff.patterns import CAUSES
+from asc_dump.analysis.verdict import DEFAULT_FAIL_ON, Verdict
+from asc_dump.render import ci
+from asc_dump.render.diff import report
+
+_LISTED = 100
+
+
+def junit(result: Comparison, inputs: Verdict) -> bytes:
+    """A failure for each desc that differs, and one for the messages, beside those of the inputs themselves."""
+    return ci.junit(inputs, DEFAULT_FAIL_ON, _items(result))
+
+
+def _items(result: Comparison) -> Iterator[ci.Item]:
+    by_desc: dict[int | None, list[Difference]] = defaultdict(list)
+    for difference in result.in_order():
+        by_desc[difference.desc].append(difference)
+    for desc, differences in by_desc.items():
+        title = f"desc {desc}" if desc is not None else "arrays" if result.is_of_arrays else "messages"
+        lines = [_described(difference, result) for difference in differences[:_LISTED]]
+        lines += [f"and {wording.count(len(differences) - _LISTED, 'more difference')}"] * (len(differences) > _LISTED)
+        yield ci.Item("difference", title, "\n".join(lines))
+    if result.is_empty:
+        yield ci.Item("difference", "nothing compared", report.summary(result))
+    lines = [*(line.plain for line in report.report(result)), *result.warnings, report.summary(result)]
+    yield ci.Item("note", "report", "\n".join(lines))
+
+
+def _described(difference: Difference, result: Comparison) -> str:
+    cause = f" ({difference.pattern}; usual cause: {CAUSES[difference.pattern]})" if difference.pattern else ""
+    return f"{report.subject(difference, result)}: {difference.message}{cause}"
