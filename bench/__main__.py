@@ -9,7 +9,8 @@ import asc_dump
 
 parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
 parser.add_argument("--only", choices=["decode", "simulate"])
-parser.add_argument("--pairs", type=int, default=7, help="paired runs for each median")
+parser.add_argument("--pairs", type=int, default=3, help="paired runs for each median")
+parser.add_argument("--count", type=int, default=2_000_000, help="messages in a decoding job")
 parser.add_argument(
     "--peer", help="another decoder's command; {file} stands for the dump and {out} for a scratch folder"
 )
@@ -20,7 +21,7 @@ if options.only != "simulate":
 
     compileall.compile_dir(Path(asc_dump.__file__).parent, quiet=1)  # as an installed package is
     with tempfile.TemporaryDirectory() as folder:
-        decoding.report(Path(folder), options.pairs, options.peer)
+        decoding.report(Path(folder), options.count, options.pairs, options.peer)
     print()
 if options.only != "decode":
     from bench import simulating

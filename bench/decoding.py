@@ -1,4 +1,4 @@
-"""Whole-process CPU time of `asc-dump decode`, as ratios of paired runs."""
+"""Whole-process CPU time of asc-dump's jobs, as ratios of paired runs."""
 
 import os
 import shlex
@@ -9,19 +9,34 @@ from pathlib import Path
 
 from bench import workloads
 
-DECODE = [sys.executable, "-m", "asc_dump", "decode"]
+COMMAND = [sys.executable, "-m", "asc_dump"]
+DECODE = [*COMMAND, "decode"]
 PLAIN_LOOP = [sys.executable, str(Path(__file__).with_name("plain_loop.py"))]
 # A child's peak memory starts at its parent's, so a small process stands between.
 PEAK = (
     "import resource, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL); "
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
+JOBS = {  # a workload, and the arguments; {log} is what the workload prints
+    "text": (workloads.printf, "decode {dump}"),
+    "5,000 formats": (workloads.formats, "decode {dump}"),
+    "tensors": (workloads.tensors, "decode {dump}"),
+    "inspect": (workloads.printf, "inspect {dump}"),
+    "--format jsonl": (workloads.printf, "decode --format jsonl {dump}"),
+    "tensors as jsonl": (workloads.tensors, "decode --format jsonl {dump}"),
+    "--fold": (workloads.printf, "decode --fold {dump}"),
+    "--sort thread": (workloads.printf, "decode --sort thread {dump}"),
+    "diff": (workloads.printf, "diff {dump} {dump}"),
+    "asserts, folded, JUnit": (workloads.asserts, "decode --fold --junit {dump}.xml {dump}"),
+    "a log": (workloads.printf, "decode {log}"),
+    "a log of tensors": (workloads.tensors, "decode --tensors summary {log}"),
+}
 
 
 def cpu_seconds(command):
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 3):
+    if os.waitstatus_to_exitcode(status) not in (0, 1, 3):
         sys.exit(f"failed: {shlex.join(command)}")
     return usage.ru_utime + usage.ru_stime
 
@@ -34,20 +49,35 @@ def peak_mib(command):
     return int(subprocess.check_output([sys.executable, "-c", PEAK, *command])) / 1024
 
 
-def report(folder, pairs, peer):
-    files = {}
-    print(f"{'CPU over the plain loop':<24}{'text':>8}{'jsonl':>8}{'peer':>8}")
-    for make, count in ((workloads.printf, 500_000), (workloads.formats, 200_000), (workloads.tensors, 1000)):
-        path = files[make] = workloads.write(folder / f"{make.__name__}.bin", make, count)
-        loop = [*PLAIN_LOOP, path]
-        if subprocess.check_output([*DECODE, path], stderr=subprocess.DEVNULL) != subprocess.check_output(loop):
-            sys.exit(f"{make.__name__}: asc-dump and the plain loop print different text")
-        row = [ratio([*DECODE, path], loop, pairs), ratio([*DECODE, "--format", "jsonl", path], loop, 3)]
-        if peer:
-            row.append(ratio([word.format(file=path, out=folder / "peer") for word in shlex.split(peer)], loop, 3))
-        print(f"{f'{make.__name__} {count}':<24}" + "".join(f"{value:8.2f}" for value in row), flush=True)
+def prepare(folder, make, count):
+    """Write a workload and its text, and check that asc-dump prints the same."""
+    dump = workloads.write(folder / f"{make.__name__}.bin", make, count // 1000 if make is workloads.tensors else count)
+    log, text = folder / f"{make.__name__}.log", subprocess.check_output([*PLAIN_LOOP, dump])
+    if subprocess.run([*DECODE, dump], capture_output=True).stdout != text:
+        sys.exit(f"{make.__name__}: asc-dump and the plain loop print different text")
+    log.write_bytes(text)
+    return {"dump": dump, "log": log}
 
-    plain = [*DECODE, files[workloads.printf]]
+
+def report(folder, count, pairs, peer):
+    files = {make: prepare(folder, make, count) for make in dict.fromkeys(make for make, _ in JOBS.values())}
+    print(f"{'CPU over the plain loop':<24}{'ratio':>8}{'MiB':>8}")
+    for name, (make, words) in JOBS.items():
+        command = [*COMMAND, *(word.format(**files[make]) for word in words.split())]
+        print(
+            f"{name:<24}{ratio(command, [*PLAIN_LOOP, files[make]['dump']], pairs):8.2f}{peak_mib(command):8.0f}",
+            flush=True,
+        )
+    for make in (workloads.printf, workloads.formats, workloads.tensors) if peer else ():
+        dump = files[make]["dump"]
+        command = [word.format(file=dump, out=folder / "peer") for word in shlex.split(peer)]
+        print(f"{'the peer, ' + make.__name__:<24}{ratio(command, [*PLAIN_LOOP, dump], 1):8.2f}", flush=True)
+    variations(folder, pairs)
+
+
+def variations(folder, pairs):
+    """On a workload that the largest ring can hold."""
+    plain = [*DECODE, workloads.write(folder / "plain.bin", workloads.printf, 500_000)]
     large = workloads.write(folder / "large.bin", workloads.printf, 500_000, repeats=10)
     piped = ["sh", "-c", f"cat {shlex.quote(large)} | {shlex.join(DECODE)} -"]
     variants = {

@@ -14,7 +14,9 @@ ROWS = b"[[" + b"],\n[".join([b"%f," * 63 + b"%f"] * 64) + b"]]\n"
 @cache
 def plan(form):
     letters = re.findall(rb"%(.)", form)
-    return Struct("<" + "".join(map(SLOTS.get, letters))).unpack_from, letters.index(b"s") if b"s" in letters else None
+    return Struct("<" + "".join(map(SLOTS.get, letters))).unpack_from, [
+        n for n, letter in enumerate(letters) if letter == b"s"
+    ]
 
 
 def texts(dump):
@@ -30,10 +32,14 @@ def texts(dump):
             first = position + 48 + format_offset
             last = dump.index(0, first)
             form = dump[first:last]
-            unpack, string = plan(form)
+            unpack, strings = plan(form)
             values = unpack(dump, position + 56)
-            if string is not None:
-                values = (*values[:string], dump[last + 1 : dump.index(0, last + 1)], *values[string + 1 :])
+            if strings:
+                values = list(values)
+                for n in strings:
+                    first, last = last + 1, dump.index(0, last + 1)
+                    values[n] = dump[first:last]
+                values = tuple(values)
             yield form % values
         position += length + 8
 

@@ -4,20 +4,21 @@ import random
 
 import numpy as np
 
+from asc_dump.printf.asserts import SIMT_FORMAT
 from asc_dump.wire import codes, encode
 from asc_dump.wire.dialects import READ_INFO, RING_HEADER, RING_OVERHEAD, WRITE_INFO
 
 LARGEST_BLOCK = 64 << 20
 
 
-def _message(number, form, *args):
+def _message(number, form, *args, code=codes.SIMT_PRINTF):
     def slot(value):
         if isinstance(value, float):
             return int(np.float32(value).view(np.uint32))
         return value if isinstance(value, bytes) else value % 2**64
 
     block, thread = divmod(number, 1024)
-    return encode.simt_message(codes.SIMT_PRINTF, (block, 0, 0), (thread, 0, 0), form, [slot(arg) for arg in args])
+    return encode.simt_message(code, (block, 0, 0), (thread, 0, 0), form, [slot(arg) for arg in args])
 
 
 def printf(rng, number):
@@ -35,6 +36,12 @@ def printf(rng, number):
 def formats(rng, number):
     """Thousands of formats."""
     return _message(number, b"probe %04d: i=%%d t=%%f\n" % rng.randrange(5000), number, rng.random())
+
+
+def asserts(rng, number):
+    """Every thread fails one of three asserts."""
+    place = b"scatter.asc", rng.choice([18, 40, 77]), b"void scatter(half *, uint32_t *)", b"target[i] < length"
+    return _message(number, SIMT_FORMAT, *place, code=codes.SIMT_ASSERT)
 
 
 def tensors(rng, number):
