@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import stat
+import sys
 from collections import deque
+from contextlib import suppress
 from collections.abc import Iterator
 from typing import IO, Protocol, TypeVar
 
@@ -119,7 +121,7 @@ class PipeSource(Source):
 
     def _pull(self, end: int) -> None:
         while self._end < end and not self._ended:
-            data = self._pipe.read1(64 * KIB)
+            data = self._pipe.read1(CHUNK)
             self._file.seek(0, os.SEEK_END)
             self._end += self._file.write(data)
             self._ended = not data
@@ -131,6 +133,12 @@ def open_source(path: str, regular: type[Source] = Source) -> Source:
     name = "<stdin>" if path == "-" else path
     if stat.S_ISREG(os.fstat(file.fileno()).st_mode) and file.tell() == 0:
         return regular(name, file)
+    if sys.platform == "linux":
+        import fcntl
+
+        # A pipe holds 64 KiB, and a log that comes in such small windows takes several times as long.
+        with suppress(OSError):
+            fcntl.fcntl(file, fcntl.F_SETPIPE_SZ, CHUNK)
     return PipeSource(name, file)
 
 

@@ -19,7 +19,8 @@ _GENERAL = parse_conversion(b"%g")
 
 def _header(tensor: Tensor) -> bytes:
     """Records with no block come from CANN 8, whose line has no prefix and no `0x`."""
-    prefix = f"[{'AIC' if tensor.core_type == 'aic' else 'AIV'} Block {tensor.block[0]}] " if tensor.block else ""
+    block = None if tensor.console and tensor.core is not None else tensor.block  # a DumpHead line gave it
+    prefix = f"[{'AIC' if tensor.core_type == 'aic' else 'AIV'} Block {block[0]}] " if block else ""
     return (
         f"{prefix}DumpTensor: desc={tensor.desc}, addr={'0x' if prefix else ''}{tensor.address:x}, "
         f"data_type={tensor.dtype}, position={tensor.position}, dump_size={tensor.size}\n"

@@ -39,6 +39,8 @@ def test_every_command_takes_it():
     save(DUMP, "run/exception_info.2.1.20260101")
     assert run("decode", "run", "--tensors", "summary").text.count("desc=") == 4
     assert "exception dump" in run("inspect", "run").text
+    listed = run("inspect", "run", "--records").text.splitlines()[1].split()
+    assert listed[:3] == ["0", str(len(DUMP) - len(PAYLOADS)), "tensor"]
     assert run("diff", "run", "run").code == 0
     assert run("export", "run", "--desc", "0", "-o", "out").code == 0
     assert [np.load(path).tolist() for path in Path("out").rglob("*.npy")] == [[[0, 1, 2], [3, 4, 5]]]

@@ -73,6 +73,11 @@ def test_a_vector_functions_lines_follow_their_block(times):
     assert writers(ours)[1] == ("vf: 1\n", 1, True)
 
 
+def test_a_summary_keeps_the_header_that_cann_8_prints():
+    header = "DumpTensor: desc=1, addr=40, data_type=int8, position=UB, dump_size=1\n"
+    assert "\n" + header in run("decode", "--tensors", "summary", save(f"DumpHead: AIV-5,\n{header}[1]\n")).text
+
+
 def test_the_block_of_a_head():
     found = read(
         "DumpHead: AIV-5, rsv=0\ntext\n[ASSERT] k.h:1: Assertion `n'\nopType=A, blockId=2, threadId=70\nsimt\n"

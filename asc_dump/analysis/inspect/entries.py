@@ -20,6 +20,7 @@ class Entry(NamedTuple):
     line: int | None = None
     block: Index | None = None
     thread: Index | None = None
+    offset: int | None = None  # of an exception dump's tensor, which has no frame either
 
     @property
     def length(self) -> int | None:
@@ -36,7 +37,7 @@ def entries(buffer: Buffer, event: Event) -> Iterator[Entry]:
         yield from (entry for record in event.records() for entry in entries(buffer, record))
     elif isinstance(event, Record) and not isinstance(event, Problem):
         core = buffer._replace(core=event.core, core_type=event.core_type)
-        yield Entry(core, None, event.kind, event.source_line, event.block)
+        yield Entry(core, None, event.kind, event.source_line, event.block, offset=event.offset)
 
 
 def _entry(buffer: Buffer, frame: Frame) -> Entry:

@@ -18,6 +18,7 @@ from asc_dump.reader.logs.text import NOWHERE, Text, shape_of
 
 _WORD = 4
 _SHORTEST = 2 * _WORD - 1
+_STEP = 1 << 15  # words: so many stay in the cache
 _SLOT_BITS = 16
 _COMMON = b"[error] runtime(0000, error code, block 0, thread 0, kernel failed, device_id=0000.0000"  # in any log
 _MIXER = np.uint32(0x9E3779B1)
@@ -63,17 +64,18 @@ class Keywords:
         self._is_held[list(self._holders)] = True
 
     def find(self, text: Text) -> Hits:
-        slots = _slots(np.frombuffer(text.shape, "<u4", len(text.data) // _WORD))
-        leads = np.flatnonzero(self._is_held.take(slots))
-        slots = slots.take(leads).astype(np.uint16)
+        words = np.frombuffer(text.shape, "<u4", len(text.data) // _WORD)
+        steps = (self._is_held.take(_slots(words[start : start + _STEP])) for start in range(0, len(words) + 1, _STEP))
+        leads = np.flatnonzero(np.concatenate(list(steps)))
+        slots = _slots(words.take(leads)).astype(np.uint16)
         order = slots.argsort(kind="stable")
         slots, leads = slots.take(order), leads.take(order) * _WORD
         edges = np.flatnonzero(slots[1:] != slots[:-1]) + 1
         found: dict[bytes, list[Ints]] = defaultdict(list)
         for first, stop in pairwise([0, *edges.tolist(), len(leads)] if len(leads) else []):
-            words = leads[first:stop]
+            alike = leads[first:stop]
             for keyword, offset in self._holders[slots.item(first)]:
-                found[keyword].append(words[words.searchsorted(offset) :] - offset)
+                found[keyword].append(alike[alike.searchsorted(offset) :] - offset)
         hits = Hits()
         for keyword, parts in found.items():
             starts = np.concatenate(parts)

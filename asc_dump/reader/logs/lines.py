@@ -49,8 +49,8 @@ def read_windows(source: Source) -> Iterator[Text | Idle]:
         if not end and (not data or pending_size + len(data) > MAX_LOG_LINE):
             end = len(data)
         if end or (pending_size and not data):
-            yield clean(b"".join([*pending, memoryview(data)[:end]]))
-            pending, pending_size = [], 0
+            window, pending, pending_size = b"".join([*pending, memoryview(data)[:end]]), [], 0
+            yield clean(window)
         if not data:
             return
         pending.append(data[end:])

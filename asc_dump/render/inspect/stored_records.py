@@ -28,7 +28,7 @@ def _origin(entry: Entry) -> str:
 
 
 def row(number: int, entry: Entry) -> str:
-    where, length = (entry.frame.offset, entry.length) if entry.frame else (f"line {entry.line}", "-")
+    where, length = (entry.frame.offset, entry.length) if entry.frame else (entry.offset or f"line {entry.line}", "-")
     return f"{number:>7} {where:>11}  {entry.type:<12} {length:>8}  {_origin(entry)}".rstrip() + "\n"
 
 
@@ -36,7 +36,7 @@ def as_object(number: int, entry: Entry) -> dict[str, Any]:
     buffer = entry.container
     place = {
         "source": unicode(buffer.source),
-        "offset": entry.frame and entry.frame.offset,
+        "offset": entry.frame.offset if entry.frame else entry.offset,
         "source_line": entry.line,
     }
     origin = {"core": buffer.core, "core_type": buffer.core_type, "block": entry.block, "thread": entry.thread}
