@@ -153,6 +153,21 @@ def test_a_folder_with_nothing_in_it_says_where_to_look():
     )
 
 
+def test_plogs_with_no_error_send_the_user_to_other_log_folders():
+    save(error("started").replace("ERROR", "INFO"), "log/run/plog/plog-77_20260301000000000.log")
+    result = run("inspect", "log")
+    assert result.text.startswith("In these plogs, no kernel output or fault was found.")
+    assert (result.code, "$ASCEND_WORK_PATH/log" in result.text) == (0, True)
+
+
+def test_an_exception_dump_is_not_called_sound():
+    head = b"\x0a\x032.0" + b"\x22\x04\x08\x04\x28\x03"  # one input: three uint8
+    text = told(len(head).to_bytes(8, "little") + head + b"abc", name="exception_info.2.3.1")
+    assert text.startswith("An exception dump holds the arguments of a kernel that failed.")
+    assert "asc-dump decode --kind tensor --tensors summary exception_info.2.3.1" in text
+    assert "Nothing is wrong" not in text
+
+
 def test_an_input_that_could_not_be_read_is_not_called_sound():
     data = dumps.stream(*dumps.numbered(3))
     assert "Nothing is wrong in what was read, 3 messages" in told(data)

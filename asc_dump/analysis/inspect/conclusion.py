@@ -17,6 +17,10 @@ WHERE_TO_LOOK = (
     f"After a crash or a hang, inspect the runtime's logs, in {PLOGS}, or the whole text of the Python exception. "
     "For what a kernel prints, run it with ASCEND_DUMP_PATH=DIR and inspect DIR."
 )
+_OTHER_PLOGS = (
+    "If a kernel failed, its run logged elsewhere: in $ASCEND_PROCESS_LOG_PATH or $ASCEND_WORK_PATH/log if one was "
+    "set, else in ~/ascend/log of its own user and container. The text of its Python exception serves too."
+)
 
 
 def diagnose(survey: Survey, paths: Sequence[str], *, has_object: bool = False) -> list[Diagnosis]:
@@ -59,7 +63,7 @@ def _nothing_found(survey: Survey) -> Diagnosis | None:
     if empty := why_empty(survey.verdict):
         return empty
     if not (lines := survey.verdict.kinds.total()):
-        return Diagnosis("In these files, no kernel output or fault was found.", WHERE_TO_LOOK)
+        return Diagnosis("In these plogs, no kernel output or fault was found.", _OTHER_PLOGS)
     return Diagnosis(
         f"In {wording.count(lines, 'line')}, no kernel output or fault was found.",
         f"{WHERE_TO_LOOK} A SIMT kernel's lines bear no mark, so they would pass for the program's own here.",
