@@ -58,9 +58,9 @@ def test_who_is_behind(write, lead, scripts, behind):
 
 
 def test_the_last_message_of_each_block_over_many_windows():
-    records = [simt("n=%d\n", n, block=(n * n % 5, n % 2, 0)) for n in range(60_000)]
+    records = [simt("n=%d %s\n", n, b"ok", block=(n * n % 5, n % 2, 0)) for n in range(60_000)]
     blocks = [(n * n % 5, n % 2, 0) for n in range(60_000)]
-    last, counts = {block: f"n={n}\n" for n, block in enumerate(blocks)}, Counter(blocks)
+    last, counts = {block: f"n={n} ok\n" for n, block in enumerate(blocks)}, Counter(blocks)
     seen = report(save(dumps.stream(*records, ring=2**26)))["last_seen"]
     assert {tuple(entry["block"]): (entry["text"], entry["records"]) for entry in seen} == {
         block: (last[block], counts[block]) for block in last

@@ -6,16 +6,27 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
 from asc_dump.analysis.inspect.steps import Steps, without_numbers
 from asc_dump.columns import keys
-from asc_dump.columns.cells import Mask
+from asc_dump.columns.cells import Cells, Mask
+from asc_dump.printf.format import render
 from asc_dump.reader.events import Buffer
 from asc_dump.reader.messages import FEW, NONE, Messages
 from asc_dump.records import Assert, Index, Message, Record, as_text
 from asc_dump.wire.codes import CORE_TYPES
+from asc_dump.wire.dialects import WORD
+
+
+class _Unrendered(NamedTuple):
+    """A stored message from its first slot on. Few blocks' texts are ever shown, so they are made when asked for."""
+
+    body: bytes
+    format: bytes
+    slot_count: int
 
 
 @dataclass(slots=True)
@@ -25,7 +36,7 @@ class Sighting:
     core_type: str | None
     block: Index
     records: int = 0
-    data: bytes | None = None  # its last message
+    message: bytes | _Unrendered | None = None  # its last
     format: str | None = None  # of that message, where the input has formats
     step: int = 0  # that message's bit of `Steps`
     steps: int = 0  # the bits of all its messages
@@ -34,7 +45,9 @@ class Sighting:
 
     @property
     def text(self) -> str:
-        return as_text(self.data or b"")
+        if isinstance(message := self.message, _Unrendered):
+            return as_text(render(message.format, message.body, 0, message.slot_count).text)
+        return as_text(message or b"")
 
 
 class LastSeen:
@@ -58,20 +71,22 @@ class LastSeen:
         sighting = self._of(record.core_type, block)
         sighting.records += 1
         if isinstance(record, Message):
-            sighting.data, sighting.format = record.data, None if buffer.dialect.is_finished_text else record.format
+            sighting.message, sighting.format = record.data, None if buffer.dialect.is_finished_text else record.format
             sighting.step = self._steps.bit(record.data, sighting.format)
             sighting.steps |= sighting.step
             sighting.has_failed = isinstance(record, Assert)
 
     def add_all(self, messages: Messages) -> None:
-        """The work in Python is for each block of the table, and only each block's last message is rendered."""
+        """The work in Python is for each block of the table, not for each message."""
         if len(messages) < FEW:
             for record in messages.records():
                 self.add(record, messages.buffer)
             return
-        if not len(messages := messages.filter(_is_a_blocks(messages))):
+        blocks = messages.logical_blocks
+        if not (is_a_blocks := (blocks[:, 0] != NONE) & ~_is_foreign(messages)).all():
+            self.add_all(messages.filter(is_a_blocks))
             return
-        writers = [messages.core_types, *messages.logical_blocks.T]
+        writers = [messages.core_types, *blocks.T]
         rows = keys.order(writers)
         starts = np.flatnonzero(keys.changes([column.take(rows) for column in writers]))
         stops = np.append(starts[1:], len(rows))
@@ -81,11 +96,11 @@ class LastSeen:
             np.bitwise_or.reduceat(bits.take(rows), starts),
             stops - starts,
         )
-        for (data, form), core_type, x, y, z, step, has_failed, steps, count in zip(
+        for (message, form), core_type, x, y, z, step, has_failed, steps, count in zip(
             _contents(messages.take(lasts)), *(column.tolist() for column in numbers)
         ):
             sighting = self._of(None if core_type == NONE else CORE_TYPES[core_type], (x, y, z))
-            sighting.data, sighting.format, sighting.step, sighting.has_failed = data, form, step, has_failed
+            sighting.message, sighting.format, sighting.step, sighting.has_failed = message, form, step, has_failed
             sighting.steps |= steps
             sighting.records += count
 
@@ -97,7 +112,7 @@ class LastSeen:
         """The blocks that printed, in order, each judged against the others of its type."""
         by_type: dict[str, list[Sighting]] = defaultdict(list)
         for sighting in self._blocks.values():
-            if sighting.data is not None:
+            if sighting.message is not None:
                 by_type[sighting.core_type or ""].append(sighting)
         for peers in by_type.values():
             peers.sort(key=lambda sighting: sighting.block[::-1])
@@ -114,29 +129,29 @@ def grouped(sightings: Iterable[Sighting]) -> list[list[Sighting]]:
     """Blocks of one type whose last messages are alike."""
     groups: dict[Hashable, list[Sighting]] = defaultdict(list)
     for sighting in sightings:
-        likeness = without_numbers(sighting.data or b"") if sighting.format is None else sighting.format
+        likeness = without_numbers(sighting.text.encode()) if sighting.format is None else sighting.format
         groups[sighting.core_type, likeness].append(sighting)
     return list(groups.values())
 
 
-def _is_a_blocks(messages: Messages) -> Mask:
-    has_block: Mask = messages.logical_blocks[:, 0] != NONE
+def _is_foreign(messages: Messages) -> Mask:
     if messages.stored:
-        return has_block
+        return messages.maybe_foreign
     follows_prefix = (messages.cores == NONE) & (messages.core_types != NONE)
     is_blank = (messages.texts.lengths == 1) & messages.texts.ends_with(b"\n")
-    has_block &= ~(messages.maybe_foreign & (follows_prefix | is_blank))
-    return has_block
+    is_foreign: Mask = messages.maybe_foreign & (follows_prefix | is_blank)
+    return is_foreign
 
 
-def _contents(messages: Messages) -> Iterable[tuple[bytes, str | None]]:
-    """The text and format of each message."""
+def _contents(messages: Messages) -> Iterable[tuple[bytes | _Unrendered, str | None]]:
+    """Each message, and its format."""
     if not messages.stored or messages.stored.is_finished_text:
         return ((text, None) for text in messages.texts.tolist())
-    formats = messages.stored.catalog.formats
-    return zip(
-        messages.expansion().texts().tolist(), (as_text(formats[number]) for number in messages.formats.tolist())
-    )
+    bodies, catalog = messages.stored.bodies.take(messages["row"]), messages.stored.catalog
+    copies = Cells(bodies.window, bodies.slots, bodies.ends - bodies.slots).tolist()
+    forms = [catalog.formats[number] for number in messages.formats.tolist()]
+    slot_counts = ((bodies.formats - bodies.slots) // WORD).tolist()
+    return zip(map(_Unrendered, copies, forms, slot_counts), map(as_text, forms))
 
 
 def _judge(peers: list[Sighting]) -> None:

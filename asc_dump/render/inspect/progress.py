@@ -35,7 +35,7 @@ def _last_seen_row(group: list[Sighting]) -> list[str]:
     first, counts = group[0], [sighting.records for sighting in group]
     blocks = wording.ranges((sighting.block for sighting in group), _MOST_RANGES)
     records = f"{min(counts):,}" + f"-{max(counts):,}" * (min(counts) < max(counts))
-    text = as_text(CORE_PREFIX.sub(b"", first.data or b"")).strip()
+    text = as_text(CORE_PREFIX.sub(b"", first.text.encode())).strip()
     return [f"{first.core_type or ''} {blocks}".strip() + " (behind)" * first.behind, records, text]
 
 
