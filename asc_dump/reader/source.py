@@ -6,8 +6,8 @@ import os
 import stat
 import sys
 from collections import deque
-from contextlib import suppress
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, Protocol, TypeVar
 
 from asc_dump.columns.cells import Ints
