@@ -162,7 +162,8 @@ class _Reader:
         for field in sorted(session.blind_filters):
             session.terminal.say(f"{path}: the log names no {field} for some records, so --{field} leaves them out")
         if errors := session.verdict.errors:
-            if self._may_be_arrays and isinstance(errors[0], NotADump) and errors[0].cause.startswith("not a dump"):
+            is_unknown = isinstance(errors[0], NotADump) and errors[0].cause.startswith("not a dump")
+            if is_unknown and self._may_be_arrays and Path(path).is_file():
                 session.terminal.say("if it is a raw array, give its type, such as --dtype float16")
             sys.exit(Exit.UNUSABLE)
         return capture

@@ -170,6 +170,8 @@ def from_numpy(name: str, array: NDArray[Any], memory: Memory | None = None) -> 
 
 def from_torch(name: str, tensor: Any) -> Array:
     torch = sys.modules["torch"]
+    if tensor.is_meta or tensor.is_nested:
+        raise InputError(name, "a meta tensor has no values, and a nested one no shape, so neither can be compared")
     tensor = tensor.detach().cpu().to_dense()
     tensor = tensor.dequantize() if tensor.is_quantized else tensor.resolve_conj().resolve_neg()
     shape, type_name = tuple(tensor.shape) or (1,), str(tensor.dtype)

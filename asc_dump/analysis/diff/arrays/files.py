@@ -97,8 +97,8 @@ def _read_zip(file: File) -> Array | None:
     try:
         with zipfile.ZipFile(file.path) as archive:
             names = archive.namelist()
-            if any(name.endswith("/data.pkl") for name in names):
-                return formats.read_torch(file, is_zip=True)
-            return formats.read_npz(file, archive) if any(name.endswith(".npy") for name in names) else None
+            if any(name.endswith(".npy") for name in names):
+                return formats.read_npz(file, archive)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise ValueError(f"it is a zip archive that cannot be read: {error}") from error
+    return formats.read_torch(file, is_zip=True) if any(name.endswith("/data.pkl") for name in names) else None

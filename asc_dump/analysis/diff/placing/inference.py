@@ -9,7 +9,7 @@ import numpy as np
 
 from asc_dump.analysis.diff.arrays.array import Array
 from asc_dump.analysis.diff.pairs import Pair
-from asc_dump.analysis.diff.placing.index import Index
+from asc_dump.analysis.diff.placing.index import MAX_LENGTH, Index
 from asc_dump.analysis.diff.placing.placer import Layout, Placer
 from asc_dump.analysis.diff.placing.places import stored_size
 from asc_dump.analysis.diff.placing.rules import Rule, fit, is_padded, names_of, term_sets, usual_rules
@@ -103,9 +103,12 @@ class _Sample:
             repeats = 2 * sum(len(starts) > 1 for starts in finds.values()) > len(self._rows)
             for terms in term_sets(self._tiles):
                 rule, support = fit(terms, names, finds, shape, extents) or (None, 0)
-                if rule and support > most[False] and support > most[is_crowded := self._is_crowded(rule)]:
+                if not rule or support <= most[False]:
+                    continue
+                rule, is_crowded = self._without_padding(rule), self._is_crowded(rule)
+                if support > most[is_crowded] and len(rule.text(shape)) <= MAX_LENGTH:
                     most[is_crowded] = support
-                    yield self._without_padding(rule), repeats
+                    yield rule, repeats
                 if most[False] == len(finds):
                     break
 

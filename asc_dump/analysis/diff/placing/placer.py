@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from asc_dump.analysis.diff.placing.index import Index, Part
-from asc_dump.analysis.diff.placing.places import ALIGNMENT, Box, Flat, Place, round_up, stored_size
+from asc_dump.analysis.diff.placing.places import ALIGNMENT, FAR, Box, Flat, Place, round_up, stored_size
 from asc_dump.analysis.diff.tiles import Form, Tile, Tiles
 from asc_dump.errors import UsageError
 
 _CUBE_C0 = 16
-_FAR = 1 << 44  # past any array. Larger numbers are cut to this, so that numpy can count with them.
 
 
 class Layout(NamedTuple):
@@ -100,7 +99,7 @@ class Placer:
 
 
 def _near(number: int) -> int:
-    return max(-_FAR, min(number, _FAR))
+    return max(-FAR, min(number, FAR))
 
 
 def _extents(axes: tuple[int | range, ...]) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ import numpy as np
 from asc_dump.analysis.diff.arrays.array import Positions
 
 PADDING = -1
+FAR = 1 << 44  # past any array. Larger numbers are cut to this, so that numpy can count with them.
 ALIGNMENT = 32  # bytes: of a row in UB, and of a fractal's row
 NZ_ROWS = 16  # a fractal's height
 

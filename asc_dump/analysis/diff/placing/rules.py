@@ -11,7 +11,7 @@ import numpy as np
 
 from asc_dump.analysis.diff.arrays.array import Positions
 from asc_dump.analysis.diff.placing.index import Index, Names, parse_index
-from asc_dump.analysis.diff.placing.places import ALIGNMENT, round_up, unfold
+from asc_dump.analysis.diff.placing.places import ALIGNMENT, FAR, round_up, unfold
 from asc_dump.analysis.diff.placing.search import Extents, Finds
 from asc_dump.analysis.diff.tiles import Tiles
 
@@ -48,12 +48,15 @@ class Rule(NamedTuple):
         return starts
 
     def as_index(self, shape: tuple[int, ...]) -> Index:
+        return parse_index(self.text(shape))
+
+    def text(self, shape: tuple[int, ...]) -> str:
         parts = []
         for axis, (*factors, constant) in enumerate(self.factors.T.tolist()):
             start, length = self._sum(factors, constant), self.extents[axis] if self.extents else 1
             is_range = self.extents and (length > 1 or axis == len(shape) - 1)
             parts.append(f"{start}:{self._sum(factors, constant + length)}" if is_range else start)
-        return parse_index(", ".join(part.replace(" ", "") for part in parts) if self.extents else parts[0])
+        return ", ".join(part.replace(" ", "") for part in parts) if self.extents else parts[0]
 
     def cut_to(self, length: int, shape: tuple[int, ...]) -> Rule | None:
         """This flat rule for tensors that are padding from `length` on, if an index can say so."""
@@ -79,7 +82,7 @@ def _strides(shape: tuple[int, ...]) -> Positions:
 
 
 def _flat(**factors: int) -> Rule:
-    return Rule(tuple(factors), np.array([*factors.values(), 0])[:, None])
+    return Rule(tuple(factors), np.array([*(min(factor, FAR) for factor in factors.values()), 0])[:, None])
 
 
 def usual_rules(tiles: Tiles, size: int) -> Iterator[Rule]:

@@ -38,6 +38,8 @@ class Probe(NamedTuple):
 
 def likely_extents(form: Form, shape: tuple[int, ...], c0: int | None) -> list[Extents]:
     """The ways in which a tensor may have been cut from golden data of this shape."""
+    if len(shape) < 2:
+        return [None]
     own = tuple(length for length in form.fitting_shape or () if length > 1)
     if c0:
         heights = range(NZ_ROWS, round_up(shape[-2], NZ_ROWS) + 1, NZ_ROWS)
