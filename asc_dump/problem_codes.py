@@ -37,6 +37,7 @@ CODES = {
     "format": WARNING,
     "partial": WARNING,
     "unsupported": WARNING,
+    "unchecked": WARNING,
 }
 
 

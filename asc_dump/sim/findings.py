@@ -167,3 +167,20 @@ class Unsupported(Finding):
     code = "unsupported"
     feature: str  # such as `asc_atomic_add on float64`
     instead: str = ""  # what the device has
+
+
+@dataclass(frozen=True)
+class UncheckedArray(Finding):
+    """A warning: the kernel can reach an array whose accesses cannot be watched."""
+
+    code = "unchecked"
+    name: str
+    foreign_type: str | None  # None for a plain array that lies where nothing can take its place
+
+
+@dataclass(frozen=True)
+class UncountedLoop(Finding):
+    """A warning: a barrier or a warp operation lies in a loop whose iterations cannot be told apart."""
+
+    code = "unchecked"
+    function: str

@@ -114,6 +114,23 @@ def _unsupported(use: findings.Unsupported) -> str:
     return f"the device has no {use.feature}" + (f"; {use.instead}" if use.instead else "")
 
 
+@describe.register
+def _unchecked_array(array: findings.UncheckedArray) -> str:
+    if array.foreign_type:
+        why = f"it is a {array.foreign_type}; pass it as a plain numpy array"
+    else:
+        why = "it lies inside an object that cannot be changed; pass the array itself"
+    return f"accesses to {array.name} are not checked, since {why}"
+
+
+@describe.register
+def _uncounted_loop(loop: findings.UncountedLoop) -> str:
+    return (
+        f"the iterations of a loop in {loop.function} are not told apart, since no source was found for the code that "
+        "is loaded, so threads may meet at its barriers and warp operations where on the device they would not"
+    )
+
+
 def _who(origin: Origin) -> str:
     if origin.block is None or origin.thread is None:
         return "the host"

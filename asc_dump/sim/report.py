@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from asc_dump import wording
 from asc_dump.records import Index, Problem
-from asc_dump.sim.findings import Crash, Finding, Origin, Place, Race, Unsupported
+from asc_dump.sim.findings import Crash, Finding, Origin, Place, Race, UncheckedArray, Unsupported
 from asc_dump.sim.messages import describe
 
 
@@ -58,6 +58,8 @@ class Report:
         key = self._key(finding.code, finding.origin.place, rival)
         if isinstance(finding, Unsupported):
             key = key, finding.feature
+        elif isinstance(finding, UncheckedArray):
+            key = key, finding.name
         fold = self._folds.get(key) or self._folds.setdefault(key, _Fold(finding))
         fold.note(finding.origin, count)
         fold.blocks.update(blocks)

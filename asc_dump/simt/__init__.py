@@ -32,7 +32,8 @@ from asc_dump.simt.atomics import (
     asc_atomic_sub,
     asc_atomic_xor,
 )
-from asc_dump.simt.block import asc_syncthreads, asc_threadfence, asc_threadfence_block, shared
+from asc_dump.simt.bits import brev, clz, ffs, popc
+from asc_dump.simt.block import asc_syncthreads, asc_threadfence, asc_threadfence_block, shared, volatile
 from asc_dump.simt.cpp import CppKernel, cpp_kernel
 from asc_dump.simt.debug import dump_tensor, printf, timestamp
 from asc_dump.simt.device import Device
@@ -50,6 +51,11 @@ from asc_dump.simt.warp import (
     asc_shfl_up,
     asc_shfl_xor,
     laneid,
+    lanemask_eq,
+    lanemask_ge,
+    lanemask_gt,
+    lanemask_le,
+    lanemask_lt,
 )
 
 __all__ = [
@@ -90,9 +96,12 @@ __all__ = [
     "bfloat16",
     "blockDim",
     "blockIdx",
+    "brev",
+    "clz",
     "cpp_kernel",
     "dim3",
     "dump_tensor",
+    "ffs",
     "float32",
     "gridDim",
     "half",
@@ -102,6 +111,12 @@ __all__ = [
     "int64",
     "kernel",
     "laneid",
+    "lanemask_eq",
+    "lanemask_ge",
+    "lanemask_gt",
+    "lanemask_le",
+    "lanemask_lt",
+    "popc",
     "printf",
     "shared",
     "threadIdx",
@@ -112,5 +127,6 @@ __all__ = [
     "uint64",
     "uint_div",
     "uint_div_magic",
+    "volatile",
     "warpSize",
 ]

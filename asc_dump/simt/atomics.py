@@ -5,75 +5,109 @@ from __future__ import annotations
 import operator
 import sys
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
-from asc_dump.sim.python.arrays import CheckedArray
-from asc_dump.sim.python.launch import current
+import numpy as np
+
+from asc_dump.sim.findings import Unsupported
+from asc_dump.sim.python.launch import PythonLaunch, current
+from asc_dump.sim.python.memory.arrays import CheckedArray
+from asc_dump.sim.python.sources import place_of
 from asc_dump.simt.arithmetic import wrapped
 
-_POLLS_BEFORE_GIVING_WAY = 64
+_INTEGERS = ("int32", "uint32", "int64", "uint64")
+_DEVICE_TYPES = {
+    **dict.fromkeys(("add", "max", "min"), (*_INTEGERS, "float32", "float16", "bfloat16")),
+    **dict.fromkeys(("sub", "exch", "cas"), (*_INTEGERS, "float32")),
+    **dict.fromkeys(("and", "or", "xor"), _INTEGERS),
+    **dict.fromkeys(("inc", "dec"), ("uint32", "uint64")),
+}
 
 
-def _atomic(array: Any, index: Any, value: Any, combine: Callable[[Any, Any], Any], *, uses_old: bool = True) -> Any:
-    launch, operand = current("an atomic"), wrapped(value, array.dtype)
-    if isinstance(array, CheckedArray):
-        old = array.update(index, lambda old: combine(old, operand), sys._getframe(2), uses_old=uses_old)
+@lru_cache
+def _has_type(operation: str, dtype: np.dtype[Any]) -> bool:
+    return dtype.name in _DEVICE_TYPES[operation]
+
+
+def _check_support(launch: PythonLaunch, operation: str, array: Any) -> None:
+    dtype = array.dtype
+    if not _has_type(operation, dtype):
+        memory, instead = "", f"it takes {', '.join(_DEVICE_TYPES[operation])}"
+    elif dtype.itemsize == 8 and launch.shared.holds(array):
+        memory, instead = " in shared memory", "64-bit atomics work in global memory only"
     else:
-        old = array[index]
-        array[index] = combine(old, operand)
+        return
+    origin = launch.origin(place_of(sys._getframe(3)))
+    launch.report.add(Unsupported(origin, f"asc_atomic_{operation} on {dtype.name}{memory}", instead))
 
-    # A thread that keeps finding a cell unchanged is waiting for another, which needs a turn.
-    turn, polls = launch.polls
-    polls = polls * (turn == launch.scheduler.turns) + 1 if combine(old, operand) == old else 0
-    launch.polls = launch.scheduler.turns, polls
-    if polls >= _POLLS_BEFORE_GIVING_WAY:
-        launch.scheduler.give_way()
+
+def _atomic(operation: str, array: Any, index: Any, value: Any, combine: Callable[[Any, Any], Any]) -> Any:
+    launch, operand = current("an atomic"), wrapped(value, array.dtype)
+    _check_support(launch, operation, array)
+    if isinstance(array, CheckedArray):
+        old, changed = array.update(
+            index,
+            lambda old: combine(old, operand),
+            sys._getframe(2),
+            uses_old=operation != "exch",
+            swaps=operation in ("exch", "cas"),
+        )
+    else:
+        plain = np.asarray(array)  # a volatile view would give way between the read and the write
+        old = plain[index]
+        plain[index] = combine(old, operand)
+        changed = plain[index] != old
+    if changed:
+        launch.scheduler.note_progress()
+    else:
+        launch.scheduler.note_poll()
     return old
 
 
 def asc_atomic_add(array: Any, index: Any, value: Any) -> Any:
-    return _atomic(array, index, value, operator.add)
+    return _atomic("add", array, index, value, operator.add)
 
 
 def asc_atomic_sub(array: Any, index: Any, value: Any) -> Any:
-    return _atomic(array, index, value, operator.sub)
+    return _atomic("sub", array, index, value, operator.sub)
 
 
 def asc_atomic_exch(array: Any, index: Any, value: Any) -> Any:
-    return _atomic(array, index, value, lambda _, new: new, uses_old=False)
+    return _atomic("exch", array, index, value, lambda _, new: new)
 
 
 def asc_atomic_max(array: Any, index: Any, value: Any) -> Any:
-    return _atomic(array, index, value, max)
+    return _atomic("max", array, index, value, max)
 
 
 def asc_atomic_min(array: Any, index: Any, value: Any) -> Any:
-    return _atomic(array, index, value, min)
+    return _atomic("min", array, index, value, min)
 
 
 def asc_atomic_inc(array: Any, index: Any, value: Any) -> Any:
     """Add one, or store 0 if the old value is at least `value`."""
-    return _atomic(array, index, value, lambda old, limit: 0 if old >= limit else int(old) + 1)
+    return _atomic("inc", array, index, value, lambda old, limit: 0 if old >= limit else int(old) + 1)
 
 
 def asc_atomic_dec(array: Any, index: Any, value: Any) -> Any:
     """Subtract one, or store `value` if the old value is 0 or above it."""
-    return _atomic(array, index, value, lambda old, limit: limit if old == 0 or old > limit else int(old) - 1)
+    return _atomic("dec", array, index, value, lambda old, limit: limit if old == 0 or old > limit else int(old) - 1)
 
 
 def asc_atomic_cas(array: Any, index: Any, compare: Any, value: Any) -> Any:
     """Store `value` if the old value equals `compare`."""
     expected = wrapped(compare, array.dtype)
-    return _atomic(array, index, value, lambda old, new: new if old == expected else old)
+    return _atomic("cas", array, index, value, lambda old, new: new if old == expected else old)
 
 
 def asc_atomic_and(array: Any, index: Any, value: Any) -> Any:
-    return _atomic(array, index, value, operator.and_)
+    return _atomic("and", array, index, value, operator.and_)
 
 
 def asc_atomic_or(array: Any, index: Any, value: Any) -> Any:
-    return _atomic(array, index, value, operator.or_)
+    return _atomic("or", array, index, value, operator.or_)
 
 
 def asc_atomic_xor(array: Any, index: Any, value: Any) -> Any:
-    return _atomic(array, index, value, operator.xor)
+    return _atomic("xor", array, index, value, operator.xor)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 from functools import partial, update_wrapper
 from typing import Any, NoReturn, overload
 
 from asc_dump.errors import LaunchError
 from asc_dump.sim.device import LaunchResult
+from asc_dump.sim.findings import Finding, Origin, Unsupported
 from asc_dump.sim.limits import DEFAULT_LAUNCH_BOUND, MAX_THREADS, Dim3, Extent, launch_shape
 from asc_dump.sim.python.launch import PythonLaunch
+from asc_dump.sim.python.sources import place_of
 from asc_dump.simt.device import Device
 
 Function = Callable[..., object]
@@ -30,18 +33,22 @@ class Kernel:
         self._signature = inspect.signature(function)
 
     def __getitem__(self, configuration: tuple[Extent, Extent]) -> Callable[..., LaunchResult]:
-        grid, block = launch_shape(configuration, self.launch_bound, "@kernel(launch_bound={})")
-        return partial(self._launch, grid, block)
+        return partial(self._launch, *self._shape(configuration), ())
 
     def __call__(self, *args: Any, **options: Any) -> NoReturn:
         raise LaunchError("launch a kernel as kernel[grid, block](...); a helper that kernels call needs no @kernel")
 
-    def _launch(self, grid: Dim3, block: Dim3, /, *args: Any, **options: Any) -> LaunchResult:
+    def _shape(self, configuration: tuple[Extent, Extent]) -> tuple[Dim3, Dim3]:
+        return launch_shape(configuration, self.launch_bound, "@kernel(launch_bound={})")
+
+    def _launch(
+        self, grid: Dim3, block: Dim3, warnings: Iterable[Finding], /, *args: Any, **options: Any
+    ) -> LaunchResult:
         __tracebackhide__ = True
         if PythonLaunch.running:
             raise LaunchError("a launch is already running: kernels do not nest, and host threads must take turns")
         arguments = self._signature.bind(*args, **options)
-        return Device.current().run(partial(PythonLaunch, self.function, arguments, grid, block))
+        return Device.current().run(partial(PythonLaunch, self.function, arguments, grid, block, warnings=warnings))
 
 
 @overload
@@ -57,4 +64,11 @@ def kernel(
 
 def asc_vf_call(function: Function, threads: Extent, /, *args: Any, blocks: Extent = 1) -> LaunchResult:
     """The vendor's spelling of `function[blocks, threads](*args)`."""
-    return (function if isinstance(function, Kernel) else Kernel(function))[blocks, threads](*args)
+    __tracebackhide__ = True
+    declared = function if isinstance(function, Kernel) else Kernel(function)
+    grid, block = declared._shape((blocks, threads))
+    warnings = []
+    if grid.y * grid.z > 1:
+        origin = Origin(place_of(sys._getframe(1)))
+        warnings.append(Unsupported(origin, "grid of several dimensions in asc_vf_call", "its blocks lie along x"))
+    return declared._launch(grid, block, warnings, *args)

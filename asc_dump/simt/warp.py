@@ -10,18 +10,41 @@ from typing import Any
 
 import numpy as np
 
-from asc_dump.sim.python.arrays import CheckedArray
 from asc_dump.sim.python.indices import warpSize
 from asc_dump.sim.python.launch import current
+from asc_dump.sim.python.memory.arrays import CheckedArray
 from asc_dump.sim.python.scheduler import WarpGroup
 from asc_dump.simt.arithmetic import wrapped
 
+_ALL_LANES = (1 << warpSize) - 1
 _GARBAGE = 0x4D4D4D4D
 _MUTABLE = (np.ndarray, CheckedArray, list)
 
 
 def laneid() -> int:
     return current("laneid").scheduler.current.number % warpSize
+
+
+def lanemask_eq() -> int:
+    """The bit of the caller's lane."""
+    return 1 << laneid()
+
+
+def lanemask_lt() -> int:
+    """The bits of the lanes below the caller's."""
+    return lanemask_eq() - 1
+
+
+def lanemask_le() -> int:
+    return 2 * lanemask_eq() - 1
+
+
+def lanemask_gt() -> int:
+    return _ALL_LANES ^ lanemask_le()
+
+
+def lanemask_ge() -> int:
+    return _ALL_LANES ^ lanemask_lt()
 
 
 def _meet(operation: str, value: Any, depth: int = 2) -> WarpGroup:

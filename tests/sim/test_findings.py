@@ -1,13 +1,10 @@
 """Each faulty kernel has a correct look-alike, chosen by its `fixed` argument, which must stay silent."""
 
-import inspect
-
 import numpy as np
 import pytest
 
 from asc_dump.simt import (
     Device,
-    KernelFailure,
     asc_atomic_add,
     asc_atomic_cas,
     asc_atomic_exch,
@@ -23,6 +20,7 @@ from asc_dump.simt import (
     shared,
     threadIdx,
 )
+from tests.sim.launching import fail, line_of
 
 N = 64
 
@@ -243,19 +241,8 @@ CASES = [
 ]
 
 
-def fail(function, *args, threads=N, blocks=2, **settings):
-    with Device(**settings), pytest.raises(KernelFailure) as caught:
-        asc_vf_call(function, threads, *args, blocks=blocks)
-    return caught.value
-
-
 def faulty(function):
     return fail(function, X.copy(), np.zeros_like(X), False).findings
-
-
-def line_of(function, text):
-    source, first = inspect.getsourcelines(function)
-    return first + next(number for number, line in enumerate(source) if text in line)
 
 
 @pytest.mark.parametrize("seed", [None, 1, 2])

@@ -97,6 +97,32 @@ def test_shared_memory_belongs_to_a_block_and_has_a_limit():
         count[1, 1](out, 216 * 1024)
 
 
+def test_lane_masks():
+    masks = simt.lanemask_eq, simt.lanemask_lt, simt.lanemask_le, simt.lanemask_gt, simt.lanemask_ge
+    found = each_thread(lambda _: [mask() for mask in masks], 35)
+    assert found[0] == [1, 0, 1, 0xFFFFFFFE, 0xFFFFFFFF]
+    assert found[31] == [0x80000000, 0x7FFFFFFF, 0xFFFFFFFF, 0, 0x80000000]
+    assert found[34] == found[2] == [4, 3, 7, 0xFFFFFFF8, 0xFFFFFFFC]
+
+
+@pytest.mark.parametrize(
+    ("x", "expected"),
+    [
+        (0, (0, 0, 32, 0)),
+        (1, (1, 1, 31, 0x80000000)),
+        (0x28, (2, 4, 26, 0x14000000)),
+        (-1, (32, 1, 0, 0xFFFFFFFF)),
+        (~0xFFFFFFF0, (4, 1, 28, 0xF0000000)),
+        (np.int8(-2), (31, 2, 0, 0x7FFFFFFF)),
+        (np.uint64(1), (1, 1, 63, 1 << 63)),
+        (np.int64(-1), (64, 1, 0, 2**64 - 1)),
+        (1 << 40, (1, 41, 23, 1 << 23)),
+    ],
+)
+def test_bit_functions(x, expected):
+    assert (simt.popc(x), simt.ffs(x), simt.clz(x), simt.brev(x)) == expected
+
+
 def test_votes():
     def votes(t):
         return simt.asc_activemask(), simt.asc_ballot(t % 2), simt.asc_all(t < 32), simt.asc_any(t == 39)
@@ -217,6 +243,40 @@ def test_atomics(name, old, operands, new, checks):
     with Device(checks=checks):
         asc_vf_call(lambda array: returned.append(atomic(array, (0, 1), *operands)), 1, cell)
     assert (returned, cell.tolist()) == ([old], [[old, new]])
+
+
+@pytest.mark.parametrize("checks", [True, False])
+@pytest.mark.parametrize(
+    ("name", "lacking", "present", "in_shared"),
+    [
+        ("add", "float64", "float16", False),
+        ("add", "int8", "int64", False),
+        ("sub", "float16", "float32", False),
+        ("inc", "int32", "uint32", False),
+        ("or", "uint16", "uint64", False),
+        ("max", "int64", "int32", True),
+    ],
+)
+def test_an_atomic_that_the_device_lacks_runs_with_a_warning(name, lacking, present, in_shared, checks):
+    def body(out):
+        cells = shared((1, 1), out.dtype)[0] if in_shared else out
+        cells[0] = 0
+        getattr(simt, f"asc_atomic_{name}")(cells, 0, 1)
+        out[0] = abs(cells[0])
+
+    with Device(checks=checks):
+        (warning,) = asc_vf_call(body, 1, out := np.zeros(1, lacking)).warnings
+        assert asc_vf_call(body, 1, np.zeros(1, present)).warnings == []
+    assert (warning.code, warning.line, out[0]) == ("unsupported", body.__code__.co_firstlineno + 3, 1)
+    assert f"asc_atomic_{name} on {lacking}{' in shared memory' * in_shared};" in warning.message
+
+
+def test_asc_vf_call_has_no_grid_of_several_dimensions():
+    (warning,) = asc_vf_call(lambda: None, (2, 2), blocks=(2, 2)).warnings
+    assert (warning.code, warning.file) == ("unsupported", __file__)
+    assert (
+        asc_vf_call(lambda: None, (2, 2), blocks=Dim3(4)).warnings == kernel(lambda: None)[(2, 2), 1]().warnings == []
+    )
 
 
 @pytest.mark.parametrize("bits", [32, 64])

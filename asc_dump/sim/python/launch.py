@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import inspect
 import os
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Iterable
 from functools import partial
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -13,16 +14,29 @@ import numpy as np
 from asc_dump.errors import LaunchError
 from asc_dump.printf.asserts import SIMT_FORMAT
 from asc_dump.records import Index
-from asc_dump.sim.findings import BadIndex, Crash, Origin, Place, StuckBarrier, Timeout, Waiting
-from asc_dump.sim.interrupts import TimedOut
+from asc_dump.sim.findings import (
+    BadIndex,
+    Crash,
+    Finding,
+    Origin,
+    Place,
+    StuckBarrier,
+    Timeout,
+    UncheckedArray,
+    UncountedLoop,
+    Waiting,
+)
+from asc_dump.sim.interrupts import TimedOut, shield
 from asc_dump.sim.launch import Launch, Setup
 from asc_dump.sim.limits import Dim3, positions
-from asc_dump.sim.python import iterations, sources
-from asc_dump.sim.python.arrays import checked_arguments
-from asc_dump.sim.python.bounds import OutOfBounds
-from asc_dump.sim.python.checker import Checker
+from asc_dump.sim.python import sources
 from asc_dump.sim.python.indices import blockDim, blockIdx, gridDim
-from asc_dump.sim.python.scheduler import Scheduler, Thread
+from asc_dump.sim.python.loan import Loan
+from asc_dump.sim.python.loops.sites import Position, iterations, places
+from asc_dump.sim.python.memory.bounds import OutOfBounds
+from asc_dump.sim.python.memory.checker import Checker
+from asc_dump.sim.python.memory.shared import SharedMemory
+from asc_dump.sim.python.scheduler import ENTRY, Body, Scheduler, Thread
 from asc_dump.wire import codes, encode
 
 _CYCLES_PER_TURN = 100
@@ -42,24 +56,24 @@ class PythonLaunch(Launch):
         grid: Dim3,
         block: Dim3,
         setup: Setup,
+        warnings: Iterable[Finding] = (),
     ) -> None:
         super().__init__(getattr(function, "__name__", "?"), setup)
-        self.checker = Checker(self.report, positions(block)) if setup.checks else None
-        if self.checker:
-            arguments.arguments.update(checked_arguments(self.checker, arguments.arguments))
-        body = partial(function, *arguments.args, **arguments.kwargs)
+        for warning in warnings:
+            self.report.add(warning)
+        self.checker = Checker(self.report, positions(block), partial(sources.callers, ENTRY)) if setup.checks else None
         self.scheduler = Scheduler(
-            body, positions(block), self._thread_failed, self.checker, setup.shuffler, early_return=setup.early_return
+            positions(block), setup, self.checker, on_failure=self._thread_failed, on_uncounted_loop=self._warn_of_loop
         )
         if self.checker:
-            self.checker.give_way = self.scheduler.give_way
+            self.checker.scheduler = self.scheduler
         self.block: Index = (0, 0, 0)
         self.block_number = 0
-        self.shared: dict[Hashable, Any] = {}  # this block's arrays, by call site
+        self.shared = SharedMemory(self.checker)
         self.stamped_cores: set[int] = set()
-        self.polls = 0, 0  # a turn, and how many atomics in a row have changed nothing in it
+        self._function, self._arguments = function, arguments
+        self._loan = Loan(self.checker, self._warn_of_array)
         self._code = getattr(inspect.unwrap(function), "__code__", None)
-        self._roots = function, *arguments.args, *arguments.kwargs.values()
         self._dimensions = grid, block
         self._blocks = list(enumerate(positions(grid)))
         if setup.shuffler:
@@ -75,8 +89,9 @@ class PythonLaunch(Launch):
         PythonLaunch.running = self
         with np.errstate(all="ignore"):
             try:
-                with iterations.counting(self._roots) as self.scheduler.counts_iterations:
-                    self._run_blocks()
+                with shield:
+                    body = self._loan.take(self._function, self._arguments)
+                self._run_blocks(body)
             except TimedOut as timeout:
                 self.timeout = timeout
                 self.report.add(Timeout(self.origin(self._running_place(timeout)), timeout.seconds))
@@ -93,16 +108,16 @@ class PythonLaunch(Launch):
             raise _Stalled
         return record
 
-    def _run_blocks(self) -> None:
+    def _run_blocks(self, body: Body) -> None:
         for done, numbered_block in enumerate(self._blocks):
             if self.setup.progress:
                 self.setup.progress(done, len(self._blocks))
             self.block_number, self.block = numbered_block
             blockIdx.x, blockIdx.y, blockIdx.z = self.block
-            self.shared = {}
+            self.shared = SharedMemory(self.checker)
             if self.checker:
                 self.checker.start_block(self.block)
-            if stuck := self.scheduler.run_block():
+            if stuck := self.scheduler.run_block(body):
                 self._report_barrier(stuck)
             if stuck or self.scheduler.halted:
                 return
@@ -114,6 +129,16 @@ class PythonLaunch(Launch):
                 self.checker.pass_barrier()
         finally:
             PythonLaunch.running = None
+            with shield:
+                self._loan.give_back()
+
+    def _warn_of_array(self, name: str, array: Any) -> None:
+        kind = type(array)
+        foreign_type = None if kind is np.ndarray else f"{kind.__module__}.{kind.__name__}".removeprefix("builtins.")
+        self.report.add(UncheckedArray(Origin(self._kernel_place()), name, foreign_type))
+
+    def _warn_of_loop(self, frame: FrameType) -> None:
+        self.report.add(UncountedLoop(Origin(sources.place_of(frame)), frame.f_code.co_name))
 
     def _thread_failed(self, error: BaseException) -> None:
         self.scheduler.halted = True
@@ -126,7 +151,9 @@ class PythonLaunch(Launch):
             error = cause.with_traceback(error.__traceback__)
         origin = self.origin(sources.raised_at(error) or self._kernel_place())
         if isinstance(error, OutOfBounds):
-            self.report.add(BadIndex(origin, error.name, error.index, error.shape))
+            self.report.add(
+                BadIndex(origin._replace(callers=sources.calls_to(error)), error.name, error.index, error.shape)
+            )
         elif not isinstance(error, _Stalled) and not self.report.add_if_repeat(Crash.code, origin):
             self.report.add(Crash(origin, sources.exception_text(error), sources.users_traceback(error)))
 
@@ -144,20 +171,19 @@ class PythonLaunch(Launch):
         return True
 
     def _report_barrier(self, stuck: list[Thread]) -> None:
-        waiting: dict[Hashable, list[Thread]] = {}
+        waiting: dict[Position, list[Index]] = {}
         for thread in stuck:
-            waiting.setdefault(thread.site, []).append(thread)
+            waiting.setdefault(self.scheduler.position_of(thread), []).append(thread.index)
         groups = tuple(
-            Waiting(tuple(thread.index for thread in group), group[0].site.place, group[0].site.callers)
-            for group in waiting.values()
+            Waiting(tuple(threads), *places(position), iterations(position)) for position, threads in waiting.items()
         )
         returned = set() if self.setup.early_return else set(self.scheduler.threads).difference(stuck)
-        origin = Origin(stuck[0].site.place, self.block, stuck[0].index)
+        origin = Origin(groups[0].place, self.block, stuck[0].index)
         self.report.add(StuckBarrier(origin, groups, tuple(thread.index for thread in returned)))
 
     def _running_place(self, timeout: TimedOut) -> Place:
         """The interrupt may find the scheduler running, between two turns."""
-        frame = getattr(self.scheduler.current.worker, "gr_frame", None)
+        frame = self.scheduler.current.frame
         waiting = sources.place_of(sources.users_frame(frame)) if frame else None
         return sources.raised_at(timeout) or (
             waiting if waiting and sources.is_users(waiting.file) else self._kernel_place()

@@ -3,32 +3,58 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable
 from itertools import groupby
+from operator import attrgetter
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from greenlet import GreenletExit, getcurrent, greenlet
 
 from asc_dump.records import Index
 from asc_dump.sim.interrupts import TimedOut
-from asc_dump.sim.python.checker import Checker
-from asc_dump.sim.python.indices import threadIdx, warpSize
-from asc_dump.sim.python.sites import Site, Sites
+from asc_dump.sim.launch import Setup
+from asc_dump.sim.limits import WARP_SIZE
+from asc_dump.sim.python.indices import threadIdx
+from asc_dump.sim.python.loops import counters
+from asc_dump.sim.python.loops.sites import Position, Sites, program_order
+from asc_dump.sim.python.memory.checker import Checker
+from asc_dump.sim.python.memory.ordering import ONE_THREAD
 
+_BARRIER = "asc_syncthreads"
 _ROUNDS_AFTER_FAILURE = 1000
+_POLLS_BEFORE_GIVING_WAY = 64
+
+_number, _warp, _position = attrgetter("number"), attrgetter("warp"), attrgetter("position")
+
+
+class Body(NamedTuple):
+    """The kernel with its arguments."""
+
+    start: Callable[[], Any]
+    yields: bool  # `start` returns a generator, which yields at the kernel's own barriers
 
 
 class Thread:
-    __slots__ = ("index", "number", "site", "value", "worker")
+    __slots__ = ("index", "number", "position", "stamp", "steps", "value", "warp", "worker")
 
     def __init__(self, number: int, index: Index) -> None:
         self.number = number
+        self.warp = number // WARP_SIZE
         self.index = index
-        self.worker: greenlet | None = None
-        self.site: Site
+        self.stamp = number * ONE_THREAD  # for the checker
+        self.steps: Any = None  # its generator
+        self.worker: greenlet | None = None  # the one that it holds while it waits, unless it waits by yielding
+        self.position: Any = None  # where it waits: a `Position`, or what it yielded
         self.value: Any = None  # what it brings to a warp operation, and then the group that it met
+
+    @property
+    def frame(self) -> FrameType | None:
+        """The innermost, while it waits."""
+        frame: FrameType | None = getattr(self.worker, "gr_frame", None) or getattr(self.steps, "gi_frame", None)
+        return frame
 
 
 class WarpGroup:
@@ -40,41 +66,41 @@ class WarpGroup:
 
 
 class Scheduler:
+    """A thread that stops hands its turn straight to the next. The hub runs only when none is ready."""
+
     def __init__(
         self,
-        body: Callable[[], object],
         indices: list[Index],
-        on_failure: Callable[[BaseException], None],
+        setup: Setup,
         checker: Checker | None,
-        shuffler: random.Random | None,
         *,
-        early_return: bool,
+        on_failure: Callable[[BaseException], None],
+        on_uncounted_loop: Callable[[FrameType], None],
     ) -> None:
         self.threads = [Thread(number, index) for number, index in enumerate(indices)]
         self.current = self.threads[0]
         self.turns = 0  # the simulated clock
         self.halted = False  # a thread has failed, so those that wait for it have nothing sound to go on with
-        self.counts_iterations = False
-        self._body = body
+        self._body: Body
         self._on_failure = on_failure
         self._checker = checker
-        self._shuffler = shuffler
-        self._early_return = early_return
-        self._sites = Sites(self._work.__code__)
+        self._shuffler: random.Random | None = setup.shuffler
+        self._early_return = setup.early_return
+        self._sites = Sites(ENTRY, on_uncounted_loop)
         self._hub = getcurrent()
-        self._unstarted: Iterator[Thread] = iter(())
-        self._idle: list[greenlet] = []
         self._workers: list[greenlet] = []
+        self._idle: list[greenlet] = []
+        self._ready: deque[Thread] = deque()
         self._at_barrier: list[Thread] = []
         self._at_warp: list[Thread] = []
         self._polling: list[Thread] = []
+        self._polls = 0, 0  # a turn, and how many polls in a row it has made
         self._failed_warps: set[int] = set()
 
-    def run_block(self) -> list[Thread]:
+    def run_block(self, body: Body) -> list[Thread]:
         """Returns the threads left waiting at barriers that can never open."""
-        self._unstarted = iter(self._in_order(self.threads))
-        while (self._idle.pop() if self._idle else self._new_worker()).switch() is not True:
-            pass
+        self._body = body
+        self._resume(self.threads)
         while not self.halted and (self._at_warp or self._polling or self._at_barrier):
             if self._at_warp or self._polling:
                 ready, self._polling = self._polling, []
@@ -91,7 +117,8 @@ class Scheduler:
 
     def close(self) -> None:
         self.halted = True
-        owners = {thread.worker: thread for thread in (*self._at_barrier, *self._at_warp, *self._polling)}
+        owners = {thread.worker: thread for thread in self.threads}
+        self._ready.clear()
         for worker in self._workers:
             if worker in owners:
                 self._enter(owners[worker])  # its `finally` blocks still run
@@ -99,33 +126,53 @@ class Scheduler:
 
     def wait_at_barrier(self, frame: FrameType) -> None:
         thread = self.current
-        thread.site = self._sites.at(frame, "asc_syncthreads")
+        thread.position = self._sites.position(frame, _BARRIER)
         self._at_barrier.append(thread)
-        thread.worker = getcurrent()
-        self._hub.switch()
+        self._wait()
 
     def meet_warp(self, frame: FrameType, operation: str, value: Any) -> WarpGroup:
         thread = self.current
-        thread.site, thread.value = self._sites.at(frame, operation), value
-        if self.counts_iterations:
-            thread.site = self._sites.in_this_iteration(thread.site, frame)
+        thread.position, thread.value = self._sites.position(frame, operation), value
         self._at_warp.append(thread)
-        thread.worker = getcurrent()
-        self._hub.switch()
+        self._wait()
         group: WarpGroup = thread.value
         return group
+
+    def note_poll(self) -> None:
+        """A thread that keeps looking at memory and changes nothing is waiting for another, which needs a turn."""
+        turn, polls = self._polls
+        self._polls = self.turns, polls + 1 if turn == self.turns else 1
+        if self._polls[1] >= _POLLS_BEFORE_GIVING_WAY:
+            self.give_way()
+
+    def note_progress(self) -> None:
+        self._polls = self.turns, 0
 
     def give_way(self) -> None:
         """Let the block's other threads run: this one is polling for something that they will do."""
         self._polling.append(self.current)
-        self.current.worker = getcurrent()
-        self._hub.switch()
+        self._wait()
+
+    def position_of(self, thread: Thread) -> Position:
+        """Of one that waits at a barrier."""
+        position: Position = thread.position if thread.worker else self._sites.position(thread.frame, _BARRIER)
+        return position
+
+    def _wait(self) -> None:
+        """The running thread keeps its worker, and the next one gets the turn."""
+        thread, ready = self.current, self._ready
+        thread.worker = getcurrent()
+        if ready and (worker := ready[0].worker) is not None:
+            self._enter(ready.popleft())
+            worker.switch()
+        else:
+            (self._idle.pop() if ready and self._idle else self._hub).switch()
+        thread.worker = None
 
     def _resume(self, threads: list[Thread]) -> None:
-        for thread in self._in_order(threads):
-            self._enter(thread)
-            assert thread.worker
-            thread.worker.switch()
+        self._ready.extend(self._in_order(threads))
+        while self._ready:
+            (self._idle.pop() if self._idle else self._new_worker()).switch()
 
     def _finish_sound_warps(self) -> None:
         """A warp with no failed lane may have its own message or assert to write. It may also wait for ever."""
@@ -138,58 +185,78 @@ class Scheduler:
         self.current = thread
         self.turns += 1
         threadIdx.x, threadIdx.y, threadIdx.z = thread.index
-        if self._checker:
-            self._checker.switch_to(thread.number)
 
     def _new_worker(self) -> greenlet:
         self._workers.append(greenlet(self._work))
         return self._workers[-1]
 
     def _work(self) -> None:
-        """Start threads until one has to wait. Once it has ended, this worker is free for the next block."""
+        """Run threads for as long as they end or yield. One that waits in any other way keeps this worker."""
         np.seterr(all="ignore")  # C raises no warnings, and the launch's setting does not reach a new greenlet
-        body = self._body
+        (start, yields), ready = self._body, self._ready
         while True:
-            for thread in self._unstarted:
-                self._enter(thread)
+            while ready and ready[0].worker is None:
+                self.current = thread = ready.popleft()  # `_enter`, written out: most turns begin here
+                self.turns += 1
+                threadIdx.x, threadIdx.y, threadIdx.z = thread.index
                 try:
-                    body()
+                    if not yields:
+                        start()
+                        continue
+                    if thread.steps is None:
+                        thread.steps = start()
+                    if position := next(thread.steps, None):
+                        thread.position = position
+                        self._at_barrier.append(thread)
+                    else:
+                        thread.steps = None
                 except (GreenletExit, KeyboardInterrupt, TimedOut):
                     raise
                 except BaseException as error:
-                    self._failed_warps.add(_warp(thread))
-                    self._on_failure(error)
+                    self._failed_warps.add(thread.warp)
+                    self._on_failure(_as_raised(error))
             self._idle.append(getcurrent())
-            self._hub.switch(True)
+            if ready and (worker := ready[0].worker) is not None:
+                self._enter(ready.popleft())
+                worker.switch()
+            else:
+                self._hub.switch()
 
-    def _in_order(self, threads: list[Thread]) -> list[Thread]:
+    def _in_order(self, threads: list[Thread]) -> Iterable[Thread]:
         return self._shuffler.sample(threads, len(threads)) if self._shuffler else sorted(threads, key=_number)
 
     def _barrier_is_complete(self) -> bool:
-        site = self._at_barrier[0].site
-        everyone = self._early_return or len(self._at_barrier) == len(self.threads)
-        return everyone and all(thread.site == site for thread in self._at_barrier)
+        positions = list(map(_position, self._at_barrier))
+        return positions.count(positions[0]) == len(positions if self._early_return else self.threads)
 
     def _release_warps(self, held: set[int]) -> list[Thread]:
-        """In each warp that is not held, the lanes at the earliest call site go on."""
+        """In each warp that is not held, the lanes at the earliest position go on."""
         ready = []
         waiting, self._at_warp = sorted(self._at_warp, key=_number), []
         for warp, members in groupby(waiting, _warp):
             lanes = list(members)
-            site = None if warp in held else min(lane.site for lane in lanes)
-            group = WarpGroup({lane.number % warpSize: lane.value for lane in lanes if lane.site == site})
+            earliest = None if warp in held else _earliest(list(map(_position, lanes)))
+            group = WarpGroup({})
             for lane in lanes:
-                if lane.site == site:
-                    lane.value = group
+                if lane.position == earliest:
+                    group.values[lane.number % WARP_SIZE], lane.value = lane.value, group
                     ready.append(lane)
                 else:
                     self._at_warp.append(lane)
         return ready
 
 
-def _number(thread: Thread) -> int:
-    return thread.number
+def _as_raised(error: BaseException) -> BaseException:
+    """A kernel's `StopIteration` leaves its generator as a `RuntimeError`, with none of the kernel's frames."""
+    is_wrapped = isinstance(error.__cause__, StopIteration) and error.__traceback__ and not error.__traceback__.tb_next
+    return error.__cause__ if is_wrapped and error.__cause__ else error
 
 
-def _warp(thread: Thread) -> int:
-    return thread.number // warpSize
+def _earliest(positions: list[Position]) -> Position:
+    if positions.count(positions[0]) == len(positions):
+        return positions[0]
+    return min(dict.fromkeys(positions), key=program_order)
+
+
+ENTRY = Scheduler._work.__code__  # the frame below the kernel's
+counters.loop_variables[id(ENTRY)] = None

@@ -5,11 +5,13 @@ from __future__ import annotations
 import ast
 import linecache
 import os
+import sys
 import sysconfig
 import traceback
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import groupby, islice, takewhile
 from types import CodeType, FrameType
+from typing import Any
 
 import asc_dump
 from asc_dump.sim.findings import Place
@@ -23,45 +25,76 @@ def is_users(file: str) -> bool:
     return not file.startswith(_LIBRARIES)
 
 
+def is_ours(file: str) -> bool:
+    return file.startswith(_PACKAGE)
+
+
+def is_kernel_module(names: dict[str, Any], kernel_package: str) -> bool:
+    """The user's module, or an installed one that is in the kernel's package or uses the kernel API."""
+    if not isinstance(file := names.get("__file__"), str):  # typed in or made by `exec`, unless it is built in
+        return not getattr(names.get("__spec__"), "origin", None)
+    if is_users(file) or is_ours(file):
+        return not is_ours(file)
+    name = str(names.get("__name__"))
+    return name.partition(".")[0] == kernel_package or _uses_the_api(name, len(names))
+
+
+@lru_cache(maxsize=1024)
+def _uses_the_api(module: str, _size: int) -> bool:
+    api = sys.modules["asc_dump.simt"]
+    wanted = {id(api), *(id(value) for value in vars(api).values() if callable(value)), id(api.threadIdx)}
+    return not wanted.isdisjoint(map(id, getattr(sys.modules.get(module), "__dict__", {}).values()))
+
+
 def users_frame(frame: FrameType) -> FrameType:
     """The nearest caller that is the user's code; for a kernel installed as a library, the nearest that is not ours."""
     fallback = None
     for caller, _ in traceback.walk_stack(frame):
         if is_users(caller.f_code.co_filename):
             return caller
-        if not fallback and not caller.f_code.co_filename.startswith(_PACKAGE):
+        if not fallback and not is_ours(caller.f_code.co_filename):
             fallback = caller
     return fallback or frame
+
+
+def callers(entry: CodeType) -> tuple[Place, ...]:
+    """The calls that led to the running line of the user's, from the function that `entry` called."""
+    frames = takewhile(lambda pair: pair[0].f_code is not entry, traceback.walk_stack(sys._getframe(1)))
+    return call_chain([Place(frame.f_code.co_filename, line) for frame, line in frames])[1]
+
+
+def call_chain(places: list[Place]) -> tuple[Place, tuple[Place, ...]]:
+    """A stack's innermost place and the rest of it, without our own."""
+    # A comprehension has a frame of its own in some Pythons, on the line of its caller.
+    first, *callers = (place for place, _ in groupby([place for place in places if not is_ours(place.file)] or places))
+    return first, tuple(callers)
 
 
 def place_of(frame: FrameType) -> Place:
     return Place(frame.f_code.co_filename, frame.f_lineno)
 
 
-def line_at(code: CodeType, offset: int) -> int:
-    return next((line for start, end, line in code.co_lines() if start <= offset < end and line), code.co_firstlineno)
-
-
-def end_of(code: CodeType, offset: int) -> tuple[int, int]:
-    """The line and column where the expression at a bytecode offset ends."""
+def _end_of(code: CodeType, offset: int) -> tuple[int, int]:
+    """The line and column where the expression at a bytecode offset ends. Python 3.10 does not record them."""
     if positions := getattr(code, "co_positions", None):
         _, line, _, column = next(islice(positions(), offset // 2, None))
         return line or 0, column or 0
-    # Python 3.10 records no columns, so the distance into the line's bytecode stands in.
-    earlier = [(start, line) for start, _, line in code.co_lines() if start <= offset]
-    *_, (start, line) = takewhile(lambda entry: entry[1] == earlier[-1][1], reversed(earlier))
-    return line or 0, offset - start
+    return 0, 0
 
 
 def _users_frames(error: BaseException) -> list[tuple[FrameType, int]]:
-    frames = [
-        pair for pair in traceback.walk_tb(error.__traceback__) if not pair[0].f_code.co_filename.startswith(_PACKAGE)
-    ]
+    frames = [pair for pair in traceback.walk_tb(error.__traceback__) if not is_ours(pair[0].f_code.co_filename)]
     return [pair for pair in frames if is_users(pair[0].f_code.co_filename)] or frames
 
 
 def raised_at(error: BaseException) -> Place | None:
     return next((Place(frame.f_code.co_filename, line) for frame, line in reversed(_users_frames(error))), None)
+
+
+def calls_to(error: BaseException) -> tuple[Place, ...]:
+    """Those that led to `raised_at`, innermost first."""
+    places = [Place(frame.f_code.co_filename, line) for frame, line in reversed(_users_frames(error))]
+    return call_chain(places)[1] if places else ()
 
 
 def exception_text(error: BaseException) -> str:
@@ -74,9 +107,9 @@ def users_traceback(error: BaseException) -> str:
 
 
 @lru_cache(maxsize=16)
-def _parse(source: str) -> list[ast.stmt]:
+def _asserts(source: str) -> list[ast.Assert]:
     try:
-        return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
+        return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Assert)]
     except SyntaxError:  # the file was edited after it was loaded
         return []
 
@@ -86,29 +119,15 @@ def _source(file: str) -> str:
     return "".join(linecache.getlines(file))
 
 
-def statements(file: str) -> list[ast.stmt]:
-    """Outermost first; none if the source cannot be had."""
-    return _parse(_source(file))
-
-
-def _around(place: Place) -> list[ast.stmt]:
-    return [node for node in statements(place.file) if node.lineno <= place.line <= (node.end_lineno or 0)]
-
-
 @lru_cache(maxsize=1024)
 def asserted_condition(code: CodeType, place: Place, offset: int) -> str | None:
     """The source text of the condition that failed there: `?` without the source, None if no assert is there."""
-    if place.file.startswith(_PACKAGE):
+    if is_ours(place.file):
         return None
-    source, end = _source(place.file), end_of(code, offset)
-    asserts = [node for node in _around(place) if isinstance(node, ast.Assert)]
+    source, end = _source(place.file), _end_of(code, offset)
+    asserts = [node for node in _asserts(source) if node.lineno <= place.line <= (node.end_lineno or 0)]
     if not asserts:
         return None if source else "?"
     node = next((node for node in asserts if (node.end_lineno or 0, node.end_col_offset or 0) >= end), asserts[-1])
     text = ast.get_source_segment(source, node.test) or "?"
     return ast.unparse(node.test) if "\n" in text else text
-
-
-def enclosing_loops(place: Place) -> list[int]:
-    """The first line of each loop around a place, outermost first."""
-    return [node.lineno for node in _around(place) if isinstance(node, ast.For | ast.While)]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator
 from itertools import chain
+from sys import _getframe
 from types import FrameType
 from typing import Any
 
@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.sim.findings import Element
-from asc_dump.sim.python.bounds import OutOfBounds, Reach, open_axes, reach
-from asc_dump.sim.python.checker import Checker
-from asc_dump.sim.python.memory import Allocation, address
+from asc_dump.sim.python.memory.bounds import OutOfBounds, Reach, open_axes, reach
+from asc_dump.sim.python.memory.checker import Checker
+from asc_dump.sim.python.memory.shadow import Allocation, address
 
 _INTEGERS = frozenset({int, *(np.dtype(letter).type for letter in np.typecodes["AllInteger"])})
 
@@ -24,45 +24,53 @@ def _raise(error: Any) -> None:
 
 
 class CheckedElements:
-    _overhang: OutOfBounds | None = None  # the slice that made this view asked for more than there is
-    _open_axes: frozenset[int] = frozenset()  # along these
-
-    def __init__(self, data: NDArray[Any], allocation: Allocation, checker: Checker, name: str) -> None:
-        self._data = data
+    def __init__(self, original: NDArray[Any], allocation: Allocation, checker: Checker, name: str) -> None:
+        self._original = original
+        self._data = data = np.asarray(original)
         self._allocation = allocation
         self._checker = checker
+        self._load = checker.load
         self._name = name
-        self._itemsize = data.itemsize or 1
+        self._overhang: OutOfBounds | None = None  # the slice that made this view asked for more than there is
+        self._open_axes: frozenset[int] = frozenset()  # along these; not known after a reshape or a transpose
+        self._itemsize = size = data.itemsize or 1
         self._offset = address(data) - allocation.start
         self._shadow = allocation.shadow(data, self._offset)
         # An element of a structure array is itself a view, of its fields.
         self._dimensions = -1 if data.dtype.names else data.ndim
         # A plain index into one dimension is nearly every access, and takes the short way.
-        self._length, self._step = (len(data), data.strides[0]) if self._dimensions == 1 else (0, 0)
+        self._first = self._offset // size
+        is_simple = self._dimensions == 1 and not data.strides[0] % size
+        self._length, self._step = (len(data), data.strides[0] // size) if is_simple else (0, 0)
 
     def __getitem__(self, index: Any) -> Any:
         if type(index) is int and 0 <= index < self._length:
-            cell: int | None = (self._offset + index * self._step) // self._itemsize
+            cell: int | None = self._first + index * self._step
         else:
             cell = self._cell(index)
         if cell is None:
-            return self._load_many(index, sys._getframe(1))
-        self._checker.load(self, self._shadow, cell, sys._getframe(1))
+            return self._load_many(index, _getframe(1))
+        self._load(self, self._shadow, cell, _getframe(1))
         return self._data[index]
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if type(index) is int and 0 <= index < self._length:
-            cell: int | None = (self._offset + index * self._step) // self._itemsize
+            cell: int | None = self._first + index * self._step
         else:
             cell = self._cell(index)
         if cell is None:
-            self._store_many(index, value, sys._getframe(1))
+            self._store_many(index, value, _getframe(1))
             return
-        data = self._data
-        old = data.item(index)
-        data[index] = value
-        new = data.item(index)
-        self._checker.store(self, self._shadow, cell, sys._getframe(1), old == new or (old != old and new != new))
+        data, shadow = self._data, self._shadow
+        if shadow.write[cell] or shadow.is_unusual:
+            old = data.item(index)
+            data[index] = value
+            new = data.item(index)
+            unchanged = old == new or (old != old and new != new)
+        else:  # there is no earlier write to agree with
+            data[index] = value
+            unchanged = False
+        self._checker.store(self, shadow, cell, _getframe(1), unchanged)
 
     def __len__(self) -> int:
         return len(self._data)
@@ -70,23 +78,30 @@ class CheckedElements:
     def __iter__(self) -> Iterator[Any]:
         # No generator: its frame would stand between each access and the kernel's line.
         fields = None if self._data.ndim else self._data.dtype.names
-        elements = map(self.__getitem__, fields or range(len(self)))
-        return self._then_overhang(elements) if 0 in self._open_axes else elements
+        return self._then_overhang(map(self.__getitem__, fields or range(len(self))))
 
-    def update(self, index: Any, change: Callable[[Any], Any], frame: FrameType, *, uses_old: bool) -> Any:
-        """An atomic operation. Returns the old value."""
+    def update(
+        self, index: Any, change: Callable[[Any], Any], frame: FrameType, *, uses_old: bool, swaps: bool
+    ) -> tuple[Any, bool]:
+        """An atomic operation. Returns the old value, and whether it has changed."""
         if (cell := self._cell(index)) is None:
             raise TypeError(f"an atomic needs the index of one element of {self._name}, of shape {self._data.shape}")
-        self._checker.atomic(self, self._shadow, cell, frame, uses_old=uses_old)
         old = self._data[index]
         self._data[index] = change(old)
-        return old
+        changes = bool(self._data[index] != old)
+        self._checker.atomic(self, self._shadow, cell, frame, uses_old=uses_old, swaps=swaps, changes=changes)
+        return old, changes
+
+    def as_volatile(self) -> Any:
+        view = self._view(self._data)
+        view._load, view._name, view._overhang = self._checker.volatile_load, self._name, self._overhang
+        return view
 
     def element(self, cell: int) -> Element:
         return Element(self._name, tuple(np.argwhere(np.atleast_1d(self._cells((...,))) == cell)[0].tolist()))
 
     def _then_overhang(self, elements: Iterator[Any]) -> Iterator[Any]:
-        return chain(elements, map(_raise, [self._overhang]))
+        return chain(elements, map(_raise, [self._overhang])) if self._overhang else elements
 
     def _cell(self, index: Any) -> int | None:
         """The shadow cell, if the index names exactly one element."""
@@ -96,9 +111,9 @@ class CheckedElements:
         for part, length, stride in zip(parts, data.shape, data.strides):
             if type(part) not in _INTEGERS:
                 return None
-            if not 0 <= part < length:
+            if not 0 <= (position := int(part)) < length:
                 raise OutOfBounds(self._name, parts, data.shape)
-            offset += int(part) * stride
+            offset += position * stride
         return offset // self._itemsize
 
     def _cells(self, parts: tuple[Any, ...]) -> NDArray[np.intp]:
@@ -114,7 +129,13 @@ class CheckedElements:
         return isinstance(result, np.ndarray) and (not result.size or np.may_share_memory(result, self._data))
 
     def _view(self, data: NDArray[Any]) -> Any:
-        return type(self)(data, self._allocation, self._checker, self._name.removesuffix("[...]") + "[...]")
+        view = self._class_for(data)(data, self._allocation, self._checker, self._name.removesuffix("[...]") + "[...]")
+        view._load = self._load
+        return view
+
+    @staticmethod
+    def _class_for(data: NDArray[Any]) -> type[CheckedElements]:
+        return CheckedElements
 
     def _select(self, index: Any) -> Any:
         """A checked view for a basic index, or else the index as a tuple that numpy takes."""
@@ -163,4 +184,4 @@ class CheckedElements:
 
     def _note_loads(self, parts: tuple[Any, ...], frame: FrameType) -> None:
         for cell in self._cells(parts).ravel().tolist():
-            self._checker.load(self, self._shadow, cell, frame)
+            self._load(self, self._shadow, cell, frame)

@@ -43,7 +43,7 @@ class Allocation:
         if size not in self._shadows:
             self._shadows[size] = Shadow(self, size)
             for shadow in self._shadows.values():
-                shadow.is_retyped = len(self._shadows) > 1
+                shadow.is_unusual |= len(self._shadows) > 1
         shadow = self._shadows[size]
         if math.gcd(offset, *data.strides) % size:
             shadow.is_aligned = False
@@ -70,14 +70,15 @@ class Shadow:
 
     def __init__(self, allocation: Allocation, itemsize: int) -> None:
         self.starts_unwritten = allocation.starts_unwritten
-        self.is_retyped = False  # the memory is also seen in elements of another size
+        self.is_unusual = False  # it has atomics or volatile reads, or is also seen in elements of another size
         self.is_aligned = True  # if not, as in a packed structure, a cell does not say which bytes an element has
         self._allocation = weakref.proxy(allocation)
         self._itemsize = itemsize
         # Separate arrays, since pages that are never touched take no memory.
-        slots: list[Any] = [np.zeros(allocation.size // itemsize + 1, np.int64).data for _ in range(7)]
+        slots: list[Any] = [np.zeros(allocation.size // itemsize + 1, np.int64).data for _ in range(9)]
         self.write, self.same_write, self.replaced_write = slots[:3]  # the last; one of its value; one of another
-        self.read, self.other_read, self.atomic, self.other_atomic = slots[3:]
+        self.read, self.other_read, self.atomic, self.other_atomic = slots[3:7]
+        self.poll, self.other_poll = slots[7:]  # volatile reads, and atomics that changed nothing
 
     def overlapping(self, cell: int) -> Iterable[tuple[Shadow, int]]:
         return self._allocation.overlapping(cell * self._itemsize, self._itemsize) if self.is_aligned else ()

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 
 class OutOfBounds(BaseException):
@@ -68,21 +66,6 @@ def open_axes(parts: tuple[Any, ...], shape: tuple[int, ...], already_open: froz
             is_open.append(False)
         axis += _axes(part)
     return frozenset(np.flatnonzero(is_open).tolist())
-
-
-def open_axes_after(
-    operation: Callable[[NDArray[Any]], Any], data: NDArray[Any], already_open: frozenset[int], result: NDArray[Any]
-) -> frozenset[int]:
-    """The axes of `result`, a transposed or reshaped view of `data`, that grow when the open axes of `data` do."""
-    # Doubling keeps the size divisible, for `reshape(-1, n)`.
-    grown = [(2 * length or 1) if axis in already_open else length for axis, length in enumerate(data.shape)]
-    try:
-        longer = operation(np.empty(grown, data.dtype)).shape
-    except ValueError:  # the kernel spelled out a shape that fits what is there
-        return frozenset()
-    if len(longer) != result.ndim:  # the open axis was squeezed out
-        return frozenset()
-    return frozenset(axis for axis, length in enumerate(result.shape) if longer[axis] > length)
 
 
 def _passes_end(part: slice, length: int) -> bool:

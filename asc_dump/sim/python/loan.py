@@ -1,0 +1,107 @@
+"""For one launch, the user's functions have counters in their loops and their arrays are checked."""
+
+from __future__ import annotations
+
+import builtins
+import inspect
+import sys
+from collections.abc import Callable
+from functools import partial
+from types import CodeType, FunctionType
+from typing import Any
+
+import numpy as np
+
+from asc_dump.sim.python.loops.recompile import as_kernel, with_counters
+from asc_dump.sim.python.memory.arrays import CheckedArray, checked
+from asc_dump.sim.python.memory.checker import Checker
+from asc_dump.sim.python.memory.shadow import Allocation, root_of
+from asc_dump.sim.python.reach import Walk
+from asc_dump.sim.python.scheduler import Body
+
+_PLAIN_ARRAYS = np.ndarray, np.recarray, np.memmap  # other subclasses have behaviour that a checked array lacks
+
+
+class Loan:
+    """Changes the user's objects in place, and `give_back` undoes it."""
+
+    def __init__(self, checker: Checker | None, on_unchecked: Callable[[str, Any], None]) -> None:
+        self._checker = checker
+        self._on_unchecked = on_unchecked
+        self._codes: dict[FunctionType, CodeType] = {}
+        self._allocations: dict[tuple[int, int], Allocation] = {}
+        self._arguments: set[int] = set()
+        self._package = ""
+        self._walk = Walk(self, self._package)
+        self._import = builtins.__import__
+
+    def take(self, function: Any, arguments: inspect.BoundArguments) -> Body:
+        """Returns the kernel's call, with all that it can reach prepared."""
+        self._package = (getattr(function, "__module__", None) or "").partition(".")[0]
+        self._walk = Walk(self, self._package)
+        self._arguments = set(map(id, (*arguments.args, *arguments.kwargs.values())))
+        bound = inspect.BoundArguments(arguments.signature, arguments.arguments.copy())
+        bound.apply_defaults()
+        kernel_form = as_kernel(function) if type(function) is FunctionType else None
+        *values, function = self._walk.follow([*bound.arguments.items(), ("the kernel", function)])
+        bound.arguments.update(zip(bound.arguments, values))
+        builtins.__import__ = self._import_and_take
+        if kernel_form:
+            function = FunctionType(kernel_form, function.__globals__, closure=function.__closure__)
+        yields = bool(kernel_form and kernel_form.co_flags & inspect.CO_GENERATOR)
+        return Body(partial(function, *bound.args, **bound.kwargs), yields)
+
+    def give_back(self) -> None:
+        builtins.__import__ = self._import
+        for function, code in self._codes.items():
+            function.__code__ = code
+        if self._checker:
+            # A second walk, since the kernel may have moved an array, or kept a view of one.
+            walk = Walk(_Unwrapper(), self._package)
+            walk.restore(self._walk.originals.values())
+            walk.follow(("", holder) for holder in self._walk.holders.values())
+
+    def function(self, function: FunctionType) -> None:
+        if code := with_counters(function):
+            self._codes[function], function.__code__ = function.__code__, code
+
+    def array(self, name: str, value: Any) -> Any:
+        if not self._checker:
+            return value
+        data = _plain(value)
+        if not (type(data) in _PLAIN_ARRAYS or (isinstance(data, np.ndarray) and id(value) in self._arguments)):
+            self._on_unchecked(name, value)
+            return value
+        if data.dtype == object and any(isinstance(item, np.ndarray) for item in data.flat):
+            self._on_unchecked(f"{name}[...]", value)
+        allocation = Allocation(root_of(data))
+        # Arrays that share memory share its shadow.
+        allocation = self._allocations.setdefault((allocation.start, allocation.size), allocation)
+        return checked(data, allocation, self._checker, name)
+
+    def fixed_array(self, name: str, value: Any) -> None:
+        if self._checker:
+            self._on_unchecked(name, value)
+
+    def _import_and_take(self, name: str, *args: Any, **options: Any) -> Any:
+        """An `import` inside a kernel reaches a module that no reference led to, and may load others."""
+        loaded = len(sys.modules)
+        module = self._import(name, *args, **options)
+        new = list(sys.modules.items())[loaded:] if len(sys.modules) > loaded else []
+        self._walk.follow([(getattr(module, "__name__", name), module), *new])
+        return module
+
+
+class _Unwrapper:
+    def function(self, function: FunctionType) -> None:
+        pass
+
+    def array(self, name: str, value: Any) -> Any:
+        return _plain(value)
+
+    def fixed_array(self, name: str, value: Any) -> None:
+        pass
+
+
+def _plain(value: Any) -> Any:
+    return value._original if isinstance(value, CheckedArray) else value

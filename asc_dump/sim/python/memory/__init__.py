@@ -1,0 +1,1 @@
+"""The memory checks: arrays that tell of each access, and the rules by which two accesses race."""

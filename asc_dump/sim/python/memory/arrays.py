@@ -1,0 +1,259 @@
+"""What a kernel gets in place of a numpy array when checks are on: the rest of numpy, on top of checked indexing."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from operator import attrgetter, methodcaller
+from types import FrameType
+from typing import Any
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import NDArray
+
+from asc_dump.sim.python.memory.bounds import OutOfBounds, Reach, reach
+from asc_dump.sim.python.memory.checker import Checker
+from asc_dump.sim.python.memory.elementwise import CheckedElements
+from asc_dump.sim.python.memory.shadow import Allocation
+from asc_dump.sim.python.sources import users_frame
+
+# numpy's attributes, methods and functions, by what they do to the array. Any other reads every element.
+_LAYOUT = {"shape", "dtype", "size", "ndim", "itemsize", "nbytes", "strides", "flags"}
+_LAYOUT |= {"empty_like", "zeros_like", "ones_like", "full_like"}
+_VIEWS = {"T", "real", "imag", "reshape", "ravel", "view", "transpose", "squeeze", "swapaxes", "moveaxis", "diagonal"}
+_VIEWS |= {"flip", "expand_dims", "atleast_1d", "atleast_2d", "atleast_3d", "split", "array_split"}
+_IN_PLACE_METHODS = frozenset({"sort", "partition"})
+
+
+def checked(data: NDArray[Any], allocation: Allocation, checker: Checker, name: str) -> CheckedArray:
+    return CheckedArray._class_for(data)(data, allocation, checker, name)
+
+
+def _caller() -> FrameType:
+    return users_frame(sys._getframe(1))
+
+
+def _plain(value: Any, where: Any = True) -> Any:
+    if type(value) in (list, tuple):
+        return type(value)(map(_plain, value))
+    return value._read(where) if isinstance(value, CheckedArray) else value
+
+
+class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
+    @property  # type: ignore[misc]
+    def __class__(self) -> Any:
+        """So that the user's `isinstance(x, np.ndarray)` holds, with checks as without."""
+        return np.ndarray
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        """Handing the array to numpy reads all of it. A write to the result would go unchecked, so it is refused."""
+        values = self._read().astype(dtype or self._data.dtype, copy=False)
+        values.flags.writeable = bool(copy)
+        return values
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if method == "at" and isinstance(inputs[0], CheckedArray):
+            raise TypeError(f"np.{ufunc.__name__}.at is not checked in a kernel; use an atomic")
+        if method == "__call__":
+            return _call(ufunc, *inputs, **options)
+        return _call(getattr(ufunc, method), *inputs, **options)
+
+    def __array_function__(self, function: Callable[..., Any], _: Any, args: tuple[Any, ...], options: Any) -> Any:
+        if function is np.copyto:
+            return _copy_to(*args, **options)
+        if args and args[0] is self:
+            if function in (np.take, np.put):
+                return getattr(self, function.__name__)(*args[1:], **options)
+            if function.__name__ in _LAYOUT | _VIEWS:
+                return self._derived(function.__name__, lambda data: function(data, *args[1:], **options))
+        return _call(function, *args, **options)
+
+    def __copy__(self) -> NDArray[Any]:
+        return np.array(self)
+
+    def __deepcopy__(self, _: object) -> NDArray[Any]:
+        return np.array(self)
+
+    def __contains__(self, value: Any) -> bool:
+        return _plain(value) in self._read()
+
+    def __bool__(self) -> bool:
+        return bool(self._read())
+
+    def __index__(self) -> int:
+        return self._read().__index__()
+
+    def __int__(self) -> int:
+        return int(self.item())
+
+    def __float__(self) -> float:
+        return float(self.item())
+
+    def __repr__(self) -> str:
+        return repr(self._data)
+
+    def __str__(self) -> str:
+        return str(self._data)
+
+    def __format__(self, specification: str) -> str:
+        return format(self._data, specification)
+
+    @property
+    def flat(self) -> Any:
+        return self._derived("flat", np.ravel) if self._data.flags.c_contiguous else _Flat(self)
+
+    def fill(self, value: Any) -> None:
+        self._store_many(..., value, _caller())
+
+    def item(self, *index: Any) -> Any:
+        if not index:
+            return self._read().item()
+        parts = index[0] if type(index[0]) is tuple else index
+        return (self._load_many(parts, _caller()) if len(parts) > 1 else _Flat(self)[parts[0]]).item()
+
+    def take(self, indices: Any, axis: int | None = None, *args: Any, **options: Any) -> Any:
+        if args or options:
+            return _call(np.take, self._read(), indices, axis, *args, **options)
+        if axis is None:
+            return _Flat(self)[np.asarray(indices)]
+        return self._load_many((*[slice(None)] * range(self._data.ndim)[axis], np.asarray(indices)), _caller())
+
+    def put(self, indices: Any, values: Any) -> None:
+        positions = np.ravel(_plain(indices))
+        _Flat(self)[positions] = np.resize(_plain(values), positions.shape)
+
+    @staticmethod
+    def _class_for(data: NDArray[Any]) -> type[CheckedArray]:
+        return _CheckedStructures if data.dtype.names else CheckedArray
+
+    def _attribute(self, name: str) -> Any:
+        """One of numpy's that has no code of its own here."""
+        if name in _IN_PLACE_METHODS:
+            return lambda *args, **options: self._change(methodcaller(name, *args, **options))
+        if callable(getattr(self._data, name)):
+            if name in _VIEWS:
+                return lambda *args, **options: self._derived(name, methodcaller(name, *args, **options))
+            return partial(_call, getattr(np.ndarray, name), self)
+        return self._derived(name, attrgetter(name)) if name in _LAYOUT | _VIEWS else getattr(self._read(), name)
+
+    def _read(self, where: Any = True) -> NDArray[Any]:
+        """A read-only copy. Only the elements under the mask count as read."""
+        if self._overhang:
+            raise self._overhang
+        self._note_loads((self._under(where),), _caller())
+        values = self._data.copy(order="K")
+        values.flags.writeable = False
+        return values
+
+    def _write(self, values: NDArray[Any], where: Any = True) -> None:
+        if self._overhang:
+            raise self._overhang
+        self._store_many(selected := self._under(where), values[selected], _caller())
+
+    def _under(self, where: Any) -> Any:
+        """The index of the elements that a mask selects, where the two are broadcast together."""
+        if where is True:
+            return ...
+        shape = self._data.shape
+        positions, mask = np.broadcast_arrays(np.arange(self._data.size).reshape(shape), np.asarray(where, bool))
+        selected = np.zeros(shape, bool)
+        selected.flat[positions[mask]] = True
+        return selected
+
+    def _change(self, change: Callable[[NDArray[Any]], object]) -> None:
+        change(values := self._read().copy())
+        self._write(values)
+
+    def _derived(self, name: str, operation: Callable[[NDArray[Any]], Any]) -> Any:
+        result = operation(self._data)
+        if name in _LAYOUT:
+            return result
+        return list(map(self._derived_view, result)) if isinstance(result, list) else self._derived_view(result)
+
+    def _derived_view(self, result: Any) -> Any:
+        if not self._is_view(result):
+            self._read()  # numpy had to copy, which reads every element
+            return result
+        view = self._view(result)
+        view._overhang = self._overhang
+        return view
+
+
+# Properties, and no `__getattr__`: a class that has one is slow to find any attribute, and indexing needs several.
+for _name in dir(np.ndarray):
+    if not _name.startswith("_") and _name not in vars(CheckedArray):
+        setattr(
+            CheckedArray,
+            _name,
+            property(attrgetter(f"_data.{_name}") if _name in _LAYOUT else methodcaller("_attribute", _name)),
+        )
+
+
+class _CheckedStructures(CheckedArray):
+    """Fields are also attributes, as those of a record array are, and come before numpy's of the same name."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name[0] != "_" and name in (self._data.dtype.names or ()):
+            return self._load_many(name, _caller())
+        return super().__getattribute__(name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name[0] == "_":
+            super().__setattr__(name, value)
+        elif name in (self._data.dtype.names or ()):
+            self._store_many(name, value, _caller())
+        else:
+            raise AttributeError(f"{self._name} has no field {name!r}")
+
+
+def _call(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
+    """Call numpy on plain values, and store the results that are meant for checked arrays."""
+    out = options.pop("out", None)
+    options = {name: _plain(value) for name, value in options.items()}
+    where = options.get("where", True)
+    values = [_plain(value, where) for value in args]
+    if out is None:
+        return function(*values, **options)
+    targets = out if type(out) is tuple else (out,)
+    copies = tuple(target._data.copy() if isinstance(target, CheckedArray) else target for target in targets)
+    results = function(*values, **options, out=copies if type(out) is tuple else copies[0])
+    for target, copy in zip(targets, copies):
+        if copy is not target:
+            target._write(copy, where if isinstance(function, np.ufunc) else True)  # a reduction masks only its input
+    if len(targets) == 1:
+        return targets[0]
+    return tuple(result if target is None else target for target, result in zip(targets, results))
+
+
+def _copy_to(dst: Any, src: Any, casting: Any = "same_kind", where: Any = True) -> None:
+    where = _plain(where)
+    values = dst._data.copy() if isinstance(dst, CheckedArray) else dst
+    np.copyto(values, _plain(src, where), casting, where)
+    if values is not dst:
+        dst._write(values, where)
+
+
+class _Flat:
+    """An array's elements by one index, also where no one-dimensional view could cover them."""
+
+    def __init__(self, array: CheckedArray) -> None:
+        self._array = array
+
+    def __len__(self) -> int:
+        return self._array._data.size
+
+    def __iter__(self) -> Iterator[Any]:
+        return self._array._then_overhang(map(self.__getitem__, range(len(self))))
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._array._load_many(self._coordinates(index), _caller())
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        self._array._store_many(self._coordinates(index), value, _caller())
+
+    def _coordinates(self, index: Any) -> tuple[Any, ...]:
+        if reach((index,), (len(self),)) is Reach.OUTSIDE:
+            raise OutOfBounds(f"{self._array._name}.flat", (index,), (len(self),))
+        return tuple(np.unravel_index(index, self._array._data.shape))

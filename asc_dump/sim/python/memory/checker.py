@@ -1,0 +1,274 @@
+"""The memory checks. Each element has a few shadow words, so memory follows the arrays' size, not the accesses."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Hashable
+from types import CodeType, FrameType
+from typing import Any, Protocol
+
+from asc_dump.records import Index
+from asc_dump.sim.findings import Access, Element, Fence, Origin, Place, Race, Uninitialized
+from asc_dump.sim.python import sources
+from asc_dump.sim.python.memory.ordering import MAX_SITE, ONE_EPOCH, ONE_FENCE, ONE_THREAD, Handovers, thread_of
+from asc_dump.sim.python.memory.shadow import Shadow
+from asc_dump.sim.python.memory.signals import Signals
+from asc_dump.sim.report import Report
+
+_READ, _WRITE, _ATOMIC = Access.READ, Access.WRITE, Access.ATOMIC
+_REREADS_BEFORE_GIVING_WAY = 4096
+
+
+class Named(Protocol):
+    def element(self, cell: int) -> Element: ...
+
+
+class Running(Protocol):
+    number: int
+    stamp: int  # its part of an access: the thread, and its fences in this epoch
+
+
+class Threads(Protocol):
+    """What the checks need from the scheduler."""
+
+    @property
+    def current(self) -> Running: ...
+    def give_way(self) -> None: ...
+    def note_poll(self) -> None: ...
+
+
+class Checker:
+    scheduler: Threads
+
+    def __init__(self, report: Report, threads: list[Index], callers: Callable[[], tuple[Place, ...]]) -> None:
+        self.muted = False  # after a thread has failed, the work that it left undone is no further fault
+        self._report = report
+        self._threads = threads
+        self._callers = callers
+        self._handovers = Handovers()
+        self._signals = Signals()
+        self._blocks: list[Index] = []
+        self._block_starts: list[int] = []
+        self._block_start = self._epoch = 0
+        self._fenced: set[Running] = set()
+        self._code: CodeType | None = None
+        self._sites: dict[int, int] = {}  # of that code, by bytecode offset
+        self._sites_by_code: dict[int, tuple[CodeType, dict[int, int]]] = {}
+        self._places = [Place("?", 0)]  # by site; none has the number 0
+        self._reread, self._rereads = (0, 0), 0
+        self._unwritten_reads: dict[Hashable, tuple[int, Named, int]] = {}
+
+    def start_block(self, block: Index) -> None:
+        self.pass_barrier()
+        self._handovers.start_block()
+        self._signals.start_block()
+        self._block_start = self._epoch
+        self._blocks.append(block)
+        self._block_starts.append(self._epoch)
+
+    def pass_barrier(self) -> None:
+        """Also the end of a block. Only now is it sure that no write raced with a read of unwritten memory."""
+        for access, array, cell in self._unwritten_reads.values():
+            if not self._report.add_if_repeat(Uninitialized.code, origin := self._origin(access)):
+                self._report.add(Uninitialized(origin, array.element(cell)))
+        for thread in self._fenced:
+            thread.stamp = thread.number * ONE_THREAD
+        self._unwritten_reads, self._fenced = {}, set()
+        self._handovers.pass_barrier()
+        self._signals.pass_barrier()
+        self._epoch += ONE_EPOCH
+
+    def fence(self, *, device_wide: bool) -> None:
+        thread = self.scheduler.current
+        after, last = thread.stamp + ONE_FENCE, (thread.number + 1) * ONE_THREAD - 1
+        self._handovers.fence(thread.number, self._epoch + min(after, last), device_wide=device_wide)
+        # The count saturates: later accesses then pass for fenced ones, which can hide a race but invents none.
+        if after < last:
+            thread.stamp = after
+            self._fenced.add(thread)
+
+    def load(self, array: Named, shadow: Shadow, cell: int, frame: FrameType) -> None:
+        site = (frame.f_code is self._code and self._sites.get(frame.f_lasti)) or self._site(frame)
+        access = self._epoch + self.scheduler.current.stamp + site
+        if written := shadow.write[cell]:
+            if not self._block_start <= written < self._epoch:
+                self._check(array, cell, access, _READ, written, _WRITE)
+        elif shadow.starts_unwritten:
+            self._note_unwritten(array, shadow, cell, access)
+        if shadow.is_unusual:
+            if not self._handovers.has_caught_up(self._thread, (shadow, cell)):
+                self._check_both(array, cell, access, _READ, shadow.atomic, shadow.other_atomic, _ATOMIC)
+            self._check_other_sizes(array, shadow, cell, access, _READ, (_WRITE, _ATOMIC))
+        kept = shadow.read[cell]
+        if not kept or self._block_start <= kept < self._epoch:
+            shadow.read[cell] = access
+        elif access == kept or access == shadow.other_read[cell]:
+            self._note_reread(cell, access)
+        else:
+            self._remember(shadow.read, shadow.other_read, cell, access)
+
+    def store(self, array: Named, shadow: Shadow, cell: int, frame: FrameType, unchanged: bool) -> None:
+        """Threads that all write the same value, such as a flag, leave one result in any order: that is no race."""
+        site = (frame.f_code is self._code and self._sites.get(frame.f_lasti)) or self._site(frame)
+        access = self._epoch + self.scheduler.current.stamp + site
+        written, raced = shadow.write[cell], False
+        if self._handovers.in_use:
+            self._handovers.store(self._thread, len(self._blocks) - 1, access)
+        if (read := shadow.read[cell]) and (shadow.other_read[cell] or read ^ access >= ONE_THREAD):
+            raced = self._check_both(array, cell, access, _WRITE, shadow.read, shadow.other_read, _READ)
+        if shadow.is_unusual:
+            if not self._handovers.has_caught_up(self._thread, (shadow, cell)):
+                raced |= self._check_both(array, cell, access, _WRITE, shadow.atomic, shadow.other_atomic, _ATOMIC)
+                raced |= self._check_polls(array, shadow, cell, access)
+            rivals = (_READ, _ATOMIC) if unchanged else (_READ, _ATOMIC, _WRITE)
+            self._check_other_sizes(array, shadow, cell, access, _WRITE, rivals)
+        if not written:
+            if raced:
+                self._unwritten_reads.pop((shadow, cell), None)
+        elif not unchanged:
+            if shadow.same_write[cell] or not self._block_start <= written < self._epoch:
+                self._check_both(array, cell, access, _WRITE, shadow.write, shadow.same_write, _WRITE)
+            shadow.replaced_write[cell] = written
+        elif self._is_concurrent(written):
+            shadow.same_write[cell] = access
+            self._check(array, cell, access, _WRITE, shadow.replaced_write[cell], _WRITE)
+            return
+        shadow.write[cell] = access
+
+    def volatile_load(self, array: Named, shadow: Shadow, cell: int, frame: FrameType) -> None:
+        self.scheduler.note_poll()
+        access = self._now + self._site(frame)
+        shadow.is_unusual = True
+        self._receive(array, shadow, cell, access, _READ)
+        if not shadow.write[cell] and shadow.starts_unwritten:
+            self._note_unwritten(array, shadow, cell, access)
+        self._check_other_sizes(array, shadow, cell, access, _READ, (_WRITE,))
+        self._remember(shadow.poll, shadow.other_poll, cell, access)
+
+    def atomic(
+        self, array: Named, shadow: Shadow, cell: int, frame: FrameType, *, uses_old: bool, swaps: bool, changes: bool
+    ) -> None:
+        """One that changes nothing is a poll. That, or one that `swaps` as a lock does, may read a plain flag."""
+        access, written = self._now + self._site(frame), shadow.write[cell]
+        shadow.is_unusual = True
+        if not written and shadow.starts_unwritten and not shadow.is_written(cell):
+            changes = True
+            if uses_old:
+                self._note_unwritten(array, shadow, cell, access)
+        if changes:
+            self._signals.send((shadow, cell), access)
+        if self._handovers.in_use:
+            self._handovers.publish(self._thread, len(self._blocks) - 1, (shadow, cell))
+        self._receive(array, shadow, cell, access, _ATOMIC, takes_flags=swaps or not changes)
+        if changes:
+            self._check_both(array, cell, access, _ATOMIC, shadow.read, shadow.other_read, _READ)
+            self._remember(shadow.atomic, shadow.other_atomic, cell, access)
+        else:
+            self._remember(shadow.poll, shadow.other_poll, cell, access)
+        self._check_other_sizes(array, shadow, cell, access, _ATOMIC, (_WRITE, _READ) if changes else (_WRITE,))
+
+    @property
+    def _thread(self) -> int:
+        return self.scheduler.current.number
+
+    @property
+    def _now(self) -> int:
+        """An access less its site. Two of one thread in one epoch have `a ^ b < ONE_THREAD`."""
+        return self._epoch + self.scheduler.current.stamp
+
+    def _receive(
+        self, array: Named, shadow: Shadow, cell: int, access: int, kind: Access, *, takes_flags: bool = True
+    ) -> None:
+        """Take over what was published through the cell: by an atomic, or by a plain store after a fence."""
+        handovers, thread = self._handovers, self._thread
+        if handovers.in_use:
+            handovers.receive(thread, (shadow, cell))
+        for written in filter(self._is_concurrent, (shadow.write[cell], shadow.same_write[cell])):
+            if takes_flags:
+                self._signals.send((shadow, cell), written)
+                if handovers.receive_flag(thread, len(self._blocks) - 1, written, self._block_of(written)):
+                    continue
+            self._check(array, cell, access, kind, written, _WRITE, is_flag=takes_flags)
+        self._signals.hear(thread, (shadow, cell))
+
+    def _check_polls(self, array: Named, shadow: Shadow, cell: int, access: int) -> bool:
+        """A store after a fence sets a flag, which others may poll."""
+        return any(
+            self._check(array, cell, access, _WRITE, poll, _READ, is_flag=True)
+            for poll in (shadow.poll[cell], shadow.other_poll[cell])
+            if not self._handovers.has_fenced(self._thread, device_wide=poll < self._block_start)
+        )
+
+    def _check_other_sizes(
+        self, array: Named, shadow: Shadow, cell: int, access: int, kind: Access, rivals: tuple[Access, ...]
+    ) -> None:
+        for other, at in shadow.overlapping(cell):
+            slots = {_READ: [other.read, other.other_read], _WRITE: [other.write, other.same_write]}
+            if not self._handovers.has_caught_up(self._thread, (other, at)):
+                slots[_ATOMIC] = [other.atomic, other.other_atomic]
+                slots[_READ] += [other.poll, other.other_poll] if kind is _WRITE else []
+            for rival in rivals:
+                for slot in slots.get(rival, ()):
+                    if self._check(array, cell, access, kind, slot[at], rival):
+                        self._unwritten_reads.pop((other, at), None)
+
+    def _check_both(
+        self, array: Named, cell: int, access: int, kind: Access, first: Any, other: Any, rival: Access
+    ) -> bool:
+        if (earlier := first[cell]) and self._check(array, cell, access, kind, earlier, rival):
+            return True
+        return bool(earlier := other[cell]) and self._check(array, cell, access, kind, earlier, rival)
+
+    def _check(
+        self, array: Named, cell: int, access: int, kind: Access, earlier: int, rival: Access, is_flag: bool = False
+    ) -> bool:
+        if not self._is_concurrent(earlier) or self.muted:
+            return False
+        now, then = self._origin(access), self._origin(earlier)
+        if not self._report.add_if_repeat(Race.code, now, then.place):
+            fence = None
+            if is_flag or self._signals.came_after(earlier, self._block_of, self._thread):
+                fence = Fence.BLOCK if earlier >= self._block_start else Fence.DEVICE
+            self._report.add(Race(now._replace(callers=self._callers()), kind, array.element(cell), then, rival, fence))
+        return True
+
+    def _is_concurrent(self, earlier: int) -> bool:
+        if not earlier or self._block_start <= earlier < self._epoch or earlier ^ self._now < ONE_THREAD:
+            return False
+        handovers, block = self._handovers, len(self._blocks) - 1
+        return not (handovers.in_use and handovers.orders(earlier, self._block_of(earlier), self._thread, block))
+
+    def _remember(self, first: Any, other: Any, cell: int, access: int) -> None:
+        """Keep an access of an earlier block for good, and else those of two different threads in this epoch."""
+        kept = first[cell]
+        if not kept or self._block_start <= kept < self._epoch or kept ^ access < ONE_THREAD:
+            first[cell] = access
+        else:
+            other[cell] = access
+
+    def _note_reread(self, cell: int, access: int) -> None:
+        """A thread that reads one cell over and over is waiting for another, whose write is then found to race."""
+        self._rereads = self._rereads + 1 if self._reread == (cell, access) else 0
+        self._reread = cell, access
+        if self._rereads >= _REREADS_BEFORE_GIVING_WAY:
+            self.scheduler.give_way()
+
+    def _note_unwritten(self, array: Named, shadow: Shadow, cell: int, access: int) -> None:
+        if not self.muted and not shadow.atomic[cell] and not shadow.is_written(cell):
+            self._unwritten_reads.setdefault((shadow, cell), (access, array, cell))
+
+    def _site(self, frame: FrameType) -> int:
+        """A number for the running instruction. They are given out in the order in which instructions first run."""
+        if (code := frame.f_code) is not self._code:
+            self._code, self._sites = self._sites_by_code.setdefault(id(code), (code, {}))
+        if not (site := self._sites.get(frame.f_lasti)):
+            site = self._sites[frame.f_lasti] = min(len(self._places), MAX_SITE)
+            self._places.append(sources.place_of(frame))
+        return site
+
+    def _block_of(self, access: int) -> int:
+        return bisect_right(self._block_starts, access) - 1
+
+    def _origin(self, access: int) -> Origin:
+        block, thread = self._blocks[self._block_of(access)], self._threads[thread_of(access)]
+        return Origin(self._places[access % ONE_FENCE], block, thread)

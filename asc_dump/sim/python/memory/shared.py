@@ -1,0 +1,61 @@
+"""One block's shared memory."""
+
+from __future__ import annotations
+
+import linecache
+import math
+import operator
+import re
+from collections.abc import Hashable, Iterable
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from asc_dump.sim.limits import check_shared_memory
+from asc_dump.sim.python.memory.arrays import CheckedArray, checked
+from asc_dump.sim.python.memory.checker import Checker
+from asc_dump.sim.python.memory.shadow import Allocation, root_of
+
+_ASSIGNMENT = re.compile(r"(\w+) *= *(?:[^=]*, *)?(?:\w+\.)?shared\(")
+
+
+class SharedMemory:
+    def __init__(self, checker: Checker | None) -> None:
+        self._checker = checker
+        self._arrays: dict[Hashable, Any] = {}
+        self._roots: set[int] = set()
+
+    def declare(self, frame: FrameType, shape: Any, dtype: Any) -> Any:
+        """The same array each time that this instruction asks for this shape and type."""
+        if type(shape) is not int:
+            lengths = _lengths(shape)
+            shape = lengths[0] if len(lengths) == 1 else lengths
+        if type(dtype) is not type:  # `np.float32` and its like are quicker to look up than their dtypes
+            dtype = np.dtype(dtype)
+        key = id(frame.f_code), frame.f_lasti, shape, dtype
+        if (array := self._arrays.get(key)) is None:
+            array = self._arrays[key] = self._allocate(frame, _lengths(shape), np.dtype(dtype))
+        return array
+
+    def holds(self, array: Any) -> bool:
+        return id(root_of(array._data if isinstance(array, CheckedArray) else array)) in self._roots
+
+    def _allocate(self, frame: FrameType, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Any:
+        check_shared_memory(sum(other.nbytes for other in self._arrays.values()) + math.prod(shape) * dtype.itemsize)
+        array = np.zeros(shape, dtype)
+        self._roots.add(id(array))
+        if self._checker:
+            return checked(array, Allocation(array, starts_unwritten=True), self._checker, _name(frame))
+        return array
+
+
+def _lengths(shape: Any) -> tuple[int, ...]:
+    return tuple(map(operator.index, shape if isinstance(shape, Iterable) else [shape]))
+
+
+def _name(frame: FrameType) -> str:
+    """For messages: the variable that the line assigns, if it declares one shared array and assigns it last."""
+    line = linecache.getline(frame.f_code.co_filename, frame.f_lineno)
+    match = _ASSIGNMENT.search(line)
+    return f"shared {match[1]}" if match and line.count("shared(") == 1 else "shared memory"
