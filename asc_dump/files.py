@@ -5,7 +5,9 @@ from __future__ import annotations
 import filecmp
 import os
 import shutil
+import signal
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,19 +15,45 @@ from pathlib import Path
 from asc_dump.errors import OutputError
 from asc_dump.spool import SCRATCH_PREFIX
 
+_ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
+_scratch_folders: set[Path] = set()
+
 
 @contextmanager
 def staging(target: Path, beside: Path) -> Iterator[Path]:
     """A scratch folder on the target's file system. An `OSError` becomes an error that names the target."""
     try:
         beside.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=beside))
-        try:
+        scratch = beside / f"{SCRATCH_PREFIX}{os.urandom(8).hex()}"
+        with _removed_in_the_end(scratch):  # before it exists, so that no signal can come between
+            scratch.mkdir(0o700)
             yield scratch
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
     except OSError as error:
         raise OutputError(f"cannot write {target}: {error.strerror or error}") from error
+
+
+@contextmanager
+def _removed_in_the_end(folder: Path) -> Iterator[None]:
+    """Also if a signal ends the process, which runs no `finally`. The process still dies of that signal."""
+
+    def remove_and_die(number: int, _: object) -> None:
+        for scratch in _scratch_folders:
+            shutil.rmtree(scratch, ignore_errors=True)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    fatal = [number for number in _ENDING_SIGNALS if on_main_thread and signal.getsignal(number) == signal.SIG_DFL]
+    _scratch_folders.add(folder)
+    try:
+        for number in fatal:
+            signal.signal(number, remove_and_die)
+        yield
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        _scratch_folders.discard(folder)
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def write_new(path: Path, chunks: Iterable[bytes]) -> None:

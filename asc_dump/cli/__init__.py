@@ -6,11 +6,13 @@ import gc
 import importlib
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
 
 from asc_dump import __version__
+from asc_dump.cli.streams import ending_cleanly, stand_in_for_closed_streams
 
 _COMMANDS = ("decode", "inspect", "diff", "export", "simulate")
 
@@ -25,9 +27,12 @@ class _Commands(click.Group):
         command: click.Command = getattr(importlib.import_module(f"asc_dump.cli.{cmd_name}"), cmd_name)
         return command
 
-    def invoke(self, ctx: click.Context) -> Any:
-        from asc_dump.cli.streams import ending_cleanly
+    # Left to itself, click would turn Ctrl-C and a closed pipe into exit code 1, which here means a failed kernel.
+    def make_context(self, *args: Any, **options: Any) -> click.Context:
+        with ending_cleanly():
+            return super().make_context(*args, **options)
 
+    def invoke(self, ctx: click.Context) -> Any:
         with ending_cleanly():
             return super().invoke(ctx)
 
@@ -51,9 +56,12 @@ def cli() -> None:
     """
 
 
-def main() -> None:
-    _start_lean(sys.argv[1:2])
-    cli(prog_name="asc-dump")
+def main(once_loaded: Callable[[], object] = lambda: None) -> None:
+    stand_in_for_closed_streams()
+    with ending_cleanly():
+        _start_lean(sys.argv[1:2])
+        once_loaded()
+        cli(prog_name="asc-dump")
 
 
 def _start_lean(command: list[str]) -> None:

@@ -20,7 +20,9 @@ from asc_dump.reader.events import Buffer
 from asc_dump.reader.inputs import run_of
 from asc_dump.records import Record, Timestamp
 from asc_dump.render.escape import unicode
-from asc_dump.render.export.exports import File, Placed, Trace, npy_files
+from asc_dump.render.export.npy import npy_files
+from asc_dump.render.export.placed import File, Placed
+from asc_dump.render.export.trace import Trace
 from asc_dump.render.export.vendor_tree import vendor_files
 
 Runs = Iterable[tuple[str, Iterable[Placed]]]
@@ -82,7 +84,7 @@ def _write_trace(runs: Runs, output: Path, clock: float | None, force: bool) -> 
     if not trace.stamps:
         return None
     rate = clock or trace.likely_clock
-    files.write_file(output, [trace.content(rate)], replace=force)
+    files.write_file(output, trace.content(rate), replace=force)
     guess = "" if clock else ", a guess: set it with --clock"
     return f"wrote {wording.count(trace.stamps, 'timestamp')} to {output}, at a clock of {rate / 1e6:g} MHz{guess}"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import sys
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 _BUFFERED = 64 * KIB
+_WRITE_ERRORS = {errno.EBADF, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOSPC, errno.EPIPE}
 
 
 class StreamFailed(KeyboardInterrupt):
@@ -91,8 +93,7 @@ class Stream:
             self._file.flush()
         except OSError as error:
             self._failed = True
-            # Python would try the same bytes again when it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), self._file.fileno())
+            _point_at_null(self._file.fileno(), os.O_WRONLY)  # or Python would try the same bytes again when it exits
             raise StreamFailed(error) from error
         self.at_line_start = data.endswith(b"\n")
 
@@ -114,20 +115,52 @@ class Terminal:
         self.err.flush()
 
 
+def stand_in_for_closed_streams() -> None:
+    """After `>&-`, Python drops all output in silence. With this stand-in, the first write fails instead.
+
+    It also keeps the descriptors from going to files that are opened later.
+    """
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(_point_at_null(1, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(_point_at_null(2, os.O_WRONLY), "w")
+
+
+def _point_at_null(descriptor: int, mode: int) -> int:
+    if (null := os.open(os.devnull, mode)) != descriptor:
+        os.dup2(null, descriptor)
+        os.close(null)
+    return descriptor
+
+
 @contextmanager
 def ending_cleanly() -> Iterator[None]:
     try:
         yield
     except StreamFailed as failure:
-        if isinstance(failure.cause, BrokenPipeError):
-            sys.exit(Exit.PIPE_CLOSED)
-        _last_words(f"cannot write the output: {failure.cause.strerror}", Exit.UNUSABLE)
+        _end_without_output(failure.cause)
+    except OSError as error:  # click prints help and usage by itself
+        if error.filename or error.errno not in _WRITE_ERRORS:
+            raise
+        for file in (sys.stdout, sys.stderr):
+            try:
+                file.flush()
+            except OSError:
+                _point_at_null(file.fileno(), os.O_WRONLY)
+        _end_without_output(error)
     except KeyboardInterrupt:
         _last_words("interrupted", Exit.INTERRUPTED)
     except AscDumpError as error:
         _last_words(str(error), Exit.UNUSABLE)
     except MemoryError:
         _last_words("out of memory", Exit.UNUSABLE)
+
+
+def _end_without_output(cause: OSError) -> None:
+    if isinstance(cause, BrokenPipeError):
+        sys.exit(Exit.PIPE_CLOSED)
+    reason = "it is closed" if cause.errno == errno.EBADF else cause.strerror
+    _last_words(f"cannot write the output: {reason}", Exit.UNUSABLE)
 
 
 def _last_words(text: str, code: Exit) -> None:

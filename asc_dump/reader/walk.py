@@ -120,7 +120,8 @@ class Walk:
         self.position = self._end() if successor is None else successor
         size = self.position - position
         at_end = not span.reaches(self.position + 1)
-        cut = at_end and (len(head) < HEAD.size or framing.claimed(head, self._dialect))
+        claim = framing.claimed(head, self._dialect)
+        cut = at_end and (claim[1] > size if claim else len(head) < HEAD.size)
         if (self._sparse and zeros) or (self._loose_end and at_end and (zeros or cut)):
             return
 

@@ -205,3 +205,22 @@ def test_a_record_behind_a_tensors_data_is_padding_only_in_l0c(position, shown):
         vector_stream(dumps.record(2, tensor(SIX, position=position)[8:] + scalar("inner\n")), scalar("next\n"))
     )
     assert (texts(found), problems(found)) == (shown, ["corrupt"] * (position == 1))
+
+
+@pytest.mark.parametrize("code", [3, 6])
+def test_a_record_that_became_one_of_fixed_size_is_reported(code):
+    for record in (tensor(SIX), scalar(NEW, *PLACE, kind=4)):
+        assert [r.code for r in read(vector_stream(bytes([code]) + record[1:]))] == ["corrupt"]
+    assert problems(read(legacy_block(0, legacy_print(NEW, *PLACE, kind=5)))) == ["corrupt"]
+
+
+@pytest.mark.parametrize("kept", [0, 1])
+def test_a_write_offset_that_hides_counted_records_is_put_right(kept):
+    for flag, records in ((AIV, [scalar("line %d\n", n) for n in range(3)]), (dumps.SIMT, dumps.numbered(3))):
+        found = read(image(*records, flag=flag, write=kept * len(records[0])))
+        assert (texts(found), problems(found)) == (dumps.lines(3), ["corrupt"])
+
+
+def test_a_ring_that_was_drained_as_it_wrapped_is_empty():
+    records = [scalar("line %d\n", n) for n in range(3)]
+    assert read(image(*records, flag=AIV, ring=3 * len(records[0]) + 8, write=0)) == []

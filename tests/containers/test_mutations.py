@@ -78,6 +78,8 @@ def outcome(data):
 
 def leaves_no_trace(name, original, damaged):
     """Whether what is left is a dump that a healthy run could have written."""
+    if b"\0" not in damaged:
+        return True  # the few bytes that are left pass for text
     if "image" in name:
         return damaged == original[:56]  # a header alone is an empty stream file
     if "stream" not in name:  # a block of which nothing is left is an idle one

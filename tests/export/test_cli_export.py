@@ -1,13 +1,17 @@
 import json
 import os
+import signal
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from asc_dump.columns import sort
+from asc_dump.render.export import trace
 from tests import dumps
 from tests.dumps import shape, stamp, tensor, vector_stream
-from tests.running import full_disk, run, save, spawn
+from tests.running import COMMAND, full_disk, run, save, spawn
 
 SIX = np.arange(6, dtype=np.int32)
 
@@ -96,3 +100,27 @@ def test_a_filter_keeps_the_cores_of_a_log_apart():
     run("export", save(log, "log"), "--as", "trace", "--desc", "7", "-o", "trace.json")
     events = json.loads(Path("trace.json").read_text())["traceEvents"]
     assert [event["tid"] for event in events if event["ph"] in "iX"] == [1, 2]
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_no_scratch_folder(number):
+    options = {"stdin": subprocess.PIPE, "preexec_fn": lambda: signal.signal(number, signal.SIG_DFL)}
+    with subprocess.Popen([*COMMAND, "export", "-", "-o", "out"], **options) as process:
+        # More than a pipe holds, so the export is under way when this returns.
+        process.stdin.write(vector_stream(*[tensor(np.zeros(9999, np.int32))] * 20))
+        process.stdin.flush()
+        assert len(os.listdir()) == 1
+        process.send_signal(number)
+        assert (process.wait(timeout=60), os.listdir()) == (-number, [])
+
+
+def test_a_trace_is_the_same_when_its_stamps_spill(monkeypatch):
+    cores = [vector_stream(*[stamp(n % 4, 9 * n + 2**63) for n in range(50)], core=n % 3) for n in range(7)]
+    run("export", save(b"".join(cores)), "--as", "trace", "-o", "held.json")
+    monkeypatch.setattr(sort, "HELD", 5000)
+    monkeypatch.setattr(trace, "_EVENTS_AT_ONCE", 7)
+    run("export", "dump.bin", "--as", "trace", "-o", "spilled.json")
+    text = Path("spilled.json").read_text()
+    assert text == Path("held.json").read_text() == json.dumps(json.loads(text))
+    marks = [(event["tid"], event["args"]["cycle"]) for event in json.loads(text)["traceEvents"] if event["ph"] == "i"]
+    assert marks == [(core + 1, 9 * n + 2**63) for core in (0, 0, 0, 1, 1, 2, 2) for n in range(50)]

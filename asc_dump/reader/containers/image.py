@@ -12,6 +12,7 @@ from asc_dump.reader.skips import checking_skips
 from asc_dump.reader.source import RingSpan, Source, Span
 from asc_dump.reader.walk import Walk
 from asc_dump.records import Problem
+from asc_dump.wire import codes
 from asc_dump.wire.dialects import READ_INFO, SIMD, WORD, WRITE_INFO
 
 
@@ -28,6 +29,9 @@ def read_image(source: Source, buffer: Buffer) -> Iterator[Event]:
     yield buffer
 
     read, write = buffer.read_offset, buffer.write_offset
+    if read == 0 and write is not None and (end := _counted_end(Span(source, base, base + size), buffer, write)):
+        yield buffer.problem("corrupt", "the write offset is damaged: more records were counted", base + size)
+        write = end
     if len(write_info) < WRITE_INFO.size:
         end = source.size()
         missing = wording.count(base + size + WRITE_INFO.size - end, "byte")
@@ -47,6 +51,19 @@ def read_image(source: Source, buffer: Buffer) -> Iterator[Event]:
         if waiting > 0:
             message = f"the ring is full, and writers are waiting for room for {wording.count(waiting, 'more byte')}"
             yield buffer.problem("stalled", message, base + size)
+
+
+def _counted_end(ring: Span, buffer: Buffer, write: int) -> int | None:
+    """Where the records end, if that is past the write offset, and `packIdx` counts exactly those.
+
+    A ring that has wrapped also holds records past its write offset, but then they fill it.
+    """
+    if not framing.measure(ring, ring.start + write, buffer.dialect):
+        return None
+    position, count = ring.start, 0
+    while extent := framing.measure(ring, position, buffer.dialect):
+        position, count = position + extent.size, count + (extent.type != codes.WAIT)
+    return position - ring.start if count == buffer.pack_index and ring.reaches(position + WORD + 1) else None
 
 
 def _until_wrap(span: Span, buffer: Buffer) -> Iterator[Event]:

@@ -16,7 +16,7 @@ from asc_dump.columns.cells import Cells
 from asc_dump.reader.events import Buffer
 from asc_dump.records import Message, Record, Tensor, Timestamp
 from asc_dump.render import tensor_values
-from asc_dump.render.export.exports import File, Placed
+from asc_dump.render.export.placed import File, Placed
 
 _ROOT = "dump_data"
 _PER_LINE = 8

@@ -26,7 +26,7 @@ class Kind:
 
     def used(self, head: bytes, size: int, read: Read) -> int | None:
         """The validity rule: how many bytes the content takes at least, or None if the fields make no sense."""
-        return self.layout.size
+        return size if size == self.layout.size else None  # one flipped bit makes an assert a timestamp, but too long
 
     def is_convincing(self, head: bytes, size: int) -> bool:
         """A stricter rule, for a valid record found in the middle of damage."""

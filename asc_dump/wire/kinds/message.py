@@ -109,6 +109,9 @@ class Wait(Kind):
 
     layout: MessageLayout
 
+    def used(self, head: bytes, size: int, read: Read) -> int:
+        return self.layout.size
+
     def is_convincing(self, head: bytes, size: int) -> bool:
         return True
 

@@ -79,7 +79,7 @@ class Shape(NamedTuple):
 
 class ShapeKind(Kind):
     def used(self, head: bytes, size: int, read: Read) -> int | None:
-        return self.layout.size if self.layout.parse(head).dim <= MAX_DIMS else None
+        return super().used(head, size, read) if self.layout.parse(head).dim <= MAX_DIMS else None
 
     def decode(self, record: bytes, origin: Origin) -> Shape:
         fields = self.layout.parse(record)

@@ -1,0 +1,11 @@
+"""What every form of export takes, and what those that write a tree of files give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from asc_dump.reader.events import Buffer
+from asc_dump.records import Record
+
+Placed = tuple[Buffer, Record | None]  # None announces a buffer
+File = tuple[str, Iterable[bytes] | None]  # a relative path and its content; None makes a folder
