@@ -71,7 +71,8 @@ def inspect(
         out.flush()
         raise AscDumpError(f"there is no record {hex_number}: the input has {wording.count(survey.entries, 'record')}")
     if chosen and not chosen[0].frame:
-        raise AscDumpError(f"record {hex_number} is a line of a console log, which has no bytes to show")
+        what = "a line of a console log" if chosen[0].line else "a tensor of an exception dump"
+        raise AscDumpError(f"record {hex_number} is {what}, which has no record's bytes to show")
 
     diagnoses = diagnose(survey, paths, has_object=bool(kernel_objects))
     if as_json:

@@ -45,6 +45,7 @@ def values_view(tensor: Tensor) -> Iterator[bytes]:
 
 def summary_view(tensor: Tensor) -> Iterator[bytes]:
     values = tensor.values
+    values = values.astype(np.float32) if values.dtype == np.float16 else values  # numpy is slow with halves
     parts = [f"shape={list(tensor.shape or [len(values)])}"]
     with np.errstate(all="ignore"):
         finite = values[np.isfinite(values)]

@@ -51,6 +51,12 @@ def test_kernel_lines_count_only_without_a_core_line():
     assert fields(faults(*lines, core()), "core") == [(4,)]
 
 
+def test_another_kernel_that_failed_beside_a_cores_report_gets_a_note():
+    result = run("decode", save(CRASH + plog(kernel("stuck"), pid=71) + plog(kernel(), pid=72), "app.log"))
+    assert result.err.count("failed too") == 1
+    assert "app.log:5: kernel stuck failed too" in result.err
+
+
 def test_the_plogs_of_a_folder_are_one_run():
     save(plog(core()) + plog(extend()), FIRST)
     save(CRASH + plog(status(507046), pid=71), SECOND)

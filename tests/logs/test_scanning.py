@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from asc_dump.reader.logs import values
-from asc_dump.reader.logs.keywords import Keywords
-from asc_dump.reader.logs.lines import clean
-from asc_dump.reader.logs.text import Text
+from asc_dump.reader.logs.scanning.keywords import Keywords
+from asc_dump.reader.logs.scanning.lines import clean
+from asc_dump.reader.logs.scanning.text import Text
+from asc_dump.reader.logs.tensors import values
 from asc_dump.wire.elements import BY_NAME
 from tests.logs.lines import CRASH, plog
 from tests.logs.test_console import ASSERT, HEAD, LOG

@@ -19,7 +19,7 @@ from asc_dump.columns import hashing, keys
 from asc_dump.columns.cells import Cells, Ints
 from asc_dump.columns.sort import Sorter, by_hash
 from asc_dump.columns.table import Table
-from asc_dump.reader.logs.lines import clean
+from asc_dump.reader.logs.scanning.lines import clean
 from asc_dump.reader.messages import NONE
 
 _NUMBER = re.compile(rb"-?(?:\b(?:0x)?[0-9a-f]+\b|\d+)(?:\.\d+)?(?:e[-+]\d+)?|-?\b(?:nan|inf)\b")

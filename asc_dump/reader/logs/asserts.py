@@ -10,8 +10,8 @@ import numpy as np
 
 from asc_dump.columns import hashing
 from asc_dump.columns.cells import Cells, Ints
-from asc_dump.reader.logs.keywords import Hits
-from asc_dump.reader.logs.text import Text, rows_at
+from asc_dump.reader.logs.scanning.keywords import Hits
+from asc_dump.reader.logs.scanning.text import Text, rows_at
 from asc_dump.reader.messages import NONE
 from asc_dump.records import as_text
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from asc_dump.columns.cells import Ints
 from asc_dump.reader.events import Buffer, Event, Examined, Idle, Note
-from asc_dump.reader.logs import asserts, lines, plog, records, rows
+from asc_dump.reader.logs import asserts, plog, records, rows
 from asc_dump.reader.logs.faults import table as faults
-from asc_dump.reader.logs.keywords import Hits, Keywords
-from asc_dump.reader.logs.open_tensors import NO_BREAK_SPACE
 from asc_dump.reader.logs.run import LogRun
-from asc_dump.reader.logs.text import Text
+from asc_dump.reader.logs.scanning import lines
+from asc_dump.reader.logs.scanning.keywords import Hits, Keywords
+from asc_dump.reader.logs.scanning.text import Text
+from asc_dump.reader.logs.tensors.unfinished import NO_BREAK_SPACE
 from asc_dump.reader.source import Source
 from asc_dump.records import as_text
 

@@ -7,8 +7,8 @@ import re
 import numpy as np
 
 from asc_dump.columns.cells import Ints, Mask
-from asc_dump.reader.logs.keywords import Hits
-from asc_dump.reader.logs.text import Text
+from asc_dump.reader.logs.scanning.keywords import Hits
+from asc_dump.reader.logs.scanning.text import Text
 
 CLOCK = b"):2000-01-01-00:00:00."
 ERROR = b"[ERROR] "

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from asc_dump.reader.events import Buffer, Event
-from asc_dump.reader.logs import plog_tensors, tensors
 from asc_dump.reader.logs.copies import Copies
-from asc_dump.reader.logs.keywords import Hits
-from asc_dump.reader.logs.open_tensors import OpenTensors
 from asc_dump.reader.logs.rows import Rows
-from asc_dump.reader.logs.text import Text
+from asc_dump.reader.logs.scanning.keywords import Hits
+from asc_dump.reader.logs.scanning.text import Text
+from asc_dump.reader.logs.tensors.in_plog import VALUES
+from asc_dump.reader.logs.tensors.on_console import HEADER
+from asc_dump.reader.logs.tensors.unfinished import OpenTensors
 from asc_dump.records import Printf, Problem, Timestamp
 from asc_dump.wire import codes
 
@@ -155,8 +156,8 @@ class Recorder:
 
 
 FORMS = (
-    Form(tensors.KEYWORD, tensors.HEADER, Recorder._tensor, starts_row=True),
-    Form(tensors.KEYWORD, plog_tensors.VALUES, Recorder._plog_values, proves_kernel=False),
+    Form(b"DumpTensor", HEADER, Recorder._tensor, starts_row=True),
+    Form(b"DumpTensor", VALUES, Recorder._plog_values, proves_kernel=False),
     Form(b"descId is ", _STAMP, Recorder._timestamp, starts_row=True),
     Form(b"DumpHead: ", _HEAD, Recorder._head),
     Form(b"Remain block space", _NO_SPACE, Recorder._no_space),

@@ -16,8 +16,8 @@ from asc_dump.columns.cells import Cells, Ints, Mask
 from asc_dump.reader.events import Buffer
 from asc_dump.reader.logs import asserts, plog, writers
 from asc_dump.reader.logs.copies import Copies
-from asc_dump.reader.logs.keywords import Hits
-from asc_dump.reader.logs.text import Text, rows_at
+from asc_dump.reader.logs.scanning.keywords import Hits
+from asc_dump.reader.logs.scanning.text import Text, rows_at
 from asc_dump.reader.logs.writers import BLOCK, CORE, CORE_TYPE, ROLE, START, STOP, THREAD, Role
 from asc_dump.reader.messages import FEW, NONE, Messages, core_type_code
 from asc_dump.records import Assert, Message, Printf

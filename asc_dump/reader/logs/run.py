@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from asc_dump.limits import MAX_OPEN_FAULTS
+from asc_dump.reader.events import Note
 from asc_dump.records import Fault
 
 if TYPE_CHECKING:
@@ -38,17 +39,17 @@ class LogRun:
 
         return defaultdict(Copies)
 
-    def after_clues(self) -> Iterable[Fault]:
+    def after_clues(self) -> Iterable[Fault | Note]:
         """To be called when lines have added to the reports. In a flood, the oldest faults wait no longer."""
         self._has_news, self._due = True, None
         return self.reports.tell(keep=MAX_OPEN_FAULTS // 2) if len(self.reports) > MAX_OPEN_FAULTS else ()
 
-    def while_idle(self, now: float) -> Iterable[Fault]:
+    def while_idle(self, now: float) -> Iterable[Fault | Note]:
         """A log that is followed has no end, so a pause after the last report stands for one."""
         if self._due is None:
             self._due = now + _QUIET_SECONDS
         return self.finish() if now >= self._due else ()
 
-    def finish(self) -> Iterable[Fault]:
+    def finish(self) -> Iterable[Fault | Note]:
         has_news, self._has_news = self._has_news, False
         return self.reports.tell() if has_news else ()

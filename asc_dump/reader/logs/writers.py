@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from asc_dump.columns.cells import Ints
-from asc_dump.reader.logs.keywords import Hits
-from asc_dump.reader.logs.text import Text
+from asc_dump.reader.logs.scanning.keywords import Hits
+from asc_dump.reader.logs.scanning.text import Text
 from asc_dump.reader.messages import NONE, core_type_code
 from asc_dump.wire.codes import CORE_TYPES
 
@@ -57,7 +57,8 @@ _NUMBERS = {"block": BLOCK, "core": CORE, "thread": THREAD}
 def find_marks(text: Text, hits: Hits) -> Ints:
     """Every place in a window that names a writer, in order."""
     marks: Ints = np.concatenate([np.empty((len(NOBODY), 0), np.intp), *_marks_by_shape(text, hits)], axis=1)
-    return marks[:, marks[START].argsort(kind="stable")]
+    in_order: Ints = marks.take(marks[START].argsort(kind="stable"), axis=1)
+    return in_order
 
 
 def _marks_by_shape(text: Text, hits: Hits) -> Iterator[Ints]:

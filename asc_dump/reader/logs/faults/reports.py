@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from asc_dump.reader.events import Note
 from asc_dump.reader.logs.faults.forms import Clue
 from asc_dump.reader.logs.faults.pc import Registers
 from asc_dump.reader.logs.plog import Process
@@ -77,6 +78,7 @@ class Reports:
         self._by_identity: dict[Hashable, Report] = {}
         self._untold: list[Report] = []
         self._families: set[str] = set()
+        self._named: set[str | None] = set()  # the kernels of the cores that have been told
 
     def __len__(self) -> int:
         return len(self._untold)
@@ -99,13 +101,19 @@ class Reports:
         """The last report of a family, or on any other topic that a family keeps track of."""
         return self._latest.setdefault(topic, Latest())
 
-    def tell(self, *, keep: int = 0) -> Iterator[Fault]:
+    def tell(self, *, keep: int = 0) -> Iterator[Fault | Note]:
         """The faults that have not been told yet, but for the last `keep`."""
         count = max(len(self._untold) - keep, 0)
         told, self._untold = self._untold[:count], self._untold[count:]
         for waiting in (self.without_kernel, self.without_status, self.without_signal):
             waiting.forget(set(told))
-        return (self._fault(report) for report in told if self._counts(report))
+        self._named.update(report.fields.get("kernel") for report in told if report.family == "core")
+        for report in told:
+            if self._counts(report):
+                yield self._fault(report)
+            elif report.family == "kernel" and (kernel := report.fields.get("kernel")) and kernel not in self._named:
+                place = f"{report.fields['source']}:{report.fields['source_line']}"
+                yield Note(f"{place}: kernel {kernel} failed too, but is not counted, since no core reported it")
 
     def _counts(self, report: Report) -> bool:
         """A kernel line is a fault only where no core was reported, and a status only where nothing else was."""

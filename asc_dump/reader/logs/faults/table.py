@@ -12,8 +12,8 @@ from asc_dump.reader.logs import plog
 from asc_dump.reader.logs.faults import cores, debugger, sanitizer, status, tasks
 from asc_dump.reader.logs.faults.forms import Clue, Form
 from asc_dump.reader.logs.faults.reports import Reports
-from asc_dump.reader.logs.keywords import Hits
-from asc_dump.reader.logs.text import Text
+from asc_dump.reader.logs.scanning.keywords import Hits
+from asc_dump.reader.logs.scanning.text import Text
 from asc_dump.records import as_text
 
 FORMS = (*cores.FORMS, *tasks.FORMS, *status.FORMS, *debugger.FORMS, *sanitizer.FORMS)

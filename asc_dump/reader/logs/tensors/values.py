@@ -58,8 +58,7 @@ def _in_columns(text: bytes, dtype: np.dtype[Any]) -> NDArray[Any]:
     array = np.frombuffer(data, np.uint8)
     is_gap = (array == ord(",")) | (array == ord(" ")) | (array == ord("\n"))
     is_gap |= (array == ord("[")) | (array == ord("]"))
-    edges = np.flatnonzero(is_gap[1:] != is_gap[:-1]) + 1
-    starts, stops = edges[0::2], edges[1::2]
+    starts, stops = np.flatnonzero(is_gap[1:] != is_gap[:-1]).reshape(-1, 2).T.copy() + 1
     is_negative = array.take(starts) == ord("-")
     ends, lengths = chunks(array, _WIDTH)[stops - _WIDTH].view("<u8").reshape(-1, 2), stops - starts - is_negative
 

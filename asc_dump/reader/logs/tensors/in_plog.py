@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from asc_dump.reader.logs.tensors import ConsoleTensor
-from asc_dump.reader.logs.values import is_listing
+from asc_dump.reader.logs.tensors.on_console import ConsoleTensor
+from asc_dump.reader.logs.tensors.values import is_listing
 
 VALUES = re.compile(rb"DumpTensor(?:: (?!desc=)| \(Part\d{1,10}\):)", re.IGNORECASE)
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.columns.cells import Ints
-from asc_dump.reader.logs.text import NOWHERE, Text, shape_of
+from asc_dump.reader.logs.scanning.text import NOWHERE, Text, shape_of
 
 _WORD = 4
 _SHORTEST = 2 * _WORD - 1

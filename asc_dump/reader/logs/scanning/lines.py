@@ -11,7 +11,7 @@ import numpy as np
 from asc_dump.columns.cells import Ints
 from asc_dump.limits import MAX_LOG_LINE
 from asc_dump.reader.events import IDLE, Idle
-from asc_dump.reader.logs.text import NEWLINE, Text
+from asc_dump.reader.logs.scanning.text import NEWLINE, Text
 from asc_dump.reader.source import Source
 
 _ESCAPE, _RETURN = 0x1B, 0x0D

@@ -13,9 +13,9 @@ from asc_dump.reader.decoding.tensors import shortfall
 from asc_dump.reader.events import Buffer
 from asc_dump.reader.logs import plog
 from asc_dump.reader.logs.copies import Copies
-from asc_dump.reader.logs.plog_tensors import PlogTensor
 from asc_dump.reader.logs.rows import Rows
-from asc_dump.reader.logs.tensors import ConsoleTensor
+from asc_dump.reader.logs.tensors.in_plog import PlogTensor
+from asc_dump.reader.logs.tensors.on_console import ConsoleTensor
 from asc_dump.records import Printf, Record, Tensor
 
 NO_BREAK_SPACE = "\xa0".encode()  # what a log copied from a web page has for a space

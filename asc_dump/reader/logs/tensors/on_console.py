@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.reader.logs import values
+from asc_dump.reader.logs.tensors import values
 from asc_dump.records import Tensor
 from asc_dump.wire import elements
 from asc_dump.wire.schemas import MAX_DIMS
 
-KEYWORD = b"DumpTensor"
 HEADER = re.compile(
     rb"DumpTensor: desc=(?P<desc>-?\d{1,20}), addr=(?:0x)?(?P<address>[0-9a-f]{1,16}), "
     rb"data_type=(?P<dtype>\w{1,32}), position=(?P<position>\w{1,32})(?:, dump_size=(?P<size>\d{1,20}))?",
@@ -130,7 +129,7 @@ class ConsoleTensor:
             return None
         shape, inner = [], 1
         for depth in range(1, dims + 1):
-            end = text.find(b"]" * depth)
+            end = (text.rfind if depth == dims else text.find)(b"]" * depth)  # the first list of this depth ends here
             size = int(np.count_nonzero(np.frombuffer(text, np.uint8, end) == ord(","))) + 1
             if end < 0 or size % inner:
                 return None

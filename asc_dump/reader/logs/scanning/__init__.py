@@ -1,0 +1,1 @@
+"""Tools that treat a whole window of text at once, and know nothing of what its lines mean."""

@@ -1,0 +1,1 @@
+"""Tensors, from the lines that the console and the plog have for them."""
