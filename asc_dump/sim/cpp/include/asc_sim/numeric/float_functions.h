@@ -97,7 +97,7 @@ ASC_SIM_IN_CALLER float rnormf(int n, const float* a) {
 // As templates, these give way to the functions of the same names in <math.h>, and do not clash with them.
 #define ASC_SIM_CLASSIFY(Result, name)   \
     template <class = void>              \
-    ASC_SIM_PURE Result name(float x) {  \
+    ASC_SIM_PURE Result name(double x) { \
         return __builtin_##name(x) != 0; \
     }
 ASC_SIM_CLASSIFY(bool, isfinite)

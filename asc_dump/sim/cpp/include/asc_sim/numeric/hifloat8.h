@@ -15,7 +15,8 @@ struct HiFloat8 {
     static constexpr int lowest_exponent = -22, lowest_normal_exponent = -15;
 
     ASC_SIM_PURE static constexpr double decode(Bits bits) {
-        if (bits == not_a_number) return __builtin_nan("");
+        if (bits == not_a_number)
+            return __builtin_nan("");
         const int code = bits & ~sign;
         const double magnitude = code == infinity ? __builtin_inf() : magnitude_of(code);
         return bits & sign ? -magnitude : magnitude;
@@ -30,11 +31,13 @@ struct HiFloat8 {
     // the caller takes from the last bits of the input: noise that is the same on every run.
     ASC_SIM_PURE static constexpr Bits encode_with_threshold(double value, Overflow overflow, int threshold) {
         const bool saturate = overflow == Overflow::saturate;
-        if (__builtin_isnan(value)) return saturate ? 0 : not_a_number;
+        if (__builtin_isnan(value))
+            return saturate ? 0 : not_a_number;
         const auto raw = __builtin_bit_cast(uint64_t, value);
         const Bits negative = raw >> 63 ? sign : 0;
         const int exponent = static_cast<int>(raw >> 52 & 0x7FF) - 1023;
-        if (exponent < lowest_exponent - 1) return 0;
+        if (exponent < lowest_exponent - 1)
+            return 0;
 
         double magnitude = __builtin_inf();
         if (exponent <= 15) {
@@ -44,11 +47,12 @@ struct HiFloat8 {
             const bool up = (steps - kept) * 2 * one_half >= (precision == 3 ? one_half : threshold);
             magnitude = (kept + up) * step;
         }
-        if (magnitude > 0x1p15) return negative | (saturate ? largest : infinity);
+        if (magnitude > 0x1p15)
+            return negative | (saturate ? largest : infinity);
         return magnitude ? negative | code_of(magnitude) : 0;
     }
 
-   private:
+private:
     static constexpr int one_half = 1 << 13;
 
     ASC_SIM_PURE static constexpr int exponent_bits(int exponent) {
@@ -57,7 +61,8 @@ struct HiFloat8 {
 
     // Below the smallest value there is only that value or 0, a step of twice the number's own power of two.
     ASC_SIM_PURE static constexpr int fraction_bits(int exponent) {
-        if (exponent < lowest_normal_exponent) return exponent < lowest_exponent ? -1 : 0;
+        if (exponent < lowest_normal_exponent)
+            return exponent < lowest_exponent ? -1 : 0;
         return exponent_bits(exponent) > 2 ? 5 - exponent_bits(exponent) : 3;
     }
 
@@ -66,14 +71,16 @@ struct HiFloat8 {
     ASC_SIM_PURE static constexpr int code_of(double magnitude) {
         const auto raw = __builtin_bit_cast(uint64_t, magnitude);
         const int exponent = static_cast<int>(raw >> 52) - 1023;
-        if (exponent < lowest_normal_exponent) return exponent - lowest_exponent + 1;
+        if (exponent < lowest_normal_exponent)
+            return exponent - lowest_exponent + 1;
         const int width = exponent_bits(exponent), precision = fraction_bits(exponent);
         const int field = exponent < 0 ? -exponent : exponent - (1 << width >> 1);
         return prefix(width) | field << precision | static_cast<int>(raw << 12 >> (64 - precision));
     }
 
     ASC_SIM_PURE static constexpr double magnitude_of(int code) {
-        if (code < prefix(0)) return code ? power_of_two(lowest_exponent + code - 1) : 0;
+        if (code < prefix(0))
+            return code ? power_of_two(lowest_exponent + code - 1) : 0;
         const int width = code >= prefix(2) ? (code >> 5) + 1 : code >= prefix(1);
         const int leading_one = 1 << width >> 1, precision = fraction_bits(leading_one);
         const int field = (code - prefix(width)) >> precision;

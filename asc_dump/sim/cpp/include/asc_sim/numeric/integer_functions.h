@@ -9,7 +9,8 @@ namespace asc_sim::numeric {
 template <class Unsigned>
 ASC_SIM_PURE Unsigned reversed_bits(Unsigned x) {
     Unsigned reversed = 0;
-    for (unsigned bit = 0; bit < 8 * sizeof x; ++bit) reversed = reversed << 1 | (x >> bit & 1);
+    for (unsigned bit = 0; bit < 8 * sizeof x; ++bit)
+        reversed = reversed << 1 | (x >> bit & 1);
     return reversed;
 }
 
@@ -31,7 +32,8 @@ ASC_SIM_BITS(long long, ll)
 ASC_SIM_PURE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
     const uint64_t bytes = uint64_t{y} << 32 | x;
     unsigned picked = 0;
-    for (int i = 0; i < 4; ++i) picked |= (bytes >> 8 * (selector >> 4 * i & 7) & 0xFF) << 8 * i;
+    for (int i = 0; i < 4; ++i)
+        picked |= (bytes >> 8 * (selector >> 4 * i & 7) & 0xFF) << 8 * i;
     return picked;
 }
 

@@ -25,7 +25,8 @@ ASC_SIM_PURE constexpr double widen(Integer value) {
     if constexpr (sizeof(Integer) == 8) {
         constexpr Integer low_bits = 0x7FF;
         const bool fits = __builtin_fabs(static_cast<double>(value)) < 0x1p53;
-        if (!fits && (value & low_bits)) value = (value & ~low_bits) | (low_bits + 1);
+        if (!fits && (value & low_bits))
+            value = (value & ~low_bits) | (low_bits + 1);
     }
     return static_cast<double>(value);
 }
@@ -35,25 +36,22 @@ ASC_SIM_PURE double widened_fma(double x, double y, double z) {
     const double product = x * y, sum = product + z;
     const double z_part = sum - product;
     const double error = (product - (sum - z_part)) + (z - z_part);
-    if (error == 0 || !__builtin_isfinite(sum) || (__builtin_bit_cast(uint64_t, sum) & 1)) return sum;
+    if (error == 0 || !__builtin_isfinite(sum) || (__builtin_bit_cast(uint64_t, sum) & 1))
+        return sum;
     return __builtin_nextafter(sum, error * __builtin_inf());
 }
 
 ASC_SIM_PURE double whole(double value, Rounding mode) {
     switch (mode) {
-        case Rounding::rn:
-            return __builtin_rint(value);
-        case Rounding::rd:
-            return __builtin_floor(value);
-        case Rounding::ru:
-            return __builtin_ceil(value);
-        case Rounding::rna:
-            return __builtin_round(value);
+        case Rounding::rn: return __builtin_rint(value);
+        case Rounding::rd: return __builtin_floor(value);
+        case Rounding::ru: return __builtin_ceil(value);
+        case Rounding::rna: return __builtin_round(value);
         case Rounding::ro:
-            if (value == __builtin_trunc(value)) return value;
+            if (value == __builtin_trunc(value))
+                return value;
             return 2 * __builtin_floor(value / 2) + 1;
-        default:
-            return __builtin_trunc(value);
+        default: return __builtin_trunc(value);
     }
 }
 
@@ -63,8 +61,10 @@ ASC_SIM_PURE constexpr Integer saturated(double value) {
     constexpr int digits = 8 * sizeof(Integer) - std::is_signed_v<Integer>;
     constexpr auto highest = static_cast<Integer>(~uint64_t{0} >> (64 - digits));
     constexpr auto lowest = static_cast<Integer>(~highest);
-    if (__builtin_isnan(value)) return 0;
-    if (value >= power_of_two(digits)) return highest;
+    if (__builtin_isnan(value))
+        return 0;
+    if (value >= power_of_two(digits))
+        return highest;
     return value <= static_cast<double>(lowest) ? lowest : static_cast<Integer>(value);
 }
 
@@ -72,18 +72,12 @@ ASC_SIM_PURE constexpr Integer saturated(double value) {
 ASC_SIM_PURE constexpr uint64_t drop_bits(uint64_t magnitude, int count, bool negative, Rounding mode) {
     const uint64_t kept = magnitude >> count, rest = magnitude - (kept << count), tie = uint64_t{1} << (count - 1);
     switch (mode) {
-        case Rounding::rn:
-            return kept + (rest > tie || (rest == tie && (kept & 1)));
-        case Rounding::rd:
-            return kept + (rest && negative);
-        case Rounding::ru:
-            return kept + (rest && !negative);
-        case Rounding::rna:
-            return kept + (rest >= tie);
-        case Rounding::ro:
-            return kept | (rest != 0);
-        default:
-            return kept;
+        case Rounding::rn: return kept + (rest > tie || (rest == tie && (kept & 1)));
+        case Rounding::rd: return kept + (rest && negative);
+        case Rounding::ru: return kept + (rest && !negative);
+        case Rounding::rna: return kept + (rest >= tie);
+        case Rounding::ro: return kept | (rest != 0);
+        default: return kept;
     }
 }
 
@@ -100,14 +94,16 @@ struct BinaryFormat {
         const Bits code = bits & (sign - 1);
         const int binade = code >> fraction_bits ? (code >> fraction_bits) - 1 : 0;
         double magnitude = (code - (binade << fraction_bits)) * power_of_two(lowest_exponent + binade - fraction_bits);
-        if (code > largest) magnitude = has_infinity && code == largest + 1 ? __builtin_inf() : __builtin_nan("");
+        if (code > largest)
+            magnitude = has_infinity && code == largest + 1 ? __builtin_inf() : __builtin_nan("");
         return bits & sign ? -magnitude : magnitude;
     }
 
     // Unlike IEEE 754, the device overflows to infinity in every mode, even when it rounds towards zero.
     ASC_SIM_PURE static constexpr Bits encode(double value, Rounding mode = Rounding::rn,
                                               Overflow overflow = Overflow::infinite) {
-        if (__builtin_isnan(value)) return overflow == Overflow::saturate ? 0 : not_a_number;
+        if (__builtin_isnan(value))
+            return overflow == Overflow::saturate ? 0 : not_a_number;
         const auto raw = __builtin_bit_cast(uint64_t, value);
         const bool negative = raw >> 63;
         const int exponent = static_cast<int>(raw >> 52 & 0x7FF) - 1023;
@@ -118,7 +114,8 @@ struct BinaryFormat {
         const int dropped = 52 - fraction_bits + scale - exponent;
         uint64_t code = static_cast<uint64_t>(scale - lowest_exponent) << fraction_bits;
         code += drop_bits(significand, dropped < 63 ? dropped : 63, negative, mode);
-        if (code > largest) code = overflow == Overflow::saturate ? largest : largest + 1;
+        if (code > largest)
+            code = overflow == Overflow::saturate ? largest : largest + 1;
         return static_cast<Bits>(negative ? code | sign : code);
     }
 };
