@@ -64,6 +64,11 @@ def test_sync_all_orders_blocks_and_keeps_their_shared_memory(simulate, fault, f
     assert outcome.text == "4 8 8 4\n"  # from a second launch, which has no fault
 
 
+def test_the_checks_see_what_maths_functions_do_through_pointers(simulate):
+    (finding,) = (line for line in simulate("outputs.asc").err.splitlines() if "outputs.asc:" in line)
+    assert "uninitialized: results[6] is read" in finding
+
+
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_the_headers_compile_together_without_warnings(compiler):
     names = ["asc_sim/prelude.h", *(path.relative_to(INCLUDE) for path in INCLUDE.rglob("*.h")), "math.h"]

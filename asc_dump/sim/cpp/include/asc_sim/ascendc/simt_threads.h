@@ -1,4 +1,4 @@
-// SyncAll, and the older names in AscendC::Simt for indices, launches, barriers, atomics and warp operations.
+// The scalar part's barriers, and the older names in AscendC::Simt for indices, launches, atomics and warps.
 #pragma once
 
 #include "asc_sim/prelude.h"
@@ -8,6 +8,13 @@ namespace AscendC {
 template <bool /*only_vector_cores*/ = true>
 void SyncAll() {
     asc_sim::sync_blocks();
+}
+
+enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
+
+template <MemDsbT memory>
+void DataSyncBarrier() {
+    asc_sim::fence(memory == MemDsbT::ALL || memory == MemDsbT::DDR);
 }
 
 template <typename... Arguments>
