@@ -175,7 +175,8 @@ class UncheckedArray(Finding):
 
     code = "unchecked"
     name: str
-    foreign_type: str | None  # None for a plain array that lies where nothing can take its place
+    foreign_type: str | None = None  # None for a plain array, which then lies where nothing can take its place
+    is_new: bool = False  # or was made during the launch
 
 
 @dataclass(frozen=True)

@@ -30,10 +30,9 @@ def describe(finding: findings.Finding) -> str:
 @describe.register
 def _race(race: findings.Race) -> str:
     mine, theirs = race.origin, race.rival
+    why = "no barrier lies between" if mine.block == theirs.block else "nothing orders two blocks"
     if race.missing_fence:
-        why = f"the flag that hands it over needs {race.missing_fence.value}() before it is set"
-    else:
-        why = "no barrier lies between" if mine.block == theirs.block else "nothing orders two blocks"
+        why += f". A hand-over through a flag needs {race.missing_fence.value}() before the flag is set"
     return (
         f"{_who(mine)} {_DOES[race.access]} {_element(race.element)}{_through(mine.callers)}, which {_who(theirs)} "
         f"{_DID[race.rival_access]} at {theirs.place}{_through(theirs.callers)}, and {why}"
@@ -117,7 +116,9 @@ def _unsupported(use: findings.Unsupported) -> str:
 @describe.register
 def _unchecked_array(array: findings.UncheckedArray) -> str:
     if array.foreign_type:
-        why = f"it is a {array.foreign_type}; pass it as a plain numpy array"
+        why = f"it is of type {array.foreign_type}; pass a plain numpy array"
+    elif array.is_new:
+        why = "it was made during the launch, and kept where other threads can get to it; make it before"
     else:
         why = "it lies inside an object that cannot be changed; pass the array itself"
     return f"accesses to {array.name} are not checked, since {why}"

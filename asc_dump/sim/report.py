@@ -59,7 +59,7 @@ class Report:
         if isinstance(finding, Unsupported):
             key = key, finding.feature
         elif isinstance(finding, UncheckedArray):
-            key = key, finding.name
+            key = key, finding.is_new or finding.name  # threads may each leave a new one
         fold = self._folds.get(key) or self._folds.setdefault(key, _Fold(finding))
         fold.note(finding.origin, count)
         fold.blocks.update(blocks)

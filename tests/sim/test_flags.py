@@ -99,9 +99,14 @@ def test_a_write_after_the_fence_is_not_handed_over(when, cured):
     assert ("data[0]" in message, "asc_threadfence_block()" in message) == (True, cured)
 
 
-def test_an_atomic_before_a_race_is_no_flag():
+@pytest.mark.parametrize("same_cell", [False, True])
+def test_an_atomic_before_a_race_is_no_flag(same_cell):
     def body(tickets, out):
-        out[0] = asc_atomic_add(tickets, 0, 1)
+        ticket = asc_atomic_add(tickets, 0, 1)
+        if not same_cell:
+            out[0] = ticket
+        elif ticket == 7:
+            tickets[0] = 0
 
     assert not any("fence" in message for message in messages(outcome(body, *cells(2), blocks=2)))
 

@@ -384,9 +384,8 @@ print(masks.tolist())
 
 
 def test_an_installed_kernel_library(monkeypatch):
-    monkeypatch.setattr("asc_dump.sim.python.sources._LIBRARIES", (str(Path("site").absolute()),))
-    save("from asc_dump.simt import *\n" + LOOP, "site/warp_tools.py")
-    monkeypatch.syspath_prepend(Path("site").absolute())
+    save("from asc_dump.simt import *\n" + LOOP, "site-packages/warp_tools.py")
+    monkeypatch.syspath_prepend(Path("site-packages").absolute())
     import warp_tools
 
     assert run(lambda masks: warp_tools.body(masks)) == ([EVEN, ODD] * 2, [])

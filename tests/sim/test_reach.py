@@ -91,6 +91,23 @@ def test_a_global_of_another_module_shares_its_checks_with_an_argument(monkeypat
     assert findings(body, np.zeros(4, np.int32)) == []
 
 
+def test_globals_that_two_functions_name_come_back_as_they_were():
+    source = """
+PAIR = (__import__("numpy").zeros(4),)
+def keep():
+    global window
+    window = PAIR[0][1:]
+def body():
+    keep()
+    assert window.size < PAIR[0].size
+"""
+    body = load(source)["body"]
+    pair = body.__globals__["PAIR"]
+    assert asc_vf_call(body, 1).warnings == []
+    assert body.__globals__["PAIR"] is pair
+    assert type(body.__globals__["window"]) is np.ndarray
+
+
 def test_a_method_can_be_the_kernel():
     class Sum:
         total = np.zeros(1, np.int32)
@@ -146,6 +163,34 @@ def test_an_array_that_cannot_be_checked_is_named(holder, name, cause):
     assert f" {name} " in warning.message
     assert cause in warning.message
     assert outcome(lambda holder: None, holder, checks=False).warnings == []
+
+
+def test_an_array_that_threads_make_and_share_is_named():
+    class Lazy:
+        @functools.cached_property
+        def scratch(self):
+            return np.zeros(1)
+
+    def body(op):
+        own = np.zeros(1)
+        op.scratch[0] += own[0]
+
+    (warning,) = outcome(body, op := Lazy()).warnings
+    assert (warning.code, "op.scratch are not checked" in warning.message) == ("unchecked", True)
+    assert findings(body, op) == ["race"]
+
+
+def test_a_view_names_its_element_in_the_whole_array():
+    (race,) = outcome(lambda x: x[1, 1:].fill(threadIdx.x), np.zeros((2, 2))).findings
+    assert " x[1, 1], " in race.message
+
+
+def test_ufunc_at_reads_and_writes_its_elements():
+    def body(counts, index):
+        np.add.at(counts, [index(threadIdx.x)] * 2, 1)
+
+    assert (findings(body, counts := np.zeros(4), int), counts.tolist()) == ([], [2] * 4)
+    assert findings(body, counts, lambda _: 0) == ["race"]
 
 
 def test_objects_of_libraries_are_left_alone(request, capsys):

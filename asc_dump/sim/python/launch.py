@@ -31,7 +31,7 @@ from asc_dump.sim.launch import Launch, Setup
 from asc_dump.sim.limits import Dim3, positions
 from asc_dump.sim.python import sources
 from asc_dump.sim.python.indices import blockDim, blockIdx, gridDim
-from asc_dump.sim.python.loan import Loan
+from asc_dump.sim.python.loan import Loan, unwrapped
 from asc_dump.sim.python.loops.sites import Position, iterations, places
 from asc_dump.sim.python.memory.bounds import OutOfBounds
 from asc_dump.sim.python.memory.checker import Checker
@@ -73,7 +73,7 @@ class PythonLaunch(Launch):
         self.stamped_cores: set[int] = set()
         self._function, self._arguments = function, arguments
         self._loan = Loan(self.checker, self._warn_of_array)
-        self._code = getattr(inspect.unwrap(function), "__code__", None)
+        self._code = getattr(unwrapped(function), "__code__", None)
         self._dimensions = grid, block
         self._blocks = list(enumerate(positions(grid)))
         if setup.shuffler:
@@ -132,10 +132,10 @@ class PythonLaunch(Launch):
             with shield:
                 self._loan.give_back()
 
-    def _warn_of_array(self, name: str, array: Any) -> None:
+    def _warn_of_array(self, name: str, array: Any, is_new: bool) -> None:
         kind = type(array)
         foreign_type = None if kind is np.ndarray else f"{kind.__module__}.{kind.__name__}".removeprefix("builtins.")
-        self.report.add(UncheckedArray(Origin(self._kernel_place()), name, foreign_type))
+        self.report.add(UncheckedArray(Origin(self._kernel_place()), name, foreign_type, is_new))
 
     def _warn_of_loop(self, frame: FrameType) -> None:
         self.report.add(UncountedLoop(Origin(sources.place_of(frame)), frame.f_code.co_name))

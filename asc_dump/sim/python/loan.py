@@ -22,14 +22,18 @@ from asc_dump.sim.python.scheduler import Body
 _PLAIN_ARRAYS = np.ndarray, np.recarray, np.memmap  # other subclasses have behaviour that a checked array lacks
 
 
+OnUnchecked = Callable[[str, Any, bool], None]  # takes an array's name, the array, and whether the launch made it
+
+
 class Loan:
     """Changes the user's objects in place, and `give_back` undoes it."""
 
-    def __init__(self, checker: Checker | None, on_unchecked: Callable[[str, Any], None]) -> None:
+    def __init__(self, checker: Checker | None, on_unchecked: OnUnchecked) -> None:
         self._checker = checker
         self._on_unchecked = on_unchecked
         self._codes: dict[FunctionType, CodeType] = {}
         self._allocations: dict[tuple[int, int], Allocation] = {}
+        self._known: dict[int, Any] = {}  # every array that was there before, by id
         self._arguments: set[int] = set()
         self._package = ""
         self._walk = Walk(self, self._package)
@@ -37,7 +41,7 @@ class Loan:
 
     def take(self, function: Any, arguments: inspect.BoundArguments) -> Body:
         """Returns the kernel's call, with all that it can reach prepared."""
-        self._package = (getattr(function, "__module__", None) or "").partition(".")[0]
+        self._package = (getattr(unwrapped(function), "__module__", None) or "").partition(".")[0]
         self._walk = Walk(self, self._package)
         self._arguments = set(map(id, (*arguments.args, *arguments.kwargs.values())))
         bound = inspect.BoundArguments(arguments.signature, arguments.arguments.copy())
@@ -57,9 +61,9 @@ class Loan:
             function.__code__ = code
         if self._checker:
             # A second walk, since the kernel may have moved an array, or kept a view of one.
-            walk = Walk(_Unwrapper(), self._package)
+            walk = Walk(_Unwrapper(self._known, self._on_unchecked), self._package)
             walk.restore(self._walk.originals.values())
-            walk.follow(("", holder) for holder in self._walk.holders.values())
+            walk.follow(self._walk.holders.values())
 
     def function(self, function: FunctionType) -> None:
         if code := with_counters(function):
@@ -68,12 +72,13 @@ class Loan:
     def array(self, name: str, value: Any) -> Any:
         if not self._checker:
             return value
+        self._known[id(value)] = value
         data = _plain(value)
         if not (type(data) in _PLAIN_ARRAYS or (isinstance(data, np.ndarray) and id(value) in self._arguments)):
-            self._on_unchecked(name, value)
+            self._on_unchecked(name, value, False)
             return value
         if data.dtype == object and any(isinstance(item, np.ndarray) for item in data.flat):
-            self._on_unchecked(f"{name}[...]", value)
+            self._on_unchecked(f"{name}[...]", value, False)
         allocation = Allocation(root_of(data))
         # Arrays that share memory share its shadow.
         allocation = self._allocations.setdefault((allocation.start, allocation.size), allocation)
@@ -81,7 +86,8 @@ class Loan:
 
     def fixed_array(self, name: str, value: Any) -> None:
         if self._checker:
-            self._on_unchecked(name, value)
+            self._known[id(value)] = value
+            self._on_unchecked(name, value, False)
 
     def _import_and_take(self, name: str, *args: Any, **options: Any) -> Any:
         """An `import` inside a kernel reaches a module that no reference led to, and may load others."""
@@ -93,14 +99,25 @@ class Loan:
 
 
 class _Unwrapper:
+    def __init__(self, known: dict[int, Any], on_unchecked: OnUnchecked) -> None:
+        self._known = known
+        self._on_unchecked = on_unchecked
+
     def function(self, function: FunctionType) -> None:
         pass
 
     def array(self, name: str, value: Any) -> Any:
+        self.fixed_array(name, value)
         return _plain(value)
 
     def fixed_array(self, name: str, value: Any) -> None:
-        pass
+        if not isinstance(value, CheckedArray) and id(value) not in self._known:
+            self._on_unchecked(name, value, True)
+
+
+def unwrapped(function: Any) -> Any:
+    """What the user wrote, under decorators and `partial`."""
+    return unwrapped(function.func) if isinstance(function, partial) else inspect.unwrap(function)
 
 
 def _plain(value: Any) -> Any:

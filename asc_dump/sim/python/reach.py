@@ -10,7 +10,7 @@ import array
 import gc
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from types import CodeType, FrameType, FunctionType, MemberDescriptorType, ModuleType, TracebackType
@@ -23,6 +23,7 @@ from asc_dump.sim.python.loops.recompile import with_nested
 
 _LEAVES = frozenset({int, float, complex, bool, str, bytes, range, type(None), *np.sctypeDict.values()})
 _LEAVES |= {CodeType, FrameType, TracebackType}
+_PLAIN_DEPTH = 4
 _BUFFERS = array.array, bytearray, memoryview
 _PLAIN_HOLDERS = {"builtins", "types", "collections", "functools", "argparse"}  # their classes only keep what they get
 _COMPUTED_NAMES = {"globals", "eval", "exec"}  # code that calls these can get to any global
@@ -50,7 +51,7 @@ class _Reference(NamedTuple):
 
 class Walk:
     def __init__(self, visitor: Visitor, kernel_package: str) -> None:
-        self.holders: dict[int, Any] = {}  # all that was looked into, by id
+        self.holders: dict[int, tuple[str, Any]] = {}  # all that was looked into, with its name, by id
         self.originals: dict[int, tuple[Any, Any]] = {}  # by id: a copy made to replace something in it, and its source
         self._visitor = visitor
         self._kernel_package = kernel_package
@@ -83,14 +84,16 @@ class Walk:
             is_own = issubclass(kind, FunctionType | ModuleType | type) or self._is_users_class(kind)
             # A library's object is looked into, but not the ones inside it: those lead to the whole program.
             if is_own or not in_library or kind.__module__ in _PLAIN_HOLDERS:
-                self.holders[id(value)] = value
+                self.holders[id(value)] = name, value
                 self._pending.append((name, value, in_library and not is_own))
         return value
 
     def _once(self, value: Any, replace: Callable[[Any], Any]) -> Any:
         if id(value) not in self._replaced:
             self._replaced[id(value)] = value, value  # in case it contains itself
-            self._replaced[id(value)] = value, replace(value)
+            new = replace(value)
+            # Two functions may name one global, and the second then finds the replacement.
+            self._replaced[id(value)], self._replaced[id(new)] = (value, new), (new, new)
         return self._replaced[id(value)][1]
 
     def _rebuilt(self, name: str, value: Any) -> Any:
@@ -198,12 +201,23 @@ def _of_object(name: str, holder: Any) -> Iterator[_Reference]:
 
 def _items(name: str, container: Any) -> Iterator[_Reference]:
     base: Any = next(base for base in (dict, list, deque, tuple) if issubclass(type(container), base))
-    if _LEAVES.issuperset(map(type, dict.values(container) if base is dict else base.__iter__(container))):
+    if _are_plain_data(dict.values(container) if base is dict else list(base.__iter__(container))):
         return
     fields = getattr(type(container), "_fields", None)
     for key, item in dict.items(container) if base is dict else enumerate(base.__iter__(container)):
         path = f"{name}.{fields[key]}" if fields else f"{name}[{key!r}]"
         yield _Reference(path, item, None if base is tuple else partial(base.__setitem__, container, key))
+
+
+def _are_plain_data(values: Collection[Any]) -> bool:
+    """Numbers and strings, perhaps in nested lists. A large table of them is passed over at the speed of C."""
+    for _ in range(_PLAIN_DEPTH):
+        if not (kinds := set(map(type, values)) - _LEAVES):
+            return True
+        if not kinds <= {list, tuple, dict}:
+            break
+        values = gc.get_referents(*dict(zip(map(id, values), values)).values())
+    return False
 
 
 def _attributes(prefix: str, namespace: dict[str, Any], names: Iterable[str] | None = None) -> Iterator[_Reference]:

@@ -13,16 +13,20 @@ from itertools import groupby, islice, takewhile
 from types import CodeType, FrameType
 from typing import Any
 
+import numpy as np
+
 import asc_dump
 from asc_dump.sim.findings import Place
 
 _PACKAGE = os.path.dirname(asc_dump.__file__) + os.sep
 _GENERATED = "<frozen ", "<string>"  # the second holds the methods of named tuples and dataclasses
-_LIBRARIES = (_PACKAGE, *_GENERATED, *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")))
+_LIBRARIES = (_PACKAGE, *_GENERATED, sysconfig.get_path("stdlib") + os.sep, os.path.dirname(np.__file__) + os.sep)
+_INSTALLED = {"site-packages", "dist-packages"}
 
 
+@lru_cache(maxsize=4096)
 def is_users(file: str) -> bool:
-    return not file.startswith(_LIBRARIES)
+    return not file.startswith(_LIBRARIES) and _INSTALLED.isdisjoint(file.split(os.sep))
 
 
 def is_ours(file: str) -> bool:
@@ -57,17 +61,18 @@ def users_frame(frame: FrameType) -> FrameType:
     return fallback or frame
 
 
-def callers(entry: CodeType) -> tuple[Place, ...]:
-    """The calls that led to the running line of the user's, from the function that `entry` called."""
+def callers(entry: CodeType, place: Place) -> tuple[Place, ...]:
+    """The calls that led to `place`, which is running, from the function that `entry` called."""
     frames = takewhile(lambda pair: pair[0].f_code is not entry, traceback.walk_stack(sys._getframe(1)))
-    return call_chain([Place(frame.f_code.co_filename, line) for frame, line in frames])[1]
+    return call_chain([place, *(Place(frame.f_code.co_filename, line) for frame, line in frames)])[1]
 
 
 def call_chain(places: list[Place]) -> tuple[Place, tuple[Place, ...]]:
-    """A stack's innermost place and the rest of it, without our own."""
-    # A comprehension has a frame of its own in some Pythons, on the line of its caller.
-    first, *callers = (place for place, _ in groupby([place for place in places if not is_ours(place.file)] or places))
-    return first, tuple(callers)
+    """A stack's innermost place that is not ours, and the user's calls that led there."""
+    first, *rest = [place for place in places if not is_ours(place.file)] or places
+    # In some Pythons a comprehension has a frame of its own, on the line of its caller.
+    _, *calls = (place for place, _ in groupby([first, *(place for place in rest if is_users(place.file))]))
+    return first, tuple(calls)
 
 
 def place_of(frame: FrameType) -> Place:

@@ -54,11 +54,9 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
         return values
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        if method == "at" and isinstance(inputs[0], CheckedArray):
-            raise TypeError(f"np.{ufunc.__name__}.at is not checked in a kernel; use an atomic")
-        if method == "__call__":
-            return _call(ufunc, *inputs, **options)
-        return _call(getattr(ufunc, method), *inputs, **options)
+        if method == "at" and inputs[0] is self:
+            return self._update_at(ufunc, *_plain(inputs[1:]))
+        return _call(ufunc if method == "__call__" else getattr(ufunc, method), *inputs, **options)
 
     def __array_function__(self, function: Callable[..., Any], _: Any, args: tuple[Any, ...], options: Any) -> Any:
         if function is np.copyto:
@@ -165,6 +163,11 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
     def _change(self, change: Callable[[NDArray[Any]], object]) -> None:
         change(values := self._read().copy())
         self._write(values)
+
+    def _update_at(self, ufunc: np.ufunc, index: Any, *operands: Any) -> None:
+        _plain(self._load_many(index, _caller()))
+        ufunc.at(values := self._data.copy(), index, *operands)
+        self._store_many(index, values[index], _caller())
 
     def _derived(self, name: str, operation: Callable[[NDArray[Any]], Any]) -> Any:
         result = operation(self._data)

@@ -40,7 +40,7 @@ class Threads(Protocol):
 class Checker:
     scheduler: Threads
 
-    def __init__(self, report: Report, threads: list[Index], callers: Callable[[], tuple[Place, ...]]) -> None:
+    def __init__(self, report: Report, threads: list[Index], callers: Callable[[Place], tuple[Place, ...]]) -> None:
         self.muted = False  # after a thread has failed, the work that it left undone is no further fault
         self._report = report
         self._threads = threads
@@ -227,9 +227,11 @@ class Checker:
         now, then = self._origin(access), self._origin(earlier)
         if not self._report.add_if_repeat(Race.code, now, then.place):
             fence = None
-            if is_flag or self._signals.came_after(earlier, self._block_of, self._thread):
+            if is_flag or self._signals.came_after(earlier, self._block_of, self._thread, is_atomic=rival is _ATOMIC):
                 fence = Fence.BLOCK if earlier >= self._block_start else Fence.DEVICE
-            self._report.add(Race(now._replace(callers=self._callers()), kind, array.element(cell), then, rival, fence))
+            self._report.add(
+                Race(now._replace(callers=self._callers(now.place)), kind, array.element(cell), then, rival, fence)
+            )
         return True
 
     def _is_concurrent(self, earlier: int) -> bool:

@@ -31,6 +31,7 @@ class CheckedElements:
         self._checker = checker
         self._load = checker.load
         self._name = name
+        self._whole: CheckedElements | None = None  # the array that has the name, if this is a view
         self._overhang: OutOfBounds | None = None  # the slice that made this view asked for more than there is
         self._open_axes: frozenset[int] = frozenset()  # along these; not known after a reshape or a transpose
         self._itemsize = size = data.itemsize or 1
@@ -98,7 +99,9 @@ class CheckedElements:
         return view
 
     def element(self, cell: int) -> Element:
-        return Element(self._name, tuple(np.argwhere(np.atleast_1d(self._cells((...,))) == cell)[0].tolist()))
+        """By its index in the whole array, unless this view has elements of another size."""
+        named = self._whole if self._whole is not None and self._whole._shadow is self._shadow else self
+        return Element(named._name, tuple(np.argwhere(np.atleast_1d(named._cells((...,))) == cell)[0].tolist()))
 
     def _then_overhang(self, elements: Iterator[Any]) -> Iterator[Any]:
         return chain(elements, map(_raise, [self._overhang])) if self._overhang else elements
@@ -130,7 +133,7 @@ class CheckedElements:
 
     def _view(self, data: NDArray[Any]) -> Any:
         view = self._class_for(data)(data, self._allocation, self._checker, self._name.removesuffix("[...]") + "[...]")
-        view._load = self._load
+        view._load, view._whole = self._load, self if self._whole is None else self._whole
         return view
 
     @staticmethod

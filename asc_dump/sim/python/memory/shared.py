@@ -17,7 +17,7 @@ from asc_dump.sim.python.memory.arrays import CheckedArray, checked
 from asc_dump.sim.python.memory.checker import Checker
 from asc_dump.sim.python.memory.shadow import Allocation, root_of
 
-_ASSIGNMENT = re.compile(r"(\w+) *= *(?:[^=]*, *)?(?:\w+\.)?shared\(")
+_ASSIGNMENT = re.compile(r"(\w+) *= *(?:[^=]*, *)?(?:\w+[.(])*shared\(")
 
 
 class SharedMemory:

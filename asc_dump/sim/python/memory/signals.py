@@ -41,13 +41,14 @@ class Signals:
             if len(heard) < _CELLS_PER_THREAD or cell in heard:
                 heard[cell] = self._time
 
-    def came_after(self, earlier: int, block_of: Callable[[int], int], thread: int) -> bool:
+    def came_after(self, earlier: int, block_of: Callable[[int], int], thread: int, *, is_atomic: bool) -> bool:
         """Whether this thread heard a signal that followed `earlier`: in its thread, or past a barrier of its block."""
         for cell, time in (self._block_heard | self._thread_heard.get(thread, {})).items():
             for since, signal in self._sent[cell].values():
                 same_thread = signal // ONE_THREAD == earlier // ONE_THREAD
                 past_barrier = signal // ONE_EPOCH > earlier // ONE_EPOCH and block_of(signal) == block_of(earlier)
                 # Within a thread, the order in which instructions first ran stands in for the order of its accesses.
-                if since <= time and (past_barrier or (same_thread and signal >= earlier)):
+                is_later = signal > earlier if is_atomic else signal >= earlier  # an atomic does not hand over itself
+                if since <= time and (past_barrier or (same_thread and is_later)):
                     return True
         return False
