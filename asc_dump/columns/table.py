@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +24,8 @@ class Table:
 
     def __init__(self, length: int, columns: Mapping[str, Column | Callable[[], Column]]) -> None:
         self._length = length
-        self._columns = dict(columns)
+        self._columns: dict[str, Column | Callable[[], Column] | None] = dict(columns)
+        self._taken_from: _Taken | None = None  # which has the columns that are None
 
     @staticmethod
     def of_rows(rows: Sequence[Mapping[str, Any]]) -> Table:
@@ -55,7 +55,10 @@ class Table:
 
     def __getitem__(self, name: str) -> Any:
         column = self._columns[name]
-        if callable(column):
+        if column is None:
+            assert self._taken_from
+            column = self._columns[name] = self._taken_from.column(name)
+        elif callable(column):
             column = self._columns[name] = column()
         return column
 
@@ -65,16 +68,9 @@ class Table:
 
     def take(self: T, rows: Ints | slice) -> T:
         """These rows, in this order."""
-        taken, done = copy.copy(self), dict[int, Column]()
-
-        def column(name: str) -> Column:
-            whole = self[name]
-            if id(whole) not in done:
-                done[id(whole)] = _take(whole, rows)
-            return done[id(whole)]
-
+        taken = object.__new__(type(self))
+        vars(taken).update(vars(self), _columns=dict.fromkeys(self._columns), _taken_from=_Taken(self, rows, {}))
         taken._length = len(range(len(self))[rows] if isinstance(rows, slice) else rows)
-        taken._columns = {name: partial(column, name) for name in self}
         return taken
 
     def filter(self: T, wanted: Mask) -> T:
@@ -97,6 +93,18 @@ class Table:
     def owned(self) -> Table:
         """A copy that keeps nothing else alive, such as the window that its cells lay in. Integers get narrower."""
         return _combined([self], len(self), _own)
+
+
+class _Taken(NamedTuple):
+    table: Table
+    rows: Ints | slice
+    done: dict[int, Column]  # by identity, so that one column that goes by two names stays one
+
+    def column(self, name: str) -> Column:
+        whole = self.table[name]
+        if id(whole) not in self.done:
+            self.done[id(whole)] = _take(whole, self.rows)
+        return self.done[id(whole)]
 
 
 def _combined(tables: Sequence[Table], length: int, combine: Callable[..., Column]) -> Table:

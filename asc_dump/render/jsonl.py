@@ -16,7 +16,7 @@ from asc_dump.columns import keys
 from asc_dump.columns.cells import Cells, Ints, concat
 from asc_dump.printf import numerals
 from asc_dump.printf.columns import Arguments
-from asc_dump.reader.messages import FEW, NONE, Messages
+from asc_dump.reader.messages import NONE, Messages
 from asc_dump.records import Assert, Message, Printf, Record, Tensor, Timestamp
 from asc_dump.render import json_columns
 from asc_dump.render.escape import unicode
@@ -36,7 +36,7 @@ _FIELDS: dict[type[Record], tuple[str, ...]] = {
     Timestamp: ("desc", "name", "cycle", "pc", "entry"),
 }
 _VALUES_AT_ONCE = 1 << 15
-_MANY_VALUES = 64
+_MANY_VALUES = _MANY_MESSAGES = 64  # fewer are quicker one by one
 
 
 def number(value: Any) -> Any:
@@ -101,7 +101,7 @@ def _large_tensor(tensor: Tensor) -> Iterator[bytes]:
 
 def column(messages: Messages) -> Cells:
     """What `render` gives for each message."""
-    if len(messages) < FEW:
+    if len(messages) < _MANY_MESSAGES:
         return Cells.of([line(as_object(record)) for record in messages.records()])
     place = {"source": unicode(messages.buffer.source), "offset" if messages.stored else "source_line": 0}
     openings = [line({"kind": kind.kind} | place).removesuffix(b"0}\n") for kind in (Printf, Assert)]
