@@ -81,6 +81,7 @@ def test_raw_bytes_take_the_other_side_s_type():
     assert bad_elements("output.bin", "golden.npy") == bad_elements("golden.npy", "output.bin") == FOUND
     np.save("wide.npy", ARRAY.astype(np.float32))
     assert bad_elements("output.bin", "wide.npy", "--dtype", "half") == FOUND
+    assert differences("output.bin", "wide.npy")[0]["message"].endswith("would fit with --dtype float16")
     result = run("diff", "output.bin", "output.bin")
     assert (result.code, "--dtype" in result.err) == (2, True)
 

@@ -203,11 +203,17 @@ def test_sizes_that_disagree_come_with_the_index_that_fits():
     assert "may be padded" in differences(dump(IN_ORDER), golden(ARRAY.ravel()[:-9]))[0]["message"]
     ARRAY.astype(np.float32).tofile("golden.bin")
     assert "would fit with --dtype float32" in differences(dump(IN_ORDER), "--golden", "2=golden.bin")[0]["message"]
+    assert "which --dtype can change" in run("diff", "dump.bin", "--golden=2=golden.bin", "--at=block*192+n*64").err
 
 
 def test_an_order_that_disagrees_is_pointed_out():
     result = run("diff", dump([(i % 4, tile) for i, tile in enumerate(ARRAY)]), golden(ARRAY))
     assert (result.code, "values fit --at 'n*256 + block*64'" in result.err) == (1, True)
+    wrong = run("diff", dump(IN_ORDER), golden(ARRAY), "--at", "block*64 + n*256")
+    assert "by --at 'block*64 + n*256', but their values fit --at 'block*192 + n*64'" in wrong.err
+    assert (
+        "--at" not in run("diff", dump([(block, spoilt(tile, 3)) for block, tile in IN_ORDER]), golden(ARRAY), ROWS).err
+    )
     assert "--at" not in run("diff", dump([(block, tile * 2) for block, tile in IN_ORDER]), golden(ARRAY)).err
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
@@ -17,10 +17,9 @@ from asc_dump.analysis.diff.pairs import Pair
 from asc_dump.analysis.diff.placing import advice
 from asc_dump.analysis.diff.placing.index import Index, parse_index
 from asc_dump.analysis.diff.placing.inference import infer
-from asc_dump.analysis.diff.placing.placer import Layout, Placer
-from asc_dump.analysis.diff.placing.places import stored_size
+from asc_dump.analysis.diff.placing.placer import Layout, Target
 from asc_dump.analysis.diff.runs import partial
-from asc_dump.analysis.diff.tiles import Tile, Tiles
+from asc_dump.analysis.diff.tiles import Form, Tile, Tiles
 from asc_dump.analysis.diff.tolerance import Criteria, Tally
 from asc_dump.analysis.selection import IndexSet
 from asc_dump.errors import InputError
@@ -44,139 +43,126 @@ class Options(NamedTuple):
 
 def diff_golden(result: Comparison, tiles: Tiles, golden: Array, options: Options) -> None:
     """Some of the tiles must be chosen. The others only help to place them."""
-    _GoldenDiff(result, tiles, golden, options).run()
+    chosen = tiles.chosen()
+    target = _target(chosen, golden, options)
+    launch = tiles.where(tiles.occurring(options.occurrences))  # whatever the other filters say
+    at = options.at.get(chosen[0].form.desc, options.at.get(None))
+    if at == "auto":
+        inference = infer(tiles, target)
+        if len(launch) < len(tiles) and not (inference and inference.explains_most):
+            inference = infer(launch, target)
+        if not (inference and inference.explains_most):
+            _give_up(result, chosen, advice.on_no_rule(tiles, target, inference), chosen.elements)
+            return
+        result.warnings.append(f"{_subject(chosen)}: {advice.on_inferred(inference)}")
+        at = inference.at
+    needed = target.stored_size(chosen[0].form)
+    placed = tiles if at else next((some for some in (chosen, tiles, launch) if some.elements == needed), None)
+    if placed:
+        _Overlay(result, placed, target, at).compare(options.criteria.max_bad, is_filtered=len(chosen) < len(tiles))
+        return
+    for tile in chosen:
+        _check(result, tile, chosen[0].form)
+    clauses = [_sizes(chosen, len(tiles), target), *advice.on_sizes(launch, target)]
+    _give_up(result, chosen, clauses, abs(chosen.elements - needed))
 
 
-class _GoldenDiff:
-    def __init__(self, result: Comparison, tiles: Tiles, golden: Array, options: Options) -> None:
+def _target(chosen: Tiles, golden: Array, options: Options) -> Target:
+    first = chosen[0]
+    golden = golden.typed(options.dtype, first.form.element).reshaped(options.shape)
+    if options.layout.nz and len(golden.shape) < 2:
+        raise InputError(golden.name, "--layout nz needs the golden data's rows and columns: give it a --shape")
+    element, from_log = chosen.values(first).beside(golden.element).element, any(form.from_log for form in chosen.forms)
+    return Target(golden, options.layout, options.criteria.tolerance(element.name, from_log=from_log))
+
+
+def _subject(tiles: Tiles) -> str:
+    return "the array" if (desc := tiles[0].form.desc) is None else f"desc {desc}"
+
+
+def _sizes(chosen: Tiles, unfiltered: int, target: Target) -> str:
+    first, golden, elements = chosen[0], target.golden, wording.count(chosen.elements, "element")
+    if first.form.desc is None:
+        ours = f"{chosen.values(first).name} has {elements}"
+    else:
+        ours = f"the dump has {elements} in {wording.count(len(chosen), 'tensor')}"
+        ours += " that pass the filters" if len(chosen) < unfiltered else ""
+    needed = target.stored_size(first.form)
+    padded = f" ({needed:,} in NZ, with padding)" if needed != golden.size else ""
+    return f"{ours}, and {golden.name} has {golden.size:,}{padded}"
+
+
+def _give_up(result: Comparison, chosen: Tiles, clauses: list[str], count: int) -> None:
+    result.differences.append(Difference("; ".join(clauses), count, chosen[0].form.desc, step=chosen[0].step))
+
+
+def _check(result: Comparison, tile: Tile, first: Form) -> bool:
+    """Whether it has values to compare. One that has lost some is a difference, but the rest are still compared."""
+    if tile.form.element is not first.element:
+        result.reject(tile, f"the type is {tile.form.element.name}, after {first.element.name}", tile.form.size)
+        return False
+    if reason := partial(tile.form, "the tensor"):
+        result.reject(tile, *reason)
+    return tile.form.present > 0
+
+
+class _Overlay:
+    """Tensors laid over the golden data. They pass or fail together."""
+
+    def __init__(self, result: Comparison, tiles: Tiles, target: Target, index: Index | None) -> None:
         self._result = result
         self._tiles = tiles
-        self._chosen = tiles.chosen()
-        self._options = options
-        first = self._chosen[0]
-        self._form = first.form
-        self._subject = "the array" if first.form.desc is None else f"desc {first.form.desc}"
-        self._is_raw = not golden.is_typed and not options.dtype
-        golden = golden.typed(options.dtype or first.form.element).beside(first.form.element).beside(options.dtype)
-        self._golden = golden.reshaped(options.shape)
-        if options.layout.nz and len(self._golden.shape) < 2:
-            raise InputError(golden.name, "--layout nz needs the golden data's rows and columns: give it a --shape")
-        self._needed = stored_size(self._golden.shape, options.layout.c0_of(first.form))
-        element = tiles.values(first).beside(golden.element).element
-        self._tolerance = options.criteria.tolerance(element.name, from_log=any(form.from_log for form in tiles.forms))
+        self._target = target
+        self._index = index
+        self._form = tiles.chosen()[0].form
+        self._placer = target.placer(tiles, index)
+        self._tally = Tally(target.tolerance)
+        self._covered = Stretches()
+        self._has_overlap, self._is_wrong = np.zeros((2, len(tiles)), bool)
+        self._padding = 0
 
-    def run(self) -> None:
-        at = self._options.at.get(self._form.desc, self._options.at.get(None))
-        if at == "auto":
-            if index := self._inferred():
-                self._compare(self._tiles, index)
-        elif at:
-            self._compare(self._tiles, at)
-        elif fitting := next(filter(self._fits, self._joinable()), None):
-            self._compare(fitting, None)
-        else:
-            self._explain_sizes()
-
-    def _joinable(self) -> list[Tiles]:
-        return [self._chosen, self._tiles, self._of_chosen_launch()]
-
-    def _fits(self, tiles: Tiles) -> bool:
-        return int(tiles.sizes.sum()) == self._needed
-
-    def _of_chosen_launch(self) -> Tiles:
-        """The tensors that --occurrence admits, whatever the other filters say."""
-        occurrences = self._options.occurrences
-        return (
-            self._tiles.where(occurrences.mask(self._tiles.rows["occurrence"][:, None])) if occurrences else self._tiles
-        )
-
-    def _inferred(self) -> Index | None:
-        inference = infer(self._tiles, self._golden, self._options.layout, self._tolerance)
-        if self._options.occurrences and not (inference and inference.explains_most):
-            inference = infer(self._of_chosen_launch(), self._golden, self._options.layout, self._tolerance)
-        if inference and inference.explains_most:
-            self._result.warnings.append(
-                f"{self._subject}: --at '{inference.at.text}' was inferred from the values, so a kernel that writes "
-                "right values to the wrong place would pass"
-                + "; the golden data repeats, so other rules fit too"
-                * inference.has_rival
-            )
-            return inference.at
-        clauses = advice.on_no_rule(self._tiles, self._golden, inference)
-        self._give_up("; ".join(clauses), int(self._chosen.sizes.sum()))
-        return None
-
-    def _explain_sizes(self) -> None:
-        tiles, golden = self._chosen, self._golden
-        total = int(tiles.sizes.sum())
-        if self._form.desc is None:
-            ours = f"{tiles.values(tiles[0]).name} has {wording.count(total, 'element')}"
-        else:
-            ours = f"the dump has {wording.count(total, 'element')} in {wording.count(len(tiles), 'tensor')}"
-        ours += " that pass the filters" * (len(tiles) < len(self._tiles))
-        padded = f" ({self._needed:,} in NZ, with padding)" * (self._needed != golden.size)
-        remedy = advice.on_sizes(
-            self._of_chosen_launch(), golden, self._needed, self._options.layout, self._tolerance, self._is_raw
-        )
-        for tile in tiles:
-            self._is_usable(tile)
-        sizes = f"{ours}, and {golden.name} has {golden.size:,}{padded}"
-        self._give_up("; ".join([sizes, *remedy]), abs(total - self._needed))
-
-    def _give_up(self, message: str, count: int) -> None:
-        self._result.differences.append(Difference(message, count, self._form.desc, step=self._chosen[0].step))
-
-    def _is_usable(self, tile: Tile) -> bool:
-        """A tensor that has lost values is a difference, but those that it has are still compared."""
-        if tile.form.element is not self._form.element:
-            message = f"the type is {tile.form.element.name}, after {self._form.element.name}"
-            self._result.reject(tile, message, tile.form.size)
-            return False
-        if reason := partial(tile.form, "the tensor"):
-            self._result.reject(tile, *reason)
-        return tile.form.present > 0
-
-    def _compare(self, tiles: Tiles, index: Index | None) -> None:
-        result, golden = self._result, self._golden
-        placer = Placer(tiles, golden.shape, self._options.layout, index)
-        judge, tally, covered = Judge(result, self._options.criteria.max_bad), Tally(self._tolerance), Stretches()
-
-        def pair_of(tile: Tile) -> Pair:
-            return Pair(tile, tiles.values(tile).beside(golden.element), golden, placer.place(tile))
-
-        is_compared, has_bad, dumped = np.zeros(len(tiles), bool), np.zeros(len(tiles), bool), 0
+    def compare(self, max_bad: float, *, is_filtered: bool) -> None:
+        result, golden, judge = self._result, self._target.golden, Judge(self._result, max_bad)
         earlier = len(result.differences)
-        for tile in tiles:
-            if not (tile.chosen and self._is_usable(tile)):
-                continue
-            compared, bad = judge.count(pair := pair_of(tile), tally, covered)
-            is_compared[tile.row], has_bad[tile.row] = compared, bad
-            if tile.form.hidden:
-                result.hidden[tile.form.desc] += tile.form.hidden
-            if compared or not index:
-                dumped += tile.form.present
-            else:
-                message = f"its place, {pair.place}, is outside {golden.name}, whose shape is {list(golden.shape)}"
-                result.reject(tile, message, tile.form.size)
-
-        fails, count = judge.fails(tally), len(covered)
-        picture = Picture(golden.shape) if golden.size and (fails or count < golden.size) else None
-        if picture and count < golden.size:
-            picture.limit_to(covered)
+        for tile in self._tiles:
+            if tile.chosen and _check(result, tile, self._form):
+                self._count(judge, tile)
+        fails, covered = judge.fails(self._tally), len(self._covered)
+        picture = Picture(golden.shape) if fails or covered < golden.size else None
+        if picture and covered < golden.size:
+            picture.limit_to(self._covered)
         if fails:
-            verdict = conviction(tally)
-            failed = map(tiles.__getitem__, np.flatnonzero(has_bad if tally.bad else is_compared).tolist())
-            suspects = (Suspect(tile.step, tile.block, tile.row, *verdict) for tile in failed)
-            frame = "ND " if self._options.layout.nz else "" if self._form.desc is None else "golden "
-            judge.describe(suspects, lambda row: pair_of(tiles[row]), frame, picture)
+            frame = "ND " if self._target.layout.nz else "" if self._form.desc is None else "golden "
+            judge.describe(self._suspects(), lambda row: self._pair(self._tiles[row]), frame, picture)
         judge.warn_if_zeros_pass(golden.name)
         if len(result.differences) > earlier:
-            failed_share = np.count_nonzero(has_bad) / len(self._chosen) if not index and has_bad.sum() > 1 else 0
-            if remark := advice.on_differences(tiles, golden, self._options.layout, self._tolerance, failed_share):
-                result.warnings.append(f"{self._subject}: {remark}")
-        is_filtered, padding = len(self._chosen) < len(self._tiles), dumped - tally.compared
+            wrong = int(np.count_nonzero(self._is_wrong))
+            if remark := advice.on_differences(self._tiles, self._target, self._index, wrong):
+                result.warnings.append(f"{_subject(self._tiles)}: {remark}")
+        at = self._index.text if self._index else None
         result.coverages.append(
-            Coverage(
-                self._form.desc, golden.name, golden.size, count, padding, index and index.text, is_filtered, picture
-            )
+            Coverage(self._form.desc, golden.name, golden.size, covered, self._padding, at, is_filtered, picture)
         )
+
+    def _pair(self, tile: Tile) -> Pair:
+        golden = self._target.golden
+        return Pair(tile, self._tiles.values(tile).beside(golden.element), golden, self._placer.place(tile))
+
+    def _count(self, judge: Judge, tile: Tile) -> None:
+        pair, golden = self._pair(tile), self._target.golden
+        compared, bad = judge.count(pair, self._tally, self._covered)
+        is_outside = self._index is not None and not compared  # a joined tensor can be all NZ padding
+        self._has_overlap[tile.row], self._is_wrong[tile.row] = compared, bad or is_outside
+        if tile.form.hidden:
+            self._result.hidden[tile.form.desc] += tile.form.hidden
+        if is_outside:
+            message = f"its place, {pair.place}, is outside {golden.name}, whose shape is {list(golden.shape)}"
+            self._result.reject(tile, message, tile.form.size)
+        else:
+            self._padding += tile.form.present - compared
+
+    def _suspects(self) -> Iterator[Suspect]:
+        tolerance, remark = conviction(self._tally)
+        for row in np.flatnonzero(self._has_overlap & (self._is_wrong | (not self._tally.bad))).tolist():
+            tile = self._tiles[row]
+            yield Suspect(tile.step, tile.block, row, tolerance, remark)

@@ -85,8 +85,7 @@ def _is_dump(path: str) -> bool:
 
 def _diff_arrays(result: Comparison, actual: Array, expected: Array, options: Options) -> None:
     _check_descs(options, set())
-    element = options.dtype or (expected.element if expected.is_typed else None)
-    actual = actual.typed(element).beside(expected.element).beside(options.dtype)
+    actual = actual.typed(options.dtype, expected.element if expected.is_typed else None)
     result.is_of_arrays = True
     as_they_lie = not options.at and not options.layout.nz
     shapes = [tuple(length for length in side.shape if length != 1) for side in (actual, expected)]
@@ -97,7 +96,7 @@ def _diff_arrays(result: Comparison, actual: Array, expected: Array, options: Op
             )
             result.differences.append(Difference(message, actual.size))
             return
-        if len(expected.shape) == 1 and expected.typed(options.dtype or actual.element).size == actual.size:
+        if len(expected.shape) == 1 and expected.typed(options.dtype, actual.element).size == actual.size:
             options = options._replace(shape=actual.shape)
     diff_golden(result, Tiles.of_array(actual), expected, options)
 
@@ -140,8 +139,7 @@ def _tiles(result: Comparison, capture: Capture, path: str, options: Options) ->
     if len(capture.runs) > 1:
         result.warnings.append(f"{path} holds {len(capture.runs)} runs, whose tensors count on from one to the next")
     tiles = capture.tensors.finish()
-    if options.occurrences:
-        tiles.rows["chosen"] &= options.occurrences.mask(tiles.rows["occurrence"][:, None])
+    tiles.rows["chosen"] &= tiles.occurring(options.occurrences)
     return tiles
 
 

@@ -58,7 +58,8 @@ class Judge:
                 covered.add(piece.positions)
             if self._max_bad or not zeros.bad:
                 zeros.add(np.zeros_like(piece.actual), piece.expected)
-                self._largest = max(self._largest, abs(complex(piece.expected[np.abs(piece.expected).argmax()])))
+                with np.errstate(all="ignore"):
+                    self._largest = max(self._largest, float(np.abs(piece.expected).max()))
         self._result.tolerances[pair.actual.element.name] = tally.tolerance
         self._result.tensors += compared > 0
         self._result.elements += compared

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from asc_dump.analysis.diff.arrays.array import Array, Cells, Positions
 from asc_dump.analysis.diff.arrays.memory import Memory
 from asc_dump.analysis.diff.tolerance import rounded_to_type
+from asc_dump.analysis.selection import IndexSet
 from asc_dump.records import Tensor
 from asc_dump.spool import new_spool
-from asc_dump.wire import elements
-from asc_dump.wire.elements import ElementType
+from asc_dump.wire.elements import BY_NAME, ElementType
 
 _MOST_ELEMENTS = 1 << 40  # a log can state any size
 _ROWS_AT_ONCE = 4096
@@ -112,6 +112,9 @@ class Tiles:
     def chosen(self) -> Tiles:
         return self.where(self.rows["chosen"])
 
+    def occurring(self, occurrences: IndexSet | None) -> NDArray[np.bool_]:
+        return occurrences.mask(self.rows["occurrence"][:, None]) if occurrences else np.ones(len(self), bool)
+
     def by_desc(self) -> dict[int | None, Tiles]:
         groups = np.split(self.rows, np.flatnonzero(np.diff(self.column(lambda form: form.desc or 0))) + 1)
         return {
@@ -134,6 +137,10 @@ class Tiles:
     @cached_property
     def sizes(self) -> Positions:
         return self.column(lambda form: form.size)
+
+    @property
+    def elements(self) -> int:
+        return int(self.sizes.sum())
 
     @cached_property
     def joined_starts(self) -> Positions:
@@ -158,7 +165,7 @@ class TileCollector:
         self._spool = new_spool()
 
     def add(self, tensor: Tensor, block: int, *, chosen: bool) -> None:
-        element, from_log = elements.BY_NAME[tensor.dtype], tensor.data is None
+        element, from_log = BY_NAME[tensor.dtype], tensor.data is None
         values = np.ascontiguousarray(rounded_to_type(tensor.values, element) if from_log else tensor.values)
         size, origin = min(tensor.size, _MOST_ELEMENTS), (tensor.position, tensor.core_type or "", from_log)
         form = Form(tensor.desc, element, tensor.shape, size, len(values), values.dtype.str, *origin)

@@ -66,6 +66,7 @@ class Array(NamedTuple):
     element: ElementType  # UNKNOWN until `typed`, if the file does not say
     shape: tuple[int, ...]
     memory: Memory | None = None
+    has_borrowed_type: bool = False  # the other side's
 
     @property
     def size(self) -> int:
@@ -107,10 +108,13 @@ class Array(NamedTuple):
         values = self.element.values(cells.astype(cells.dtype.newbyteorder("<"), copy=False).tobytes())
         return values[::2] if self.element.bits == 4 else values
 
-    def typed(self, element: ElementType | None) -> Array:
-        """Give a type to raw bytes, or to what numpy saved without one."""
+    def typed(self, given: ElementType | None, other: ElementType | None) -> Array:
+        """Where the file leaves the type open: with the one that the user has `given`, or else the `other` side's."""
         if self.is_typed:
-            return self
+            return self.beside(other).beside(given)
+        return self._of_type(given or other)._replace(has_borrowed_type=not given)
+
+    def _of_type(self, element: ElementType | None) -> Array:
         if self.holds is Cells.BYTES and element:
             if self.cells.size * 8 % element.bits:
                 raise InputError(self.name, f"{self.size:,} bytes are not a whole number of {element.name} values")

@@ -2,19 +2,82 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from asc_dump import wording
 from asc_dump.analysis.diff.arrays.array import Array
-from asc_dump.analysis.diff.placing.inference import Inference, infer
-from asc_dump.analysis.diff.placing.placer import Layout, Placer
+from asc_dump.analysis.diff.placing.index import Index
+from asc_dump.analysis.diff.placing.inference import Inference, infer, spread
+from asc_dump.analysis.diff.placing.placer import Target
 from asc_dump.analysis.diff.placing.rules import usual_rules
 from asc_dump.analysis.diff.tiles import Tiles
-from asc_dump.analysis.diff.tolerance import Tolerance
 
-_MANY = 1 / 3
+_MANY = 1 / 3  # of the tensors. If so many differ, their places may be at fault and not their values.
+_PLACES_CHECKED = 64
 _FLOATS = {16: "float16", 32: "float32", 64: "float64"}
 _INTEGERS = {8: "int8", 16: "int16", 32: "int32", 64: "int64"}
+
+
+def on_sizes(tiles: Tiles, target: Target) -> list[str]:
+    """For tensors that, joined, are not of the golden data's size."""
+    if mixed := _two_core_types(tiles):
+        return [mixed]
+    first, inference = tiles[0], infer(tiles, target)
+    total, needed = tiles.elements, target.stored_size(first.form)
+    fit = [f"the values fit --at '{inference.at.text}'"] if inference and inference.explains_most else []
+    if not fit and (retyped := _other_type(target.golden, total) or _other_type(tiles.values(first), needed)):
+        return [retyped]
+    if first.form.desc is None:  # a plain array
+        return fit
+    launches, turns = total // needed if needed and total % needed == 0 else 0, int(tiles.rows["n"].max()) + 1
+    if launches > 1 and turns % launches == 0:
+        return [
+            f"that would be {launches} launches, of which --occurrence {turns - turns // launches}- chooses the last"
+        ]
+    if total < needed:
+        cause = "the kernel dumped only a part of it"
+    elif total - needed < tiles.sizes.max():
+        cause = "the last tensor may be padded"
+    else:
+        cause = "tensors may be padded, or dumped more than once"
+    guess = next(usual_rules(tiles, needed)).text(target.golden.shape)
+    return [cause, *(fit or [f"no rule fits the values, but the sizes suggest --at '{guess}'"])]
+
+
+def on_inferred(inference: Inference) -> str:
+    caveat = "so a kernel that writes right values to the wrong place would pass"
+    rival = "; the golden data repeats, so other rules fit too" if inference.has_rival else ""
+    return f"--at '{inference.at.text}' was inferred from the values, {caveat}{rival}"
+
+
+def on_no_rule(tiles: Tiles, target: Target, best: Inference | None) -> list[str]:
+    clauses = [f"no rule places most of the tensors in {target.golden.name}"]
+    if best and best.is_crowded:
+        clauses.append(f"the values fit --at '{best.at.text}', but that puts several tensors in one place")
+        return [*clauses, "the kernel may lack an offset or a wait, or else give that index yourself"]
+    if best:
+        tried = wording.count(best.sampled, "tensor")
+        clauses.append(f"the best, --at '{best.at.text}', fits {best.matched} of the {tried} tried")
+    if mixed := _two_core_types(tiles):
+        return [*clauses, mixed]
+    if not best and target.golden.has_borrowed_type:
+        clauses.append(_borrowed_type(target.golden))
+    clauses.append("either most values are wrong, or --at needs the kernel's own index")
+    return [*clauses, "2-D tiles need golden data with a --shape"] if len(target.golden.shape) < 2 else clauses
+
+
+def on_differences(tiles: Tiles, target: Target, index: Index | None, wrong: int) -> str | None:
+    """For tensors that were compared, and of which some were `wrong`: they may only have been placed wrongly."""
+    if mixed := _two_core_types(tiles):
+        return mixed
+    share = wrong / tiles.rows["chosen"].sum()
+    inference = infer(tiles, target) if wrong > 1 and share >= _MANY else None
+    if not inference and wrong > 1 and share == 1 and target.golden.has_borrowed_type:
+        return _borrowed_type(target.golden)
+    if not (inference and inference.explains_most and 1 - inference.matched / inference.sampled < share / 2):
+        return None
+    if target.placer(tiles, index).agrees_with(target.placer(tiles, inference.at), spread(len(tiles), _PLACES_CHECKED)):
+        return None
+    placed = f"placed by --at '{index.text}'" if index else "joined by block and then by occurrence"
+    return f"the tensors were {placed}, but their values fit --at '{inference.at.text}'"
 
 
 def _two_core_types(tiles: Tiles) -> str | None:
@@ -24,55 +87,14 @@ def _two_core_types(tiles: Tiles) -> str | None:
     return f"both {' and '.join(core_types)} cores dumped this desc, so choose one with --core-type"
 
 
-def on_sizes(tiles: Tiles, golden: Array, needed: int, layout: Layout, tolerance: Tolerance, is_raw: bool) -> list[str]:
-    """`needed` is how many elements would fit. The type of a raw file is only taken from the tensors."""
-    if mixed := _two_core_types(tiles):
-        return [mixed]
-    total, turns = int(tiles.sizes.sum()), int(tiles.rows["n"].max()) + 1
-    inference = infer(tiles, golden, layout, tolerance)
-    index = inference.at if inference and inference.explains_most else None
-    if not index and is_raw and golden.size * golden.element.bits % max(total, 1) == 0:
-        names = _FLOATS if "float" in golden.element.name else _INTEGERS
-        if name := names.get(golden.size * golden.element.bits // max(total, 1)):
-            return [f"the raw file was read as {golden.element.name}, and would fit with --dtype {name}"]
-    launches = total // needed if needed and total % needed == 0 else 0
-    if launches > 1 and turns % launches == 0:
-        last = turns - turns // launches
-        return [f"that would be {launches} launches, of which --occurrence {last}- chooses the last"]
-    if total < needed:
-        cause = "the kernel dumped only a part of it"
-    elif total - needed < int(np.max(tiles.sizes)):
-        cause = "the last tensor may be padded"
-    else:
-        cause = "tensors may be padded, or dumped more than once"
-    if index:
-        return [cause, f"the values fit --at '{index.text}'"]
-    guess = next(usual_rules(tiles, needed)).as_index(golden.shape)
-    return [cause, f"no rule fits the values, but the sizes suggest --at '{guess.text}'"]
+def _borrowed_type(raw: Array) -> str:
+    return f"{raw.name} names no type and was read as {raw.element.name}, which --dtype can change"
 
 
-def on_no_rule(tiles: Tiles, golden: Array, best: Inference | None) -> list[str]:
-    clauses = [f"no rule places most of the tensors in {golden.name}"]
-    if best and best.is_crowded:
-        clauses.append(f"the values fit --at '{best.at.text}', but that puts several tensors in one place")
-        return [*clauses, "the kernel may lack an offset or a wait, or else give that index yourself"]
-    if best:
-        tried = wording.count(best.sampled, "tensor")
-        clauses.append(f"the best, --at '{best.at.text}', fits {best.matched} of the {tried} tried")
-    if mixed := _two_core_types(tiles):
-        return [*clauses, mixed]
-    clauses.append("either most values are wrong, or --at needs the kernel's own index")
-    return [*clauses, "2-D tiles need golden data with a --shape"] if len(golden.shape) < 2 else clauses
-
-
-def on_differences(tiles: Tiles, golden: Array, layout: Layout, tolerance: Tolerance, failed: float) -> str | None:
-    """The sizes can fit though the order does not. `failed` is the share of the joined tensors that differ."""
-    if mixed := _two_core_types(tiles):
-        return mixed
-    inference = infer(tiles, golden, layout, tolerance) if failed >= _MANY else None
-    if not (inference and inference.explains_most and 1 - inference.matched / inference.sampled < failed / 2):
+def _other_type(raw: Array, count: int) -> str | None:
+    """For raw bytes that took the other side's type: the type in which they would be `count` elements."""
+    bits, rest = divmod(raw.size * raw.element.bits, max(count, 1))
+    name = (_FLOATS if "float" in raw.element.name else _INTEGERS).get(bits)
+    if rest or not name or not raw.has_borrowed_type:
         return None
-    placed, joined = (Placer(tiles, golden.shape, layout, index) for index in (inference.at, None))
-    if all(placed.place(tile) == joined.place(tile) for tile in tiles):
-        return None
-    return f"the tensors were joined by block and then by occurrence, but their values fit --at '{inference.at.text}'"
+    return f"{raw.name} was read as {raw.element.name}, and would fit with --dtype {name}"

@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from asc_dump.analysis.diff.arrays.array import Array
 from asc_dump.analysis.diff.pairs import Pair
 from asc_dump.analysis.diff.placing.index import MAX_LENGTH, Index
-from asc_dump.analysis.diff.placing.placer import Layout, Placer
-from asc_dump.analysis.diff.placing.places import stored_size
+from asc_dump.analysis.diff.placing.placer import Target
 from asc_dump.analysis.diff.placing.rules import Rule, fit, is_padded, names_of, term_sets, usual_rules
 from asc_dump.analysis.diff.placing.search import likely_extents, probes_of, search
 from asc_dump.analysis.diff.tiles import Tiles
@@ -35,13 +33,13 @@ class Inference(NamedTuple):
         return 2 * self.matched > self.sampled and not self.is_crowded
 
 
-def infer(tiles: Tiles, golden: Array, layout: Layout, tolerance: Tolerance) -> Inference | None:
+def infer(tiles: Tiles, target: Target) -> Inference | None:
     """None if no rule places any tensor."""
     tiles = tiles.where(tiles.column(lambda form: form.present) > 0)
-    return _Sample(tiles, golden, layout, tolerance).best() if len(tiles) and golden.size else None
+    return _Sample(tiles, target).best() if len(tiles) and target.golden.size else None
 
 
-def _spread(count: int, most: int) -> list[int]:
+def spread(count: int, most: int) -> list[int]:
     """Up to `most` numbers below `count`, with the first and last. At random, so as not to fall in step with tiles."""
     if count <= most:
         return list(range(count))
@@ -49,21 +47,20 @@ def _spread(count: int, most: int) -> list[int]:
 
 
 class _Sample:
-    def __init__(self, tiles: Tiles, golden: Array, layout: Layout, tolerance: Tolerance) -> None:
+    def __init__(self, tiles: Tiles, target: Target) -> None:
         self._tiles = tiles
-        self._golden = golden
-        self._layout = layout
-        self._tolerance = tolerance
+        self._target = target
+        self._golden = golden = target.golden
         self._names = names_of(tiles)
-        self._rows = _spread(len(tiles), _SAMPLED_TENSORS)
+        self._rows = spread(len(tiles), _SAMPLED_TENSORS)
         self._tensors = [tiles.values(tiles[row]).beside(golden.element) for row in self._rows]
-        self._elements = [np.array(_spread(tensor.size, _SAMPLED_ELEMENTS)) for tensor in self._tensors]
+        self._elements = [np.array(spread(tensor.size, _SAMPLED_ELEMENTS)) for tensor in self._tensors]
         self._longest = max(tiles.forms, key=lambda form: form.size)
-        self._c0 = layout.c0_of(self._longest)
-        self._size = stored_size(golden.shape, self._c0)
+        self._c0 = target.layout.c0_of(self._longest)
+        self._size = target.stored_size(self._longest)
         # A block's cube core and its vector core have the same names, and so the same place under any rule.
         self._turns = len(np.unique(self._names["block"] * (self._names["n"].max() + 1) + self._names["n"]))
-        values, counts = np.unique(golden.take(np.array(_spread(golden.size, _SAMPLED_ELEMENTS))), return_counts=True)
+        values, counts = np.unique(golden.take(np.array(spread(golden.size, _SAMPLED_ELEMENTS))), return_counts=True)
         self._background = values[[counts.argmax()]]
 
     def best(self) -> Inference | None:
@@ -82,10 +79,9 @@ class _Sample:
             return crowded
         if not best or not best.matched:
             return None
-        rivals = (other for other in usual if other.score > best.score - _MARGIN)
-        if any(self._starts(other.at) != self._starts(best.at) for other in rivals):
-            return best._replace(has_rival=True)
-        return best
+        placer = self._target.placer(self._tiles, best.at)
+        rivals = (self._target.placer(self._tiles, other.at) for other in usual if other.score > best.score - _MARGIN)
+        return best if all(placer.agrees_with(rival, self._rows) for rival in rivals) else best._replace(has_rival=True)
 
     def _fitted_rules(self) -> Iterator[tuple[Rule, bool]]:
         """Each is better supported than the last of its extents. With each: were most tensors found more than once?"""
@@ -96,7 +92,7 @@ class _Sample:
             for number, tensor in enumerate(self._tensors)
             for probe in probes_of(number, tensor, self._background, shape, ways, self._c0)
         ]
-        found = search(self._golden, probes, self._tolerance)
+        found = search(self._golden, probes, self._target.tolerance)
         names = {name: values[self._rows] for name, values in self._names.items()}
         for extents in sorted(filter(found.get, ways), key=lambda extents: -len(found[extents])):
             finds, most = found[extents], {False: 0, True: 0}  # the best support so far, by whether crowded
@@ -134,20 +130,16 @@ class _Sample:
 
     def _tried(self, rule: Rule) -> Inference:
         index = rule.as_index(self._golden.shape)
-        placer = Placer(self._tiles, self._golden.shape, self._layout, index)
+        placer = self._target.placer(self._tiles, index)
         shares = []
         for row, tensor, elements in zip(self._rows, self._tensors, self._elements):
             tile = self._tiles[row]
             piece = Pair(tile, tensor, self._golden, placer.place(tile)).piece(elements)
             # To agree on the commonest value, such as zero in sparse data, says little about the place.
-            is_bad = ~agree(piece.actual, piece.expected, self._tolerance)
+            is_bad = ~agree(piece.actual, piece.expected, self._target.tolerance)
             is_telling = is_bad | ~agree(self._background.repeat(len(is_bad)), piece.expected, Tolerance())
             shares.append(1 - is_bad.sum() / max(1, is_telling.sum()) if len(is_bad) else 0)
         return Inference(index, sum(share > 0.5 for share in shares), len(shares), float(sum(shares)))
-
-    def _starts(self, index: Index) -> list[int]:
-        placer = Placer(self._tiles, self._golden.shape, self._layout, index)
-        return [placer.place(self._tiles[row]).positions(np.zeros(1, np.int64)).item() for row in self._rows]
 
 
 def _better(best: Inference | None, other: Inference) -> Inference:

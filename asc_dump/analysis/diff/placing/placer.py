@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from asc_dump.analysis.diff.arrays.array import Array
 from asc_dump.analysis.diff.placing.index import Index, Part
 from asc_dump.analysis.diff.placing.places import ALIGNMENT, FAR, Box, Flat, Place, round_up, stored_size
 from asc_dump.analysis.diff.tiles import Form, Tile, Tiles
+from asc_dump.analysis.diff.tolerance import Tolerance
 from asc_dump.errors import UsageError
 
 _CUBE_C0 = 16
@@ -22,6 +27,21 @@ class Layout(NamedTuple):
         if not self.nz:
             return None
         return self.c0 or (_CUBE_C0 if form.position == "L0C" else form.element.count(ALIGNMENT))
+
+
+class Target(NamedTuple):
+    """Golden data, and how tensors are laid over it and held against it."""
+
+    golden: Array
+    layout: Layout
+    tolerance: Tolerance
+
+    def stored_size(self, form: Form) -> int:
+        """How many elements tensors of this form take to cover it."""
+        return stored_size(self.golden.shape, self.layout.c0_of(form))
+
+    def placer(self, tiles: Tiles, index: Index | None) -> Placer:
+        return Placer(tiles, self.golden.shape, self.layout, index)
 
 
 class Placer:
@@ -46,6 +66,14 @@ class Placer:
         if c0:
             return Box(self._shape, tuple(map(range, self._shape)), self._shape, c0, _near(start))
         return Flat(_near(start), self._size)
+
+    def agrees_with(self, other: Placer, rows: Iterable[int]) -> bool:
+        """Whether both put these tensors' first and last elements in the same places."""
+        for tile in map(self._tiles.__getitem__, rows):
+            ends = np.array([0, tile.form.size - 1])
+            if (self.place(tile).positions(ends) != other.place(tile).positions(ends)).any():
+                return False
+        return True
 
     def _parts(self, tile: Tile) -> tuple[Part, ...]:
         assert self._index
