@@ -14,7 +14,7 @@ from asc_dump.columns.cells import Cells, Ints, concat
 from asc_dump.columns.keys import distinct_keys
 from asc_dump.printf import numerals
 from asc_dump.reader.messages import FEW, NONE, Messages
-from asc_dump.records import Assert, Message, Printf, Record, Tensor, Timestamp
+from asc_dump.records import Assert, Message, Printf, Problem, Record, Tensor, Timestamp
 from asc_dump.render import escape, tensors
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class TextRenderer(NamedTuple):
         return escape.for_terminal(text) if self.terminal else text
 
     def _record(self, record: Record, label: str) -> Iterator[bytes]:
-        if label and isinstance(record, Message | Tensor | Timestamp):
+        if label and not isinstance(record, Problem):
             lead = f"[{label}] ".encode()
             yield escape.painted(lead, escape.DIM) if self.colour else lead
         if isinstance(record, Message):
