@@ -48,7 +48,8 @@ def summary_view(tensor: Tensor) -> Iterator[bytes]:
     values = values.astype(np.float32) if values.dtype == np.float16 else values  # numpy is slow with halves
     parts = [f"shape={list(tensor.shape or [len(values)])}"]
     with np.errstate(all="ignore"):
-        finite = values[np.isfinite(values)]
+        is_finite = np.isfinite(values)
+        finite, others = (values, values[:0]) if is_finite.all() else (values[is_finite], values[~is_finite])
         label = "|{}|" if values.dtype.kind == "c" else "{}"
         finite = np.abs(finite) if values.dtype.kind == "c" else finite
         if len(finite):
@@ -58,8 +59,8 @@ def summary_view(tensor: Tensor) -> Iterator[bytes]:
                 f"{label.format('max')}={form.format(finite.max().item())}",
                 f"{label.format('mean')}={finite.mean(dtype=np.float64):.6g}",
             ]
-        zeros = len(values) - np.count_nonzero(values)
-        parts += [f"zeros={zeros}", f"nan={np.isnan(values).sum()}", f"inf={np.isinf(values).sum()}"]
+        zeros = len(values) - np.count_nonzero(values != 0)
+        parts += [f"zeros={zeros}", f"nan={np.isnan(others).sum()}", f"inf={np.isinf(others).sum()}"]
     remark = "  <- all zeros" if zeros == len(values) > 0 else ""
     yield _header(tensor) + f"  {', '.join(parts)}{remark}\n".encode()
 

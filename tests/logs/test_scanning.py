@@ -86,6 +86,12 @@ def test_a_long_tensor_is_read_in_bulk_and_takes_no_stranger_along(intruder, lea
     assert tensor.array.tolist() == [[n, 1] for n in range(300)]
 
 
+@pytest.mark.parametrize("rows", [2, 300])
+def test_another_programs_whole_list_does_not_open_a_tensor(rows):
+    (tensor,) = (r for r in read(listing(rows).replace("\n", "\n[[7,8]],\n", 1)) if r.kind != "printf")
+    assert tensor.array.tolist() == [[n, 1] for n in range(rows)]
+
+
 @pytest.mark.parametrize("size", [1, 7, 100, 333])
 def test_window_edges_change_nothing(size, monkeypatch):
     wrapped = "error: [ASSERT] /a/\n  k.h:9:\n  Assertion `n' no\n"

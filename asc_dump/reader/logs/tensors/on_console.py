@@ -65,7 +65,9 @@ class ConsoleTensor:
             body = body[: body.rfind(b",") + 1]
         opens = bool(self._listing) or body.startswith(b"[") or cut_by_console or body.count(b",") > 1
         listed = opens and body.endswith((b",", b"]")) and self._continues(body)
-        if not (listed or line.strip() == b"...") or not self._add(line, body, body.count(b"[") - body.count(b"]")):
+        deepening = body.count(b"[") - body.count(b"]")
+        is_whole_list = body.endswith(b"],") and self._depth + deepening <= 0  # the runtime puts no comma after one
+        if not ((listed and not is_whole_list) or line.strip() == b"...") or not self._add(line, body, deepening):
             return False
         self._lead = self._lead if lead else None  # or it was only a printf with no newline
         self.closed = cut_by_console or (self._depth <= 0 and body.endswith(b"]"))
@@ -83,9 +85,13 @@ class ConsoleTensor:
             return False
         array = np.frombuffer(lines, np.uint8)
         ends, opened, closed = (np.flatnonzero(array == byte) for byte in b"\n[]")
-        # As in `_continues`, every line's values lie as deep as the first line's.
-        depths = self._depth + opened.searchsorted(ends) - np.append(0, closed.searchsorted(ends[:-1]))
-        if (depths != dims).any() or not self._add(lines, lines[:-1], len(opened) - len(closed)):
+        # As in `take`, every line's values lie as deep as the first line's, and no comma follows the outermost list.
+        openings, closings = self._depth + opened.searchsorted(ends), closed.searchsorted(ends)
+        is_regular = (openings - np.append(0, closings[:-1]) == dims).all()
+        has_comma = array.take(ends - 1) != ord("]")
+        if not is_regular or (dims and (has_comma & (openings <= closings)).any()):
+            return False
+        if not self._add(lines, lines[:-1], len(opened) - len(closed)):
             return False
         self._lead, self.closed = lead, self._depth <= 0 and lines.endswith(b"]\n")
         return True

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.columns.cells import Mask
-from asc_dump.columns.copying import chunks
+from asc_dump.columns.cells import Ints, Mask
+from asc_dump.columns.copying import Bytes, chunks
 from asc_dump.wire import elements
 from asc_dump.wire.elements import ElementType
 
@@ -18,13 +17,12 @@ _TO_SPACES = bytes.maketrans(b",[]", b"   ")
 _MISSING = b"-"  # an element that the shape promises and the data lacks
 _FEW_BYTES = 2048  # for less text than this, numpy takes longer to start than Python to finish
 
-# A plain number is read from the 16 bytes that end with it, eight at a time, as integers.
-_WIDTH = 16
+# A plain number is read from its end, eight bytes at a time, as an integer of 64 bits.
+_WORD = 8
+_LONGEST = 2 * _WORD
 _DECIMALS = 6
-_LAST_BYTES = (
-    (np.tri(_WIDTH + 1, _WIDTH, -1, np.uint8)[:, ::-1].copy() * np.uint8(0xFF)).view("<u8").T.copy()
-)  # n in column n
-_INTEGER, _FIXED_POINT = b"0" * _WIDTH, b"000000000.000000"
+_INTEGER, _FIXED_POINT = b"00000000", b"0.000000"
+_LAST_BYTES = np.array([(1 << 64) - (1 << 8 * (_WORD - count)) for count in range(_WORD + 1)], np.uint64)
 
 
 def is_listing(text: bytes) -> bool:
@@ -54,24 +52,27 @@ def _one_by_one(words: list[bytes], dtype: np.dtype[Any]) -> NDArray[Any]:
 
 def _in_columns(text: bytes, dtype: np.dtype[Any]) -> NDArray[Any]:
     """Integers and floats as the runtime prints them are read together. Only the rest, such as nan, is read alone."""
-    data = b" " * _WIDTH + text + b" "
+    data = b" " * _LONGEST + text + b" "
     array = np.frombuffer(data, np.uint8)
     is_gap = (array == ord(",")) | (array == ord(" ")) | (array == ord("\n"))
     is_gap |= (array == ord("[")) | (array == ord("]"))
     starts, stops = np.flatnonzero(is_gap[1:] != is_gap[:-1]).reshape(-1, 2).T.copy() + 1
     is_negative = array.take(starts) == ord("-")
-    ends, lengths = chunks(array, _WIDTH)[stops - _WIDTH].view("<u8").reshape(-1, 2), stops - starts - is_negative
+    lengths, is_float = stops - starts - is_negative, dtype.kind == "f"
 
-    numbers: NDArray[Any]
-    signs = 1 - 2 * is_negative.view(np.int8)
-    if dtype.kind == "f":
-        digits, is_plain = _digits(ends, lengths, _FIXED_POINT)
+    digits, is_plain = _digits(array, stops, lengths, _FIXED_POINT if is_float else _INTEGER)
+    is_plain &= lengths > (_DECIMALS if is_float else 0)
+    if is_float:
         digits -= digits // 10 ** (_DECIMALS + 1) * (9 * 10**_DECIMALS)  # the point was read as a 0
+    if len(long := np.flatnonzero(lengths > _WORD)):
+        leading, are_digits = _digits(array, stops[long] - _WORD, lengths[long] - _WORD, _INTEGER)
+        digits[long] += leading * 10 ** (_WORD - is_float)
+        is_plain[long] &= are_digits & (lengths[long] <= _LONGEST)
+
+    signs = 1 - 2 * is_negative.view(np.int8)
+    if is_float:
         numbers = _rounded(digits / 10**_DECIMALS * signs, dtype)  # both are exact, so the quotient is rounded right
-        is_plain &= lengths > _DECIMALS
     else:
-        digits, is_plain = _digits(ends, lengths, _INTEGER)
-        is_plain &= lengths > 0
         digits *= signs * is_plain
         _check_range(int(digits.min(initial=0)), int(digits.max(initial=0)), dtype)
         numbers = digits.astype(dtype)
@@ -86,26 +87,19 @@ def _in_columns(text: bytes, dtype: np.dtype[Any]) -> NDArray[Any]:
     return numbers
 
 
-def _digits(ends: NDArray[np.uint64], lengths: NDArray[np.intp], form: bytes) -> tuple[NDArray[np.int64], Mask]:
-    """The number that the last `lengths` bytes of each row spell, and whether they have that form at all."""
-    zeros, headroom = _constants(form)
-    words = np.ascontiguousarray(ends.T) ^ zeros  # numpy is slow along an axis of two
-    words &= _LAST_BYTES.take(lengths, axis=1, mode="clip")
-    overflows = ((words + headroom) | words) & np.uint64(0x8080808080808080)
+def _digits(array: Bytes, stops: Ints, lengths: Ints, form: bytes) -> tuple[NDArray[np.int64], Mask]:
+    """The number that up to eight bytes before each stop spell, and whether they have that form at all."""
+    words = chunks(array, _WORD)[stops - _WORD].view("<u8")
+    words ^= np.frombuffer(form, "<u8")  # leaves each digit's value, and 0 for the point
+    words &= _LAST_BYTES.take(lengths, mode="clip")
+    headroom = np.frombuffer(bytes(0x7F - 9 * (byte == ord("0")) for byte in form), "<u8")
+    fits = ((words + headroom) | words) & np.uint64(0x8080808080808080) == 0  # any more would set a byte's top bit
     # Each product joins neighbours: digits to pairs, pairs to fours, and fours to eights.
     for bits, mask in ((8, 0x00FF00FF00FF00FF), (16, 0x0000FFFF0000FFFF), (32, 0xFFFFFFFF)):
         words *= np.uint64((10 ** (bits // 8) << bits) + 1)
         words >>= np.uint64(bits)
         words &= np.uint64(mask)
-    high, low = words.view(np.int64)
-    return high * 10**8 + low, ((overflows[0] | overflows[1]) == 0) & (lengths <= _WIDTH)
-
-
-@cache
-def _constants(form: bytes) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
-    """The form as two words, and what sets a byte's top bit if it is further from the form than a digit may be."""
-    headroom = bytes(0x7F - 9 * (byte == ord("0")) for byte in form)
-    return np.frombuffer(form, "<u8")[:, None], np.frombuffer(headroom, "<u8")[:, None]
+    return words.view(np.int64), fits
 
 
 def _rounded(numbers: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
