@@ -35,7 +35,7 @@ def asc_threadfence_block() -> None:
 
 def shared(shape: SupportsIndex | Iterable[SupportsIndex], dtype: Any = np.float32) -> Any:
     """The block's array for this place in the source, like a `__shared__` declaration. It starts uninitialised."""
-    return current("shared").shared.declare(sys._getframe(1), shape, dtype)
+    return (PythonLaunch.running or current("shared")).shared.declare(sys._getframe(1), shape, dtype)
 
 
 def volatile(array: Any) -> Any:

@@ -108,7 +108,8 @@ class Scheduler:
             elif not self._barrier_is_complete():
                 return sorted(self._at_barrier, key=_number)
             else:
-                ready, self._at_barrier = self._at_barrier, []
+                ready = self._at_barrier.copy()
+                self._at_barrier.clear()
                 if self._checker:
                     self._checker.pass_barrier()
             self._resume(ready)
@@ -193,21 +194,21 @@ class Scheduler:
     def _work(self) -> None:
         """Run threads for as long as they end or yield. One that waits in any other way keeps this worker."""
         np.seterr(all="ignore")  # C raises no warnings, and the launch's setting does not reach a new greenlet
-        (start, yields), ready = self._body, self._ready
+        (start, yields), ready, at_barrier, index = self._body, self._ready, self._at_barrier, threadIdx
         while True:
             while ready and ready[0].worker is None:
                 self.current = thread = ready.popleft()  # `_enter`, written out: most turns begin here
                 self.turns += 1
-                threadIdx.x, threadIdx.y, threadIdx.z = thread.index
+                index.x, index.y, index.z = thread.index
                 try:
                     if not yields:
                         start()
                         continue
-                    if thread.steps is None:
-                        thread.steps = start()
-                    if position := next(thread.steps, None):
+                    steps = thread.steps = thread.steps or start()
+                    for position in steps:  # one step, and quicker than `next`
                         thread.position = position
-                        self._at_barrier.append(thread)
+                        at_barrier.append(thread)
+                        break
                     else:
                         thread.steps = None
                 except (GreenletExit, KeyboardInterrupt, TimedOut):

@@ -49,7 +49,8 @@ class Checker:
         self._signals = Signals()
         self._blocks: list[Index] = []
         self._block_starts: list[int] = []
-        self._block_start = self._epoch = 0
+        self.epoch = 0  # below every access since the last barrier, and above all before it
+        self._block_start = 0
         self._fenced: set[Running] = set()
         self._code: CodeType | None = None
         self._sites: dict[int, int] = {}  # of that code, by bytecode offset
@@ -62,9 +63,9 @@ class Checker:
         self.pass_barrier()
         self._handovers.start_block()
         self._signals.start_block()
-        self._block_start = self._epoch
+        self._block_start = self.epoch
         self._blocks.append(block)
-        self._block_starts.append(self._epoch)
+        self._block_starts.append(self.epoch)
 
     def pass_barrier(self) -> None:
         """Also the end of a block. Only now is it sure that no write raced with a read of unwritten memory."""
@@ -76,12 +77,12 @@ class Checker:
         self._unwritten_reads, self._fenced = {}, set()
         self._handovers.pass_barrier()
         self._signals.pass_barrier()
-        self._epoch += ONE_EPOCH
+        self.epoch += ONE_EPOCH
 
     def fence(self, *, device_wide: bool) -> None:
         thread = self.scheduler.current
         after, last = thread.stamp + ONE_FENCE, (thread.number + 1) * ONE_THREAD - 1
-        self._handovers.fence(thread.number, self._epoch + min(after, last), device_wide=device_wide)
+        self._handovers.fence(thread.number, self.epoch + min(after, last), device_wide=device_wide)
         # The count saturates: later accesses then pass for fenced ones, which can hide a race but invents none.
         if after < last:
             thread.stamp = after
@@ -89,18 +90,18 @@ class Checker:
 
     def load(self, array: Named, shadow: Shadow, cell: int, frame: FrameType) -> None:
         site = (frame.f_code is self._code and self._sites.get(frame.f_lasti)) or self._site(frame)
-        access = self._epoch + self.scheduler.current.stamp + site
+        access = self.epoch + self.scheduler.current.stamp + site
         if written := shadow.write[cell]:
-            if not self._block_start <= written < self._epoch:
+            if not self._block_start <= written < self.epoch:
                 self._check(array, cell, access, _READ, written, _WRITE)
-        elif shadow.starts_unwritten:
+        elif shadow.is_shared:
             self._note_unwritten(array, shadow, cell, access)
         if shadow.is_unusual:
             if not self._handovers.has_caught_up(self._thread, (shadow, cell)):
                 self._check_both(array, cell, access, _READ, shadow.atomic, shadow.other_atomic, _ATOMIC)
             self._check_other_sizes(array, shadow, cell, access, _READ, (_WRITE, _ATOMIC))
         kept = shadow.read[cell]
-        if not kept or self._block_start <= kept < self._epoch:
+        if not kept or self._block_start <= kept < self.epoch:
             shadow.read[cell] = access
         elif access == kept or access == shadow.other_read[cell]:
             self._note_reread(cell, access)
@@ -110,7 +111,7 @@ class Checker:
     def store(self, array: Named, shadow: Shadow, cell: int, frame: FrameType, unchanged: bool) -> None:
         """Threads that all write the same value, such as a flag, leave one result in any order: that is no race."""
         site = (frame.f_code is self._code and self._sites.get(frame.f_lasti)) or self._site(frame)
-        access = self._epoch + self.scheduler.current.stamp + site
+        access = self.epoch + self.scheduler.current.stamp + site
         written, raced = shadow.write[cell], False
         if self._handovers.in_use:
             self._handovers.store(self._thread, len(self._blocks) - 1, access)
@@ -126,7 +127,7 @@ class Checker:
             if raced:
                 self._unwritten_reads.pop((shadow, cell), None)
         elif not unchanged:
-            if shadow.same_write[cell] or not self._block_start <= written < self._epoch:
+            if shadow.same_write[cell] or not self._block_start <= written < self.epoch:
                 self._check_both(array, cell, access, _WRITE, shadow.write, shadow.same_write, _WRITE)
             shadow.replaced_write[cell] = written
         elif self._is_concurrent(written):
@@ -140,7 +141,7 @@ class Checker:
         access = self._now + self._site(frame)
         shadow.is_unusual = True
         self._receive(array, shadow, cell, access, _READ)
-        if not shadow.write[cell] and shadow.starts_unwritten:
+        if not shadow.write[cell] and shadow.is_shared:
             self._note_unwritten(array, shadow, cell, access)
         self._check_other_sizes(array, shadow, cell, access, _READ, (_WRITE,))
         self._remember(shadow.poll, shadow.other_poll, cell, access)
@@ -151,7 +152,7 @@ class Checker:
         """One that changes nothing is a poll. That, or one that `swaps` as a lock does, may read a plain flag."""
         access, written = self._now + self._site(frame), shadow.write[cell]
         shadow.is_unusual = True
-        if not written and shadow.starts_unwritten and not shadow.is_written(cell):
+        if not written and shadow.is_shared and not shadow.is_written(cell):
             changes = True
             if uses_old:
                 self._note_unwritten(array, shadow, cell, access)
@@ -174,7 +175,7 @@ class Checker:
     @property
     def _now(self) -> int:
         """An access less its site. Two of one thread in one epoch have `a ^ b < ONE_THREAD`."""
-        return self._epoch + self.scheduler.current.stamp
+        return self.epoch + self.scheduler.current.stamp
 
     def _receive(
         self, array: Named, shadow: Shadow, cell: int, access: int, kind: Access, *, takes_flags: bool = True
@@ -235,7 +236,7 @@ class Checker:
         return True
 
     def _is_concurrent(self, earlier: int) -> bool:
-        if not earlier or self._block_start <= earlier < self._epoch or earlier ^ self._now < ONE_THREAD:
+        if not earlier or self._block_start <= earlier < self.epoch or earlier ^ self._now < ONE_THREAD:
             return False
         handovers, block = self._handovers, len(self._blocks) - 1
         return not (handovers.in_use and handovers.orders(earlier, self._block_of(earlier), self._thread, block))
@@ -243,7 +244,7 @@ class Checker:
     def _remember(self, first: Any, other: Any, cell: int, access: int) -> None:
         """Keep an access of an earlier block for good, and else those of two different threads in this epoch."""
         kept = first[cell]
-        if not kept or self._block_start <= kept < self._epoch or kept ^ access < ONE_THREAD:
+        if not kept or self._block_start <= kept < self.epoch or kept ^ access < ONE_THREAD:
             first[cell] = access
         else:
             other[cell] = access

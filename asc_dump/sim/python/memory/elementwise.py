@@ -46,29 +46,25 @@ class CheckedElements:
 
     def __getitem__(self, index: Any) -> Any:
         if type(index) is int and 0 <= index < self._length:
-            cell: int | None = self._first + index * self._step
-        else:
-            cell = self._cell(index)
-        if cell is None:
+            cell: Any = self._first + index * self._step
+        elif (cell := self._cell(index)) is None:
             return self._load_many(index, _getframe(1))
         self._load(self, self._shadow, cell, _getframe(1))
         return self._data[index]
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if type(index) is int and 0 <= index < self._length:
-            cell: int | None = self._first + index * self._step
-        else:
-            cell = self._cell(index)
-        if cell is None:
+            cell: Any = self._first + index * self._step
+        elif (cell := self._cell(index)) is None:
             self._store_many(index, value, _getframe(1))
             return
         data, shadow = self._data, self._shadow
-        if shadow.write[cell] or shadow.is_unusual:
+        if shadow.write[cell] > (self._checker.epoch if shadow.is_shared else 0) or shadow.is_unusual:
             old = data.item(index)
             data[index] = value
             new = data.item(index)
             unchanged = old == new or (old != old and new != new)
-        else:  # there is no earlier write to agree with
+        else:  # no earlier write can race with this one, so its value does not matter
             data[index] = value
             unchanged = False
         self._checker.store(self, shadow, cell, _getframe(1), unchanged)

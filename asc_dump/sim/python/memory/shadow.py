@@ -30,11 +30,11 @@ def root_of(data: NDArray[Any]) -> NDArray[Any]:
 class Allocation:
     """The memory under an array and all its views, with a shadow for each element size that it is seen in."""
 
-    def __init__(self, root: NDArray[Any], *, starts_unwritten: bool = False) -> None:
+    def __init__(self, root: NDArray[Any], *, is_shared: bool = False) -> None:
         reaches = [stride * (length - 1) for stride, length in zip(root.strides, root.shape)]
         self.start = address(root) + sum(min(reach, 0) for reach in reaches)
         self.size = sum(map(abs, reaches)) + root.itemsize
-        self.starts_unwritten = starts_unwritten
+        self.is_shared = is_shared  # then it starts unwritten, and only one block sees it
         self._shadows: dict[int, Shadow] = {}
 
     def shadow(self, data: NDArray[Any], offset: int) -> Shadow:
@@ -69,7 +69,7 @@ class Shadow:
     """A few earlier accesses to each element: enough to find any that conflicts with a new one."""
 
     def __init__(self, allocation: Allocation, itemsize: int) -> None:
-        self.starts_unwritten = allocation.starts_unwritten
+        self.is_shared = allocation.is_shared
         self.is_unusual = False  # it has atomics or volatile reads, or is also seen in elements of another size
         self.is_aligned = True  # if not, as in a packed structure, a cell does not say which bytes an element has
         self._allocation = weakref.proxy(allocation)

@@ -46,7 +46,7 @@ class SharedMemory:
         array = np.zeros(shape, dtype)
         self._roots.add(id(array))
         if self._checker:
-            return checked(array, Allocation(array, starts_unwritten=True), self._checker, _name(frame))
+            return checked(array, Allocation(array, is_shared=True), self._checker, _name(frame))
         return array
 
 
