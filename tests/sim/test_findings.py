@@ -20,6 +20,7 @@ from asc_dump.simt import (
     shared,
     threadIdx,
 )
+from tests.running import run, save
 from tests.sim.launching import fail, line_of
 
 N = 64
@@ -303,6 +304,11 @@ def test_threads_that_returned_can_count_as_arrived():
     with Device(early_return=True):
         assert asc_vf_call(early_return, N, X, X, False).findings == []
     assert fail(two_barriers, X, X.copy(), False, early_return=True).findings[0].code == "barrier"
+
+
+def test_the_command_takes_early_return():
+    save("from asc_dump.simt import *\nasc_vf_call(lambda: threadIdx.x or asc_syncthreads(), 2)", "k.py")
+    assert (run("simulate", "k.py").code, run("simulate", "k.py", "--early-return").code) == (1, 0)
 
 
 def test_an_exception_before_a_barrier_is_the_only_finding():

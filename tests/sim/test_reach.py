@@ -61,7 +61,7 @@ ROUTES = {
     "Op.table": lambda op: op.table,
     "COUNTS": lambda op: op.counts(),
     "enclosed": enclosing(),
-    "by_default.__defaults__[0]": by_default,
+    "counts": by_default,
     "route[0]": functools.partial(lambda counts, _: counts, np.zeros(4, np.int32)),
 }
 
@@ -106,6 +106,17 @@ def body():
     assert asc_vf_call(body, 1).warnings == []
     assert body.__globals__["PAIR"] is pair
     assert type(body.__globals__["window"]) is np.ndarray
+
+
+def test_a_kernels_defaults_are_checked_and_a_decorator_can_override_them():
+    def body(step=1, *, counts=np.zeros(1)):  # noqa: B008
+        counts[0] += step
+
+    @functools.wraps(body)
+    def idle(*args, **options):
+        body(*args, step=0, counts=np.zeros(1), **options)
+
+    assert (findings(body), findings(idle)) == (["race"], [])
 
 
 def test_a_method_can_be_the_kernel():

@@ -45,13 +45,13 @@ class Loan:
         self._walk = Walk(self, self._package)
         self._arguments = set(map(id, (*arguments.args, *arguments.kwargs.values())))
         bound = inspect.BoundArguments(arguments.signature, arguments.arguments.copy())
-        bound.apply_defaults()
         kernel_form = as_kernel(function) if type(function) is FunctionType else None
         *values, function = self._walk.follow([*bound.arguments.items(), ("the kernel", function)])
         bound.arguments.update(zip(bound.arguments, values))
         builtins.__import__ = self._import_and_take
         if kernel_form:
-            function = FunctionType(kernel_form, function.__globals__, closure=function.__closure__)
+            original, function = function, FunctionType(kernel_form, function.__globals__, closure=function.__closure__)
+            function.__defaults__, function.__kwdefaults__ = original.__defaults__, original.__kwdefaults__
         yields = bool(kernel_form and kernel_form.co_flags & inspect.CO_GENERATOR)
         return Body(partial(function, *bound.args, **bound.kwargs), yields)
 

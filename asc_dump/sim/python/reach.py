@@ -164,6 +164,8 @@ def _of_function(function: FunctionType, *, with_globals: bool) -> Iterator[_Ref
     if with_globals:
         names = _names_in(code)
         yield from _attributes("", module, names if _COMPUTED_NAMES.isdisjoint(names) else None)
+    for name, value in zip(code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1]):
+        yield _Reference(name, value, lambda _: None)  # this names it, and the next one replaces it
     yield _Reference(f"{code.co_name}.__defaults__", function.__defaults__, partial(setattr, function, "__defaults__"))
     yield from _attributes("", function.__kwdefaults__ or {})
     yield from _attributes(f"{code.co_name}.", vars(function))

@@ -23,7 +23,7 @@ def count_call(counter: str) -> None:
     if (changing := loop_variables.get(id(code), ())) is None or not code.co_flags & CO_OPTIMIZED:
         return
     variables = caller.f_locals  # it keeps extra entries for as long as the frame lives
-    moment = (caller.f_lasti, *map(variables.get, changing))
+    moment = (caller.f_lasti, *map(variables.get, changing)) if changing else caller.f_lasti
     last = variables.get(counter)
     variables[counter] = moment, (last[1] + 1 if last and last[0] == moment else 1)
 
