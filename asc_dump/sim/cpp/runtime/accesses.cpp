@@ -34,9 +34,6 @@ bool is_simulators_own(uintptr_t address, size_t size) {
 
 __attribute__((noinline)) Buffer* find_outside_buffers(Access access, uintptr_t address, size_t size) {
     if (image.holds(address) && image.holds(address + size - 1)) {
-        if (access == Access::read && !variables_are_written && address < host_variable) {
-            return nullptr;
-        }
         if (initializing_statics || is_simulators_own(address, size)) {
             return nullptr;
         }
@@ -57,7 +54,8 @@ __attribute__((noinline)) Buffer* find_outside_buffers(Access access, uintptr_t 
 Buffer* find_buffer(Access access, uintptr_t address, size_t size) {
     Buffer* buffer = arena.near(address);
     if (!buffer || !buffer->holds(address, size)) {
-        return find_outside_buffers(access, address, size);
+        bool is_constant = image.holds(address) && !variables_are_written && address < host_variable;
+        return is_constant && access == Access::read ? nullptr : find_outside_buffers(access, address, size);
     }
     if (buffer->kind == Buffer::shared && buffer->last_block != block_serial) {
         claim_shared(*buffer);

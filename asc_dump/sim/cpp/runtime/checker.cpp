@@ -188,6 +188,12 @@ void check_store(Check& check, const Cell& cell) {
     cell.set(releases, current->knows);
 }
 
+__attribute__((noinline)) void check_pending_store() {
+    Check check(*pending.buffer, Access::write, pending.stamp);
+    check.each_cell(pending.offset, pending.size, [&](const Cell& cell) { check_store(check, cell); });
+    pending.buffer = nullptr;
+}
+
 void forget_accesses() {
     global_pool.clear();
     shared_pool.clear();
@@ -330,9 +336,7 @@ void store(Buffer& buffer, size_t offset, size_t size) {
 
 void settle() {
     if (pending.buffer) {
-        Check check(*pending.buffer, Access::write, pending.stamp);
-        check.each_cell(pending.offset, pending.size, [&](const Cell& cell) { check_store(check, cell); });
-        pending.buffer = nullptr;
+        check_pending_store();
     }
 }
 

@@ -67,7 +67,7 @@ void fail(const char* cause) {
 
 void enter_loop() {
     if (Thread* thread = current) {
-        thread->frames.push_back({thread->address = ASC_SIM_CALLER, 0, 1});
+        thread->frames.push(thread->address = ASC_SIM_CALLER, 1);
     }
 }
 
@@ -79,7 +79,7 @@ void step_loop() {
 
 void leave_loop() {
     if (Thread* thread = current) {
-        thread->frames.pop_back();
+        thread->frames.pop();
     }
 }
 

@@ -38,7 +38,7 @@ void __tsan_vptr_update(void* address, void*) {
 
 void __tsan_func_entry(void* return_address) {
     if (asc_sim::Thread* thread = current) {
-        thread->frames.push_back({asc_sim::image.of_call(return_address), 0, 0});
+        thread->frames.push(asc_sim::image.of_call(return_address), 0);
         thread->address = ASC_SIM_CALLER;
     }
 }
@@ -46,7 +46,7 @@ void __tsan_func_entry(void* return_address) {
 void __tsan_func_exit() {
     if (asc_sim::Thread* thread = current) {
         thread->address = thread->frames.back().address;
-        thread->frames.pop_back();
+        thread->frames.pop();
     }
 }
 

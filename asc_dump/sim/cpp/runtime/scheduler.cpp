@@ -66,7 +66,8 @@ public:
 
     Warp& warp() { return warps_[current->number / warpSize]; }
 
-    size_t at_barrier = 0;
+    void arrive_at_barrier();
+
     bool has_failed = false;
 
 private:
@@ -83,6 +84,9 @@ private:
     std::vector<Warp> warps_;
     std::vector<uint32_t> ready_;
     size_t turn_ = 0;
+    size_t at_barrier_ = 0;
+    const Thread* first_at_barrier_ = nullptr;
+    bool barriers_differ_ = false;
     Context hub_;
 };
 
@@ -110,7 +114,7 @@ bool Team::run(dim3 shape, Closure body) {
     for (int rounds_left = rounds_after_failure; !ready_.empty() && rounds_left; rounds_left -= has_failed) {
         give_turns();
         release_warps();
-        if (ready_.empty() && at_barrier && !has_failed) {
+        if (ready_.empty() && at_barrier_ && !has_failed) {
             is_stuck = !open_barrier();
         }
     }
@@ -153,8 +157,8 @@ void Team::prepare(dim3 shape) {
     warps_.assign((threads_.size() + warpSize - 1) / warpSize, {});
     ready_.resize(threads_.size());
     std::iota(ready_.begin(), ready_.end(), 0);
-    at_barrier = 0;
-    has_failed = false;
+    at_barrier_ = 0;
+    has_failed = barriers_differ_ = false;
 }
 
 void Team::run_bodies() {
@@ -171,7 +175,7 @@ void Team::run_bodies() {
     }
 }
 
-void Team::enter(Thread& thread) {
+inline void Team::enter(Thread& thread) {
     if (!thread.fiber) {
         if (idle_fibers.empty()) {
             idle_fibers.push_back(new Fiber);
@@ -236,20 +240,24 @@ void Team::release_earliest_lanes(Warp& warp, uint32_t first_thread) {
     });
 }
 
+void Team::arrive_at_barrier() {
+    if (at_barrier_++ == 0) {
+        first_at_barrier_ = current;
+    }
+    barriers_differ_ |= compare_positions(*current, *first_at_barrier_) != 0;
+}
+
 bool Team::open_barrier() {
-    bool can_open = settings.early_return || at_barrier == threads_.size();
+    if (barriers_differ_ || (at_barrier_ < threads_.size() && !settings.early_return)) {
+        report_barrier(threads_);
+        return false;
+    }
     for (const Thread& thread : threads_) {
         if (thread.fiber) {
             ready_.push_back(thread.number);
-            can_open &= compare_positions(thread, threads_[ready_[0]]) == 0;
         }
     }
-    if (!can_open) {
-        report_barrier(threads_);
-        ready_.clear();
-        return false;
-    }
-    at_barrier = 0;
+    at_barrier_ = 0;
     end_epoch();
     checker::start_epoch(threads_);
     return true;
@@ -274,7 +282,7 @@ bool run_threads(dim3 shape, Closure body) { return simt_team.run(shape, body); 
 bool is_scalar() { return Team::running == &scalar_team; }
 
 void wait_at_barrier() {
-    ++Team::running->at_barrier;
+    Team::running->arrive_at_barrier();
     end_turn();
 }
 

@@ -20,21 +20,6 @@ SiteEntry site_entries[site_limit];
 Site site_count = 1;
 auto& site_numbers = *new std::unordered_map<uint64_t, Site>;
 
-__attribute__((noinline)) Site look_up_site(Site caller, Address address, uint64_t key) {
-    if (auto known = site_numbers.find(key); known != site_numbers.end()) {
-        return known->second;
-    }
-    // Recursion can make any number of call paths. The second half of the table is kept for addresses alone.
-    if (caller && site_count >= site_limit / 2) {
-        return site_of(0, address);
-    }
-    if (site_count == site_limit) {
-        return 0;
-    }
-    site_entries[site_count] = {caller, address, 0};
-    return site_numbers[key] = site_count++;
-}
-
 struct Unwound {
     Address addresses[64];
     int count = 0;
@@ -72,17 +57,19 @@ void find_image() {
     dl_iterate_phdr(measure, nullptr);
 }
 
-Site site_of(Site caller, Address address) {
-    static struct {
-        uint64_t key;
-        Site site;
-    } recent[1 << 12];
-    uint64_t key = uint64_t(caller) << 32 | address;
-    auto& entry = recent[key * 0x9E3779B97F4A7C15 >> 52];
-    if (entry.key != key) {
-        entry = {key, look_up_site(caller, address, key)};
+Site look_up_site(Site caller, Address address, uint64_t key) {
+    if (auto known = site_numbers.find(key); known != site_numbers.end()) {
+        return known->second;
     }
-    return entry.site;
+    // Recursion can make any number of call paths. The second half of the table is kept for addresses alone.
+    if (caller && site_count >= site_limit / 2) {
+        return site_of(0, address);
+    }
+    if (site_count == site_limit) {
+        return 0;
+    }
+    site_entries[site_count] = {caller, address, 0};
+    return site_numbers[key] = site_count++;
 }
 
 Site unwound_site() {

@@ -29,7 +29,20 @@ struct Image {
 inline Image image;
 
 void find_image();
-Site site_of(Site caller, Address address);
+__attribute__((noinline)) Site look_up_site(Site caller, Address address, uint64_t key);
+
+__attribute__((always_inline)) inline Site site_of(Site caller, Address address) {
+    static struct {
+        uint64_t key;
+        Site site;
+    } recent[1 << 12];
+    uint64_t key = uint64_t(caller) << 32 | address;
+    auto& entry = recent[key * 0x9E3779B97F4A7C15 >> 52];
+    if (entry.key != key) {
+        entry = {key, look_up_site(caller, address, key)};
+    }
+    return entry.site;
+}
 
 // The caller's own stack, by unwinding it. For the host, which has no `Thread` to keep its calls.
 Site unwound_site();

@@ -1,7 +1,8 @@
 // A simulated thread: where it is in the program, and when.
 #pragma once
 
-#include <vector>
+#include <algorithm>
+#include <memory>
 
 #include "fiber.h"
 #include "sites.h"
@@ -30,11 +31,45 @@ struct Frame {
     uint64_t steps;  // 0 for a call. A loop has 1 before its first iteration, 2 in it, 3 after it, and so on
 };
 
+// Every call pushes a frame, and std::vector takes several times as long to do that.
+class Frames {
+public:
+    void push(Address address, uint64_t steps) {
+        if (__builtin_expect(size_ == capacity_, false)) {
+            return grow_and_push(address, steps);
+        }
+        Frame& frame = items_[size_++];
+        frame.address = address;
+        frame.site = 0;
+        frame.steps = steps;
+    }
+
+    void pop() { --size_; }
+    void clear() { size_ = 0; }
+    size_t size() const { return size_; }
+    Frame& back() { return items_[size_ - 1]; }
+    Frame& operator[](size_t depth) const { return items_[depth]; }
+    const Frame* begin() const { return items_.get(); }
+    const Frame* end() const { return begin() + size_; }
+
+private:
+    __attribute__((noinline)) void grow_and_push(Address address, uint64_t steps) {
+        Shield shield;
+        std::unique_ptr<Frame[]> larger(new Frame[capacity_ = 2 * capacity_ + 8]);
+        std::copy(begin(), end(), larger.get());
+        items_ = std::move(larger);
+        push(address, steps);
+    }
+
+    std::unique_ptr<Frame[]> items_;
+    uint32_t size_ = 0, capacity_ = 0;
+};
+
 struct Thread {
     uint32_t number = 0;
     dim3 index;
     Fiber* fiber = nullptr;
-    std::vector<Frame> frames;
+    Frames frames;
     Address address = 0;  // of its last call into the runtime
     Site started_from = 0;
 

@@ -36,7 +36,7 @@ private:
 };
 
 template <typename Lambda>
-void call_lambda(void* lambda) {
+__attribute__((no_sanitize("thread"))) void call_lambda(void* lambda) {
     (*static_cast<Lambda*>(lambda))();
 }
 

@@ -24,9 +24,9 @@ T& shared(const char* name) {
 
 }  // namespace asc_sim
 
-inline void asc_syncthreads() { asc_sim::barrier(); }
-inline void asc_threadfence() { asc_sim::fence(true); }
-inline void asc_threadfence_block() { asc_sim::fence(false); }
+ASC_SIM_FORWARD void asc_syncthreads() { asc_sim::barrier(); }
+ASC_SIM_FORWARD void asc_threadfence() { asc_sim::fence(true); }
+ASC_SIM_FORWARD void asc_threadfence_block() { asc_sim::fence(false); }
 inline void asc_nop() {}
 
 // These write a cache back, and the simulated memory has none.

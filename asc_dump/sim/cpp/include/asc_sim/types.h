@@ -5,6 +5,9 @@
 #include <cstdint>
 #include <type_traits>
 
+// For a function that only passes a call on. Without optimisation it would cost two hooks more each time.
+#define ASC_SIM_FORWARD inline __attribute__((always_inline))
+
 namespace asc_sim {
 
 // A parameter of this type takes no part in deducing T, so that asc_atomic_add(unsigned_pointer, 1) compiles.

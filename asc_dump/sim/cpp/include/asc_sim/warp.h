@@ -4,17 +4,17 @@
 #include "asc_sim/runtime.h"
 #include "asc_sim/types.h"
 
-inline int32_t laneid() { return asc_sim::lane(); }
+ASC_SIM_FORWARD int32_t laneid() { return asc_sim::lane(); }
 inline int32_t lanemask_eq() { return 1u << laneid(); }
 inline int32_t lanemask_lt() { return (1u << laneid()) - 1; }
 inline int32_t lanemask_le() { return lanemask_lt() | lanemask_eq(); }
 inline int32_t lanemask_gt() { return ~lanemask_le(); }
 inline int32_t lanemask_ge() { return ~lanemask_lt(); }
 
-inline uint32_t asc_activemask() { return asc_sim::ballot(true); }
-inline uint32_t asc_ballot(int32_t predicate) { return asc_sim::ballot(predicate); }
-inline int32_t asc_any(int32_t predicate) { return asc_sim::ballot(predicate) != 0; }
-inline int32_t asc_all(int32_t predicate) { return asc_sim::ballot(!predicate) == 0; }
+ASC_SIM_FORWARD uint32_t asc_activemask() { return asc_sim::ballot(true); }
+ASC_SIM_FORWARD uint32_t asc_ballot(int32_t predicate) { return asc_sim::ballot(predicate); }
+ASC_SIM_FORWARD int32_t asc_any(int32_t predicate) { return asc_sim::ballot(predicate) != 0; }
+ASC_SIM_FORWARD int32_t asc_all(int32_t predicate) { return asc_sim::ballot(!predicate) == 0; }
 
 namespace asc_sim {
 
