@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
 from pathlib import Path
@@ -19,13 +19,13 @@ from asc_dump.cli.streams import Stream, StreamFailed, Terminal
 from asc_dump.errors import BuildError
 from asc_dump.exits import Exit
 from asc_dump.reader.decode import Item
-from asc_dump.sim.cpp.program import Program
+from asc_dump.records import Problem
+from asc_dump.sim.device import Device
 from asc_dump.sim.host import Destination
 from asc_dump.sim.interrupts import shield
-from asc_dump.sim.python.script import Script
-from asc_dump.simt import Device
 
 _CPP_SUFFIXES = (".asc", ".cpp", ".cc", ".cxx", ".c++", ".cce")
+_Run = Callable[[Device, Sequence[str], float | None], Problem | None]
 
 
 class _Command(click.Command):
@@ -77,14 +77,20 @@ def simulate(
     """
     output = output or Path(files[0]).stem + (".dump.bin" if container == "image" else ".dump")
     _check_output(output, files, container)
-    script, arguments = _load(files, arguments, options["include"], options["define"])
+    if files[0].lower().endswith(_CPP_SUFFIXES):
+        run, new_device = _load_program(files, options["include"], options["define"]), Device
+    elif options["include"] or options["define"]:
+        raise click.UsageError(f"-I and -D are for C++ sources ({', '.join(_CPP_SUFFIXES)}), which {files[0]} is not")
+    else:
+        run, new_device = _load_script(files[0])
+        arguments = (*files[1:], *arguments)  # a script's arguments need no `--` before them
     printer = Printer(options)
 
     def listen(item: Item) -> None:
         printer.print(item)
         printer.terminal.out.flush()
 
-    device = Device(
+    device = new_device(
         seed=options["seed"],
         checks=not options["no_checks"],
         ring_size=options["ring_size"],
@@ -97,7 +103,7 @@ def simulate(
     )
     try:
         with _script_prints(printer, device):
-            if fault := script.run(device, arguments, options["timeout"]):
+            if fault := run(device, arguments, options["timeout"]):
                 printer.print(fault)
     except KeyboardInterrupt as interrupt:
         remarks = _save(device, _beside_earlier_dump(Path(output)), container)
@@ -108,23 +114,23 @@ def simulate(
     sys.exit(printer.finish(*_save(device, output, container)))
 
 
-def _load(
-    files: tuple[str, ...], arguments: tuple[str, ...], include: tuple[str, ...], define: tuple[str, ...]
-) -> tuple[Script | Program, tuple[str, ...]]:
-    """The first file's name tells the language. A script's arguments need no `--` before them."""
-    if not files[0].lower().endswith(_CPP_SUFFIXES):
-        if include or define:
-            raise click.UsageError(
-                f"-I and -D are for C++ sources ({', '.join(_CPP_SUFFIXES)}), which {files[0]} is not"
-            )
-        return Script(files[0]), (*files[1:], *arguments)
+def _load_script(file: str) -> tuple[_Run, type[Device]]:
+    from asc_dump import simt
+    from asc_dump.sim.python.script import Script
+
+    return Script(file).run, simt.Device
+
+
+def _load_program(files: tuple[str, ...], include: tuple[str, ...], define: tuple[str, ...]) -> _Run:
+    from asc_dump.sim.cpp.program import Program
+
     for file in files:
         if not file.lower().endswith(_CPP_SUFFIXES):
             raise click.UsageError(
                 f"{file} is no C++ source ({', '.join(_CPP_SUFFIXES)}); a program's arguments go after --"
             )
     try:
-        return Program(files, include, define), arguments
+        return Program(files, include, define).run
     except BuildError as error:  # the compiler's message keeps its lines
         terminal = Terminal()
         for number, line in enumerate(str(error).split("\n")):

@@ -34,7 +34,7 @@ from asc_dump.simt.atomics import (
 )
 from asc_dump.simt.bits import brev, clz, ffs, popc
 from asc_dump.simt.block import asc_syncthreads, asc_threadfence, asc_threadfence_block, shared, volatile
-from asc_dump.simt.cpp import CppKernel, cpp_kernel
+from asc_dump.simt.cpp import cpp_kernel
 from asc_dump.simt.debug import dump_tensor, printf, timestamp
 from asc_dump.simt.device import Device
 from asc_dump.simt.kernels import Kernel, asc_vf_call, kernel
@@ -60,7 +60,6 @@ from asc_dump.simt.warp import (
 
 __all__ = [
     "BuildError",
-    "CppKernel",
     "Device",
     "Dim3",
     "Kernel",

@@ -53,10 +53,12 @@ def build(sources: Sequence[str], include: Sequence[str], define: Sequence[str],
         texts = [
             _preprocess(compiler, source, options, "" if number else driver) for number, source in enumerate(sources)
         ]
-    with _explained(sources[0], texts):
-        path = _executable(compiler, [os.fsencode(rewrite(text)) for text in texts], ["main"] if driver else [])
     names = {_file_name(section.file) for text in texts for section in sections(text) if section.is_users}
     files = {os.path.realpath(name): _tidy(name) for name in sorted(names) if name and not name.startswith("<")}
+    # The line table joins a relative name to the folder that the compiler ran in.
+    folder = "" if all(map(os.path.isabs, files.values())) else os.getcwd()
+    with _explained(sources[0], texts):
+        path = _executable(compiler, [os.fsencode(rewrite(text)) for text in texts], ["main"] if driver else [], folder)
     return Executable(path, sources[0], files, texts)
 
 
@@ -83,13 +85,12 @@ def _preprocess(compiler: Compiler, source: str, options: Sequence[str], driver:
     return os.fsdecode(compiler.run(*flags, *options, *inputs, text=os.fsencode(driver)))
 
 
-def _executable(compiler: Compiler, units: list[bytes], wrapped: list[str]) -> Path:
+def _executable(compiler: Compiler, units: list[bytes], wrapped: list[str], folder: str) -> Path:
     identity = [*compiler.command, compiler.version]
     runtime = cache.entry("runtime", [*identity, *RUNTIME_FLAGS, *_runtime_files()])
     flags = [*compiler.hook_flags, *_PROGRAM_FLAGS, *(f"-fno-builtin-{name}" for name in _ALWAYS_CALLED)]
     link_flags = [*_LINK_FLAGS, *(f"-Wl,--wrap={name}" for name in [*_wrapped_functions(), *wrapped])]
-    # The folder counts, since the line table names files from there.
-    program = cache.entry("program", [*identity, *flags, *link_flags, runtime.name, os.getcwd(), *units])
+    program = cache.entry("program", [*identity, *flags, *link_flags, runtime.name, folder, *units])
     has_runtime, has_program = cache.is_built(runtime), cache.is_built(program)
     if has_runtime and has_program:
         return program

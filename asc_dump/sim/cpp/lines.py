@@ -12,7 +12,10 @@ from asc_dump.errors import BuildError
 from asc_dump.sim.cpp.build import Executable
 from asc_dump.sim.findings import Place
 
-_PLACE = re.compile(r"(.*):([1-9]\d*)(?: \(discriminator \d+\))?")
+_ADDRESS = re.compile(r"^0x([0-9a-f]+)\n((?:(?!0x).*\n.*\n)*)", re.MULTILINE)
+_FRAME = re.compile(r"(.*)\n(.*):([1-9]\d*)(?: \(discriminator \d+\))?\n")
+# The mangled name of a copy constructor or assignment. g++ puts those that it writes itself on the struct's first line.
+_COPY = re.compile(r"(?:C[12]|aS)E(?:RK|O)S\w?_$")
 
 
 def places(executable: Executable, addresses: Iterable[int]) -> dict[int, list[Place]]:
@@ -22,12 +25,11 @@ def places(executable: Executable, addresses: Iterable[int]) -> dict[int, list[P
         return found
     if not (tool := shutil.which("addr2line") or shutil.which("llvm-addr2line")):
         raise BuildError("naming the line of a finding needs addr2line; install binutils")
-    command = [tool, "--addresses", "--inlines", "-e", str(executable.path)]
+    command = [tool, "--addresses", "--functions", "--inlines", "-e", str(executable.path)]
     asked = "".join(f"{address:#x}\n" for address in found).encode()
-    current: list[Place] = []
-    for line in os.fsdecode(subprocess.run(command, input=asked, capture_output=True).stdout).splitlines():
-        if line.startswith("0x") and ":" not in line:
-            current = found[int(line, 16)]
-        elif (match := _PLACE.fullmatch(line)) and (name := executable.files.get(os.path.realpath(match[1]))):
-            current.append(Place(name, int(match[2])))
+    printed = os.fsdecode(subprocess.run(command, input=asked, capture_output=True).stdout)
+    for address, frames in _ADDRESS.findall(printed):
+        for function, file, line in _FRAME.findall(frames):
+            if (name := executable.files.get(os.path.realpath(file))) and not _COPY.search(function):
+                found[int(address, 16)].append(Place(name, int(line)))
     return found

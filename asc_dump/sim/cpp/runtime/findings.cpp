@@ -158,13 +158,13 @@ void report_barrier(const std::vector<Thread>& threads) {
     event.close(']');
 }
 
-void add_origin(Event& event) {
+void add_origin(Event& event, Site host_site) {
     event.open("origin", '{').open("calls", '[');
     if (current) {
         add_calls(event, *current);
         event.close(']').index("block", asc_sim_block_index).index("thread", current->index);
     } else {
-        add_unwound_addresses(event);
+        host_site ? add_addresses(event, host_site) : add_unwound_addresses(event);
         event.close(']');
     }
     event.close('}');

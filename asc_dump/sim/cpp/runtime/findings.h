@@ -24,7 +24,8 @@ void report_unchecked(const char* what);
 void report_barrier(const std::vector<Thread>& threads);
 
 // Adds the object "origin": the calls that led here, and the block and thread if a kernel is running.
-void add_origin(Event& event);
+// The host's calls are `host_site` if that is given.
+void add_origin(Event& event, Site host_site = 0);
 
 void send_tallies();
 void forget_tallies();

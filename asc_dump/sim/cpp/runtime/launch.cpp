@@ -39,7 +39,7 @@ bool is_allowed(dim3 grid, dim3 block, uint32_t launch_bound, bool is_vf_call = 
                    .index("block", block)
                    .number("launch_bound", launch_bound)
                    .number("shared_bytes", shared_bytes)
-                   .number("is_vf_call", is_vf_call));
+                   .number("is_vf_call", is_vf_call), current ? 0 : innermost_configuration->site);
     return answer();
 }
 
@@ -105,6 +105,8 @@ void push_configuration(Configuration& configuration) {
         current->address = ASC_SIM_CALLER;
         fail("a kernel cannot launch another");
     }
+    std::lock_guard lock(device_mutex);
+    configuration.site = unwound_site();
     configuration.outer = std::exchange(innermost_configuration, &configuration);
 }
 
