@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from asc_dump.cli import cli
+from tests.cpp.compilers import INSTALLED
 from tests.running import COMMAND, ROOT, run, save
 from tools import screenshot
 
@@ -22,7 +23,12 @@ def _samples(_in_scratch_folder):
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    found = re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return list(filter(can_run, found))
+
+
+def can_run(example):
+    return bool(INSTALLED) or ".asc" not in example
 
 
 def transcript(block):
@@ -53,7 +59,7 @@ def test_python_examples_run(page):
 def test_every_help_has_examples_that_run(command):
     examples = re.findall(r"^ +asc-dump (.*)", run(*command, "--help").text.partition("Example")[2], re.MULTILINE)
     assert examples
-    assert [example for example in examples if run(*example.split()).code == 2] == []
+    assert [example for example in filter(can_run, examples) if run(*example.split()).code == 2] == []
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from asc_dump.sim.limits import Dim3
 
 _INTEGERS = ("int32", "uint32", "int64", "uint64")
@@ -16,7 +14,6 @@ _ATOMIC_TYPES = {
 }
 
 
-@lru_cache
 def atomic_lacks(operation: str, type_name: str, *, in_shared_memory: bool) -> tuple[str, str] | None:
     feature, types = f"asc_atomic_{operation} on {type_name}", _ATOMIC_TYPES[operation]
     if type_name not in types and not (type_name in _PAIRS and "float32" in types):

@@ -14,32 +14,18 @@ from asc_dump.sim.findings import Unsupported
 from asc_dump.sim.python.launch import PythonLaunch, current
 from asc_dump.sim.python.memory.arrays import CheckedArray
 from asc_dump.sim.python.sources import place_of
+from asc_dump.sim.support import atomic_lacks
 from asc_dump.simt.arithmetic import wrapped
-
-_INTEGERS = ("int32", "uint32", "int64", "uint64")
-_DEVICE_TYPES = {
-    **dict.fromkeys(("add", "max", "min"), (*_INTEGERS, "float32", "float16", "bfloat16")),
-    **dict.fromkeys(("sub", "exch", "cas"), (*_INTEGERS, "float32")),
-    **dict.fromkeys(("and", "or", "xor"), _INTEGERS),
-    **dict.fromkeys(("inc", "dec"), ("uint32", "uint64")),
-}
 
 
 @lru_cache
-def _has_type(operation: str, dtype: np.dtype[Any]) -> bool:
-    return dtype.name in _DEVICE_TYPES[operation]
+def _lacks(operation: str, dtype: np.dtype[Any], in_shared_memory: bool) -> tuple[str, str] | None:
+    return atomic_lacks(operation, dtype.name, in_shared_memory=in_shared_memory)
 
 
 def _check_support(launch: PythonLaunch, operation: str, array: Any) -> None:
-    dtype = array.dtype
-    if not _has_type(operation, dtype):
-        memory, instead = "", f"it takes {', '.join(_DEVICE_TYPES[operation])}"
-    elif dtype.itemsize == 8 and launch.shared.holds(array):
-        memory, instead = " in shared memory", "64-bit atomics work in global memory only"
-    else:
-        return
-    origin = launch.origin(place_of(sys._getframe(3)))
-    launch.report.add(Unsupported(origin, f"asc_atomic_{operation} on {dtype.name}{memory}", instead))
+    if lack := _lacks(operation, array.dtype, array.dtype.itemsize == 8 and launch.shared.holds(array)):
+        launch.report.add(Unsupported(launch.origin(place_of(sys._getframe(3))), *lack))
 
 
 def _atomic(operation: str, array: Any, index: Any, value: Any, combine: Callable[[Any, Any], Any]) -> Any:

@@ -14,6 +14,7 @@ from asc_dump.sim.findings import Finding, Origin, Unsupported
 from asc_dump.sim.limits import DEFAULT_LAUNCH_BOUND, MAX_THREADS, Dim3, Extent, launch_shape
 from asc_dump.sim.python.launch import PythonLaunch
 from asc_dump.sim.python.sources import place_of
+from asc_dump.sim.support import vf_call_lacks
 from asc_dump.simt.device import Device
 
 Function = Callable[..., object]
@@ -67,8 +68,5 @@ def asc_vf_call(function: Function, threads: Extent, /, *args: Any, blocks: Exte
     __tracebackhide__ = True
     declared = function if isinstance(function, Kernel) else Kernel(function)
     grid, block = declared._shape((blocks, threads))
-    warnings = []
-    if grid.y * grid.z > 1:
-        origin = Origin(place_of(sys._getframe(1)))
-        warnings.append(Unsupported(origin, "grid of several dimensions in asc_vf_call", "its blocks lie along x"))
+    warnings = [Unsupported(Origin(place_of(sys._getframe(1))), *lack)] if (lack := vf_call_lacks(grid)) else []
     return declared._launch(grid, block, warnings, *args)

@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 import pytest
 
+from asc_dump.sim.cpp.compiler import find_compiler
+from tests.cpp.compilers import needs_compiler
 from tests.running import run
 
+pytestmark = needs_compiler
 FOLDER = Path(__file__).with_name("cases")
 
 
@@ -59,26 +62,24 @@ def test_its_faulty_twin_is_found(name, each_compiler):
     assert [phrase for phrase in case.phrases if phrase not in messages] == [], messages
 
 
-def test_early_return_lets_the_barrier_open(any_compiler):
+def test_early_return_lets_the_barrier_open():
     assert CASES["control-early_return"].simulate("--early-return", bug=True)[0].code == 0
     assert CASES["control-different_iterations"].simulate("--early-return", bug=True)[0].code == 1
 
 
 @pytest.mark.parametrize("name", ["races-transpose", "races-plain_poll", "memory-one_past", "memory-padding"])
-def test_no_checks_turns_the_memory_findings_off(name, any_compiler):
+def test_no_checks_turns_the_memory_findings_off(name):
     assert CASES[name].simulate("--no-checks", bug=True)[0].code == 0
 
 
-def test_without_checks_a_wild_access_is_a_crash_on_its_line(any_compiler):
+def test_without_checks_a_wild_access_is_a_crash_on_its_line():
     case = CASES["memory-wrapped_index"]
     (problem,) = case.simulate("--no-checks", bug=True)[1]
     assert (problem["code"], problem["line"]) == ("exception", *(line for _, line in case.marks))
 
 
 @pytest.mark.parametrize("name", ["races-lock", "control-lanes_in_loops", "control-stack_overflow"])
-def test_portable_fibers_give_the_same_results(name, any_compiler, monkeypatch):
-    from asc_dump.sim.cpp.compiler import find_compiler
-
+def test_portable_fibers_give_the_same_results(name, monkeypatch):
     def results():
         return [(outcome.code, outcome.out) for outcome, _ in (CASES[name].simulate(bug=bug) for bug in (False, True))]
 

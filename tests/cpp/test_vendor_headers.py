@@ -1,11 +1,11 @@
 """Cooperative groups and kernel_operator.h, through programs whose kernels assert what they should give."""
 
-import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.cpp.numeric.elementwise import COMPILERS, INCLUDE, compile_cpp
+from tests.cpp.compilers import COMPILERS
+from tests.cpp.numeric.elementwise import INCLUDE, compile_cpp
 from tests.running import run
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -13,8 +13,6 @@ PROGRAMS = Path(__file__).with_name("programs")
 
 @pytest.fixture(params=COMPILERS)
 def simulate(request, monkeypatch):
-    if not shutil.which(request.param):
-        pytest.skip(f"{request.param} is not installed")
     monkeypatch.setenv("CXX", request.param)
     monkeypatch.chdir(PROGRAMS)  # builds are cached by folder
     dump = request.getfixturevalue("tmp_path") / "dump.bin"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.cpp.numeric.elementwise import COMPILERS
+from tests.cpp.compilers import COMPILERS
 
 
 @pytest.fixture(scope="module", params=COMPILERS)

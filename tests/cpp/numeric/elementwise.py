@@ -1,18 +1,14 @@
 """C++ expressions as functions of numpy arrays. All that a test module declares are compiled together, once."""
 
 import ctypes
-import os
-import shutil
 import subprocess
 
 import ml_dtypes
 import numpy as np
-import pytest
 
 from tests.running import ROOT
 
 INCLUDE = ROOT / "asc_dump/sim/cpp/include"
-COMPILERS = [os.environ["CXX"]] if "CXX" in os.environ else ["g++", "clang++"]
 
 # A pair, such as half2, is two neighbours in an array of its part.
 DTYPES = {
@@ -51,8 +47,6 @@ def width_of(type_name):
 
 
 def compile_cpp(compiler, source, *flags):
-    if not shutil.which(compiler):
-        pytest.skip(f"{compiler} is not installed")
     command = [compiler, "-std=c++17", "-Wall", "-Wextra", "-Werror", f"-I{INCLUDE}", "-xc++", "-", *flags]
     done = subprocess.run(command, input=source, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[:4000]

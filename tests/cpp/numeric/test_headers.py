@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.cpp.numeric.elementwise import COMPILERS, compile_cpp
+from tests.cpp.compilers import COMPILERS
+from tests.cpp.numeric.elementwise import compile_cpp
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)

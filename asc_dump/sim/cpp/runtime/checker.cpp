@@ -45,6 +45,8 @@ class Check {
 public:
     Check(Buffer& buffer, Access access, Stamp stamp) : buffer_(buffer), access_(access), stamp_(stamp) {}
 
+    bool is_polling = false;
+
     template <typename Visit>
     void each_cell(size_t offset, size_t size, Visit visit) {
         for_each_cell(buffer_.pages, buffer_.kind == Buffer::shared ? shared_pool : global_pool, offset, size, visit);
@@ -92,14 +94,14 @@ private:
             Access theirs = has_mark(site_in(earlier), atomic_anywhere) ? Access::atomic
                             : plane < reads                             ? Access::write
                                                                         : Access::read;
-            report_race(stamp_, access_, buffer_, cell.offset, earlier, theirs, missing_fence(earlier));
+            report_race(stamp_, access_, buffer_, cell.offset, earlier, theirs, missing_fence(earlier, plane));
         }
         return reported_ = true;
     }
 
-    // A fence would have cured the race if the rival went on to set a flag that this thread has seen.
-    MissingFence missing_fence(Stamp earlier) const {
-        bool saw_flag = cover_ == Cover::block_fence;
+    // A fence would have cured a race on a flag itself, or one whose rival went on to set a flag that this thread saw.
+    MissingFence missing_fence(Stamp earlier, Plane plane) const {
+        bool saw_flag = cover_ == Cover::block_fence || is_polling || plane == polls || plane == other_polls;
         for (Stamp setter : current->flag_setters) {
             bool by_rival = (setter ^ earlier) < one_thread && site_in(setter) != site_in(earlier);
             bool by_its_block = epoch_in(setter) > epoch_in(earlier) &&
@@ -276,6 +278,7 @@ void poll(Buffer& buffer, size_t offset, size_t size) {
     settle();
     Stamp stamp = stamp_now();
     Check check(buffer, Access::read, stamp);
+    check.is_polling = true;
     check_written(buffer, offset, size, stamp);
     check.each_cell(offset, size, [&](const Cell& cell) {
         if (!hear(cell)) {
@@ -291,15 +294,17 @@ void atomic(Buffer& buffer, size_t offset, const Atomic& atomic, bool changes) {
     if (atomic.reads) {
         check_written(buffer, offset, atomic.size, stamp);
     }
+    changes |= buffer.written.find_unwritten(offset, atomic.size) >= 0;  // on the device it held anything
     buffer.written.set(offset, atomic.size);
     check.each_cell(offset, atomic.size, [&](const Cell& cell) {
-        bool is_polling = atomic.can_lock || !changes;
-        if (!is_polling) {
+        check.is_polling = atomic.can_lock || !changes;
+        if (!check.is_polling) {
             check.against(cell, writes);
         }
-        if (!hear(cell) && is_polling) {
+        if (!hear(cell) && check.is_polling) {
             check.against(cell, writes);
         }
+        check.is_polling = false;
         if (!changes) {
             return check.remember(cell, polls);
         }

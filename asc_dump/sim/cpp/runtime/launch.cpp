@@ -39,7 +39,8 @@ bool is_allowed(dim3 grid, dim3 block, uint32_t launch_bound, bool is_vf_call = 
                    .index("block", block)
                    .number("launch_bound", launch_bound)
                    .number("shared_bytes", shared_bytes)
-                   .number("is_vf_call", is_vf_call), current ? 0 : innermost_configuration->site);
+                   .number("is_vf_call", is_vf_call),
+               current ? 0 : innermost_configuration->site);
     return answer();
 }
 

@@ -161,15 +161,16 @@ void Team::prepare(dim3 shape) {
     has_failed = barriers_differ_ = false;
 }
 
+// Not inlined, so that alloca's memory is given back.
+__attribute__((noinline)) void call_own_copy(Closure body) {
+    constexpr uintptr_t alignment = 64;
+    auto room = reinterpret_cast<uintptr_t>(alloca(body.size + alignment));
+    body.call(std::memcpy(reinterpret_cast<void*>((room + alignment) & -alignment), body.data, body.size));
+}
+
 void Team::run_bodies() {
     for (;;) {
-        constexpr uintptr_t alignment = 64;
-        Closure body = running->body_;
-        [&]() __attribute__((noinline)) {  // a function of its own, so that alloca's memory is given back
-            auto room = reinterpret_cast<uintptr_t>(alloca(body.size + alignment));
-            body.call(std::memcpy(reinterpret_cast<void*>((room + alignment) & -alignment), body.data, body.size));
-        }
-        ();
+        call_own_copy(running->body_);
         idle_fibers.push_back(std::exchange(current->fiber, nullptr));
         running->pass_on(*idle_fibers.back());
     }

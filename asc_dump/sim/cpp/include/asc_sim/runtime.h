@@ -42,7 +42,7 @@ struct Configuration {
     size_t shared_bytes;
     size_t shared_bytes_if_hybrid;
     Closure for_vf = {};  // cpp_kernel may launch a __simt_vf__ function, and each thread then runs this
-    uint32_t site = 0;  // of the launch, which the runtime fills in
+    uint32_t site = 0;    // of the launch, which the runtime fills in
     bool taken = false;
     Configuration* outer = nullptr;
 };

@@ -1,0 +1,12 @@
+"""The compilers that the C++ tests run on: the one that CXX names, or else each of the two that is installed."""
+
+import os
+import shutil
+
+import pytest
+
+_NAMED = [os.environ["CXX"]] if os.environ.get("CXX") else ["g++", "clang++"]
+INSTALLED = [command for command in _NAMED if shutil.which(command.split()[0])]
+
+needs_compiler = pytest.mark.skipif(not INSTALLED, reason="no C++ compiler is installed")
+COMPILERS = INSTALLED or [pytest.param(_NAMED[0], marks=needs_compiler)]
