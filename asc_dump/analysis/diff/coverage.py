@@ -14,7 +14,6 @@ from asc_dump.analysis.diff.arrays.array import Positions
 _GRID_ROWS, _GRID_COLUMNS = 24, 70  # with its labels, that fits 80 columns
 _FLAT_ROW = 64
 _SHORT_ROW = 32
-_MERGED_EVERY = 4096  # additions
 _AT_ONCE = 1 << 18
 
 
@@ -32,7 +31,7 @@ class Stretches:
         if len(gaps):
             part[1:, 0], part[:-1, 1] = positions[gaps + 1], positions[gaps] + 1
         self._parts.append(part)
-        self._unmerged += len(part) + _AT_ONCE // _MERGED_EVERY
+        self._unmerged += len(part)
         if self._unmerged > _AT_ONCE + len(self._parts[0]):
             self._merged()
 

@@ -13,7 +13,7 @@ from asc_dump.analysis.diff.arrays.array import Array
 from asc_dump.analysis.diff.coverage import Picture, Stretches
 from asc_dump.analysis.diff.differences import Comparison, Coverage, Difference
 from asc_dump.analysis.diff.judge import Judge, Suspect, conviction
-from asc_dump.analysis.diff.pairs import Pair
+from asc_dump.analysis.diff.pairs import Pair, Piece, batched
 from asc_dump.analysis.diff.placing import advice
 from asc_dump.analysis.diff.placing.index import Index, parse_index
 from asc_dump.analysis.diff.placing.inference import infer
@@ -124,9 +124,10 @@ class _Overlay:
     def compare(self, max_bad: float, *, is_filtered: bool) -> None:
         result, golden, judge = self._result, self._target.golden, Judge(self._result, max_bad)
         earlier = len(result.differences)
-        for tile in self._tiles:
-            if tile.chosen and _check(result, tile, self._form):
-                self._count(judge, tile)
+        for rows, piece in batched(self._pieces(judge)):
+            self._covered.add(piece.positions)
+            if (bad := judge.count(piece, self._tally)) is not None:
+                self._is_wrong[rows[bad]] = True
         fails, covered = judge.fails(self._tally), len(self._covered)
         picture = Picture(golden.shape) if fails or covered < golden.size else None
         if picture and covered < golden.size:
@@ -148,18 +149,25 @@ class _Overlay:
         golden = self._target.golden
         return Pair(tile, self._tiles.values(tile).beside(golden.element), golden, self._placer.place(tile))
 
-    def _count(self, judge: Judge, tile: Tile) -> None:
-        pair, golden = self._pair(tile), self._target.golden
-        compared, bad = judge.count(pair, self._tally, self._covered)
-        is_outside = self._index is not None and not compared  # a joined tensor can be all NZ padding
-        self._has_overlap[tile.row], self._is_wrong[tile.row] = compared, bad or is_outside
-        if tile.form.hidden:
-            self._result.hidden[tile.form.desc] += tile.form.hidden
-        if is_outside:
-            message = f"its place, {pair.place}, is outside {golden.name}, whose shape is {list(golden.shape)}"
-            self._result.reject(tile, message, tile.form.size)
-        else:
-            self._padding += tile.form.present - compared
+    def _pieces(self, judge: Judge) -> Iterator[tuple[int, Piece]]:
+        """Of every chosen tensor, with its row."""
+        for tile in self._tiles:
+            if not (tile.chosen and _check(self._result, tile, self._form)):
+                continue
+            pair, compared = self._pair(tile), 0
+            for piece in pair.pieces():
+                compared += len(piece.elements)
+                yield tile.row, piece
+            judge.note(pair, self._target.tolerance, compared)
+            self._has_overlap[tile.row] = compared
+            if tile.form.hidden:
+                self._result.hidden[tile.form.desc] += tile.form.hidden
+            if compared or not self._index:  # a joined tensor can be all NZ padding
+                self._padding += tile.form.present - compared
+            else:
+                self._is_wrong[tile.row] = True
+                whole = f"{pair.expected.name}, whose shape is {list(pair.expected.shape)}"
+                self._result.reject(tile, f"its place, {pair.place}, is outside {whole}", tile.form.size)
 
     def _suspects(self) -> Iterator[Suspect]:
         tolerance, remark = conviction(self._tally)

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asc_dump import wording
 from asc_dump.analysis.diff.coverage import Picture, Stretches
 from asc_dump.analysis.diff.differences import Comparison, Difference, Outcome
-from asc_dump.analysis.diff.pairs import Pair
+from asc_dump.analysis.diff.pairs import Pair, Piece
 from asc_dump.analysis.diff.patterns import BadTensor
 from asc_dump.analysis.diff.tolerance import Tally, Tolerance, errors_of
 
@@ -47,24 +48,21 @@ class Judge:
         self._zeros: Tally | None = None  # of an output of all zeros
         self._largest = 0.0
 
-    def count(self, pair: Pair, tally: Tally, covered: Stretches | None = None) -> tuple[int, int]:
-        """Returns how many elements were compared, and how many of them are bad."""
-        compared = bad = 0
+    def count(self, piece: Piece, tally: Tally) -> NDArray[np.bool_] | None:
+        """Returns which of its elements are bad, if any are."""
         zeros = self._zeros = self._zeros or Tally(tally.tolerance)
-        for piece in pair.pieces():
-            compared += len(piece.elements)
-            bad += tally.add(piece.actual, piece.expected)
-            if covered is not None:
-                covered.add(piece.positions)
-            if self._max_bad or not zeros.bad:
-                zeros.add(np.zeros_like(piece.actual), piece.expected)
-                with np.errstate(all="ignore"):
-                    self._largest = max(self._largest, float(np.abs(piece.expected).max()))
-        self._result.tolerances[pair.actual.element.name] = tally.tolerance
+        if self._max_bad or not zeros.bad:
+            zeros.add(np.zeros_like(piece.actual), piece.expected)
+            with np.errstate(all="ignore"):
+                self._largest = max(self._largest, float(np.abs(piece.expected).max()))
+        return tally.add(piece.actual, piece.expected)
+
+    def note(self, pair: Pair, tolerance: Tolerance, compared: int) -> None:
+        """A tensor that was counted agrees, unless it is described later."""
+        self._result.tolerances[pair.actual.element.name] = tolerance
         self._result.tensors += compared > 0
         self._result.elements += compared
         self._result.note(pair.tile, Outcome.AGREES)
-        return compared, bad
 
     def fails(self, tally: Tally) -> bool:
         failed = tally.fails(self._max_bad)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,6 +50,25 @@ class Pair(NamedTuple):
         inside = positions != PADDING
         elements, positions = elements[inside], positions[inside]
         return Piece(elements, positions, self.actual.take(elements), self.expected.take(positions))
+
+
+def batched(pieces: Iterable[tuple[int, Piece]]) -> Iterator[tuple[Positions, Piece]]:
+    """Joins the small pieces of many tensors, which is quicker to compare. Each element keeps its tensor's number."""
+    batch: list[tuple[int, Piece]] = []
+    size = 0
+    for entry in pieces:
+        batch.append(entry)
+        if (size := size + len(entry[1].elements)) >= PIECE // 4:
+            yield _joined(batch)
+            batch, size = [], 0
+    if batch:
+        yield _joined(batch)
+
+
+def _joined(batch: list[tuple[int, Piece]]) -> tuple[Positions, Piece]:
+    numbers, pieces = zip(*batch)
+    owners = np.repeat(numbers, [len(piece.elements) for piece in pieces])
+    return owners, pieces[0] if len(pieces) == 1 else Piece(*map(np.concatenate, zip(*pieces)))
 
 
 def _stretches(start: int, stop: int) -> Iterator[tuple[int, int]]:

@@ -54,7 +54,10 @@ def _diff_desc(result: Comparison, judge: Judge, ours: Tiles, theirs: Tiles, cri
         if hidden := max(tile.form.hidden, other.form.hidden):
             result.hidden[tile.form.desc] += hidden
         tally = Tally(criteria.tolerance(tile.form.element.name, from_log=tile.form.from_log or other.form.from_log))
-        judge.count(pair_of(tile, other), tally)
+        pair = pair_of(tile, other)
+        for piece in pair.pieces():
+            judge.count(piece, tally)
+        judge.note(pair, tally.tolerance, tally.compared)
         if judge.fails(tally):
             suspects.append(Suspect(tile.step, tile.block, tile.row, *conviction(tally)))
     judge.describe(suspects, pair_at)

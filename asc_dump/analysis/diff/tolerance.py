@@ -112,11 +112,11 @@ class Tally:
     wild: int = 0
     _relative: float = 0.0
 
-    def add(self, actual: NDArray[Any], expected: NDArray[Any]) -> int:
-        """Returns how many of these are bad."""
+    def add(self, actual: NDArray[Any], expected: NDArray[Any]) -> NDArray[np.bool_] | None:
+        """Returns which of these are bad, if any are."""
         self.compared += len(actual)
         if actual.dtype == expected.dtype and actual.tobytes() == expected.tobytes():
-            return 0
+            return None
         errors = errors_of(actual, expected, self.tolerance)
         if self.tolerance.mean_limit:
             beyond_rounding = np.maximum(errors.absolute - LOG_ROUNDING * self.tolerance.from_log, 0)
@@ -125,7 +125,7 @@ class Tally:
         if bad := int(np.count_nonzero(errors.bad)):
             self.bad += bad
             self.wild += int(np.count_nonzero(errors.wild))
-        return bad
+        return errors.bad if bad else None
 
     @property
     def mean(self) -> float:
