@@ -15,6 +15,7 @@ from asc_dump.columns.cells import Bytes, Ints, Mask
 from asc_dump.printf.columns import Bodies
 from asc_dump.reader.events import Window
 from asc_dump.reader.source import Span
+from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, WORD, Dialect
 from asc_dump.wire.layout import Layout
 
@@ -66,7 +67,23 @@ def scan(span: Span, position: int, data: bytes, dialect: Dialect) -> Window:
     return Window(data, bodies, types, starts, span.locate(position + starts))
 
 
-def run_ends(window: Window) -> list[int]:
+def run_ends(window: Window, dialect: Dialect) -> list[int]:
     """The rows whose length does not lead to the next row. An argument can look like a head, so each link counts."""
-    unlinked = np.flatnonzero(window.bodies.ends[:-1] != window.starts[1:])
-    return [*unlinked.tolist(), len(window.starts) - 1]
+    unlinked = window.bodies.ends[:-1] != window.starts[1:]
+    unlinked[_may_hide_a_record(window, dialect)] = True
+    return [*np.flatnonzero(unlinked).tolist(), len(window.starts) - 1]
+
+
+def _may_hide_a_record(window: Window, dialect: Dialect) -> Ints | list[int]:
+    """A damaged length can lead to a later message, past a tensor. So a row with such a head in it ends its run."""
+    bodies, others = window.bodies, dialect.layouts.keys() - dialect.message_types - {codes.SKIP}
+    smallest = min(dialect.layouts[code].size for code in others)
+    text_ends = (bodies.formats + bodies.format_lengths)[:-1]
+    if not (bodies.ends[:-1] - text_ends > smallest).any():
+        return []
+    types = np.ascontiguousarray(field(bodies.window, HEAD.dtype, "type"))
+    heads = WORD * np.flatnonzero(reduce(ior, (types == np.uint32(code) for code in others)))
+    heads = heads[heads > window.starts[0]]
+    rows = np.minimum(window.starts.searchsorted(heads) - 1, len(text_ends) - 1)
+    hiding: Ints = rows[(heads > text_ends[rows]) & (heads + smallest <= bodies.ends[rows])]
+    return hiding

@@ -57,7 +57,7 @@ class Walk:
         """Runs of linked messages go as they are. The last of each run, and all else, is examined by itself."""
         base = self.position
         window = scan.scan(self._span, base, data, self._dialect) if len(data) >= _SCAN_FROM else None
-        run_ends = scan.run_ends(window) if window else []
+        run_ends = scan.run_ends(window, self._dialect) if window else []
         while self.position < base + len(data) and not self._at_header:
             if window:
                 first = int(window.starts.searchsorted(self.position - base))

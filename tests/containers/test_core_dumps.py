@@ -224,3 +224,11 @@ def test_a_write_offset_that_hides_counted_records_is_put_right(kept):
 def test_a_ring_that_was_drained_as_it_wrapped_is_empty():
     records = [scalar("line %d\n", n) for n in range(3)]
     assert read(image(*records, flag=AIV, ring=3 * len(records[0]) + 8, write=0)) == []
+
+
+@pytest.mark.parametrize("around", [1, 300])
+def test_a_length_that_lands_on_a_later_message_hides_no_tensor(around):
+    message, hidden = scalar("%s\n", b"text"), tensor(SIX)
+    swallowing = dumps.record(1, message[8:] + hidden)
+    found = read(vector_stream(*[message] * around, swallowing, *[message] * around))
+    assert [record.kind for record in found if record.kind != "printf"] == ["problem", "tensor"]
