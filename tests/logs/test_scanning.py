@@ -92,6 +92,18 @@ def test_another_programs_whole_list_does_not_open_a_tensor(rows):
     assert tensor.array.tolist() == [[n, 1] for n in range(rows)]
 
 
+def test_tensors_of_several_types_that_are_read_together():
+    arrays = [np.arange(-60, 60).reshape(-1, 4).astype(name) for name in ("int8", "float32", "int64", "complex64")]
+    arrays[1][7, 1], arrays[2][3, 3] = np.inf, 1 << 62
+    text = ""
+    for gap, array in enumerate(arrays * 3):
+        form = "%f" if array.dtype.kind == "f" else "%s"
+        rows = "],\n[".join(",".join((form % value).strip("()") for value in row) for row in array.tolist())
+        text += HEAD.replace("float16", array.dtype.name) + f"[[{rows}]]\n" + "step 300, 1e9\n" * gap
+    found = [record.array for record in read(text) if record.kind == "tensor"]
+    assert [(array.dtype, array.tolist()) for array in found] == [(array.dtype, array.tolist()) for array in arrays * 3]
+
+
 @pytest.mark.parametrize("size", [1, 7, 100, 333])
 def test_window_edges_change_nothing(size, monkeypatch):
     wrapped = "error: [ASSERT] /a/\n  k.h:9:\n  Assertion `n' no\n"

@@ -15,8 +15,7 @@ from asc_dump.reader.logs.faults import table as faults
 from asc_dump.reader.logs.run import LogRun
 from asc_dump.reader.logs.scanning import lines
 from asc_dump.reader.logs.scanning.keywords import Hits, Keywords
-from asc_dump.reader.logs.scanning.text import Text
-from asc_dump.reader.logs.tensors.unfinished import NO_BREAK_SPACE
+from asc_dump.reader.logs.scanning.text import NO_BREAK_SPACE, Text
 from asc_dump.reader.source import Source
 from asc_dump.records import as_text
 

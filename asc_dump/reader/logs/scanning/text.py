@@ -19,6 +19,7 @@ from asc_dump.columns.cells import Cells, Ints, Mask
 from asc_dump.columns.copying import chunks
 
 NEWLINE = ord("\n")
+NO_BREAK_SPACE = "\xa0".encode()  # what a log copied from a web page has for a space
 NOWHERE: Ints = np.empty(0, np.intp)
 _SHAPE = bytes.maketrans(
     (string.ascii_uppercase + string.digits).encode(), (string.ascii_lowercase + "0" * 10).encode()

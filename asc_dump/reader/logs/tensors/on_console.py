@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,8 @@ _MISMATCH = re.compile(rb"\s*shape is \[(\d{1,10}(?:, ?\d{1,10}){0,7})\], dumpSi
 _LONGEST_LEAD = 200
 _DEEPEST = 64
 _OLD_NAMES = {"float": "float32", "double": "float64", "bf16": "bfloat16", "half": "float16"}
+
+Parser = Callable[[elements.ElementType], NDArray[Any]]
 
 
 def _openings(text: bytes) -> int:
@@ -73,13 +77,15 @@ class ConsoleTensor:
         self.closed = cut_by_console or (self._depth <= 0 and body.endswith(b"]"))
         return True
 
-    def take_all(self, lines: bytes) -> bool:
+    def take_all(self, lines: bytes, parser: Parser) -> bool:
         """Add lines that end in commas, the last perhaps in a bracket, if all are plainly this tensor's.
 
-        It is far quicker than `take`.
+        It is far quicker than `take`. `parser` gives the values of these lines.
         """
         lead = self._lead if self._lead and self._lead.match(lines) else None
-        lines = lead.sub(b"", lines) if lead else lines
+        if lead:
+            lines = lead.sub(b"", lines)
+            parser = partial(values.parse, lines)
         dims = _openings(self._listing[0] if self._listing else lines)
         if not (self._listing or dims) or not self._continues(lines):
             return False
@@ -91,7 +97,7 @@ class ConsoleTensor:
         has_comma = array.take(ends - 1) != ord("]")
         if not is_regular or (dims and (has_comma & (openings <= closings)).any()):
             return False
-        if not self._add(lines, lines[:-1], len(opened) - len(closed)):
+        if not self._add(lines, lines[:-1], len(opened) - len(closed), parser):
             return False
         self._lead, self.closed = lead, self._depth <= 0 and lines.endswith(b"]\n")
         return True
@@ -113,9 +119,9 @@ class ConsoleTensor:
             **self._origin,
         )
 
-    def _add(self, text: bytes, body: bytes, deepening: int) -> bool:
+    def _add(self, text: bytes, body: bytes, deepening: int, parser: Parser | None = None) -> bool:
         try:
-            self._values.append(values.parse(body, self._element))
+            self._values.append(parser(self._element) if parser else values.parse(body, self._element))
         except ValueError:
             return False
         self._listing.append(body)

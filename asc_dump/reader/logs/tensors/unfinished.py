@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
-
-import numpy as np
 
 from asc_dump.reader.decoding.tensors import shortfall
 from asc_dump.reader.events import Buffer
 from asc_dump.reader.logs import plog
 from asc_dump.reader.logs.copies import Copies
 from asc_dump.reader.logs.rows import Rows
+from asc_dump.reader.logs.scanning.text import NO_BREAK_SPACE
 from asc_dump.reader.logs.tensors.in_plog import PlogTensor
+from asc_dump.reader.logs.tensors.listings import Listings
 from asc_dump.reader.logs.tensors.on_console import ConsoleTensor
 from asc_dump.records import Printf, Record, Tensor
 
-NO_BREAK_SPACE = "\xa0".encode()  # what a log copied from a web page has for a space
 _FEW_LINES = 4  # fewer are quicker one by one
 
 
@@ -37,7 +36,7 @@ class OpenTensors:
         self._on_console: ConsoleTensor | None = None
         self._in_plog: dict[plog.Process, PlogTensor] = {}
         self._going_on: list[plog.Process] = []  # whose message the last row was part of, if any
-        self._endings: _Endings | None = None
+        self._listings: Listings | None = None
 
     @property
     def is_open_on_console(self) -> bool:
@@ -77,9 +76,9 @@ class OpenTensors:
             yield Step(row, 1, finished)
             row += 1
         if row < stop and self._on_console:
-            if not self._endings or self._endings.rows is not rows:
-                self._endings = _Endings(rows)
-            yield from self._offer_to_console(self._endings, row, stop)
+            if not self._listings or self._listings.rows is not rows:
+                self._listings = Listings(rows)
+            yield from self._offer_to_console(self._listings, row, stop)
 
     def finish(self, last_line: int) -> Iterator[Record]:
         was_cut = self._on_console is not None
@@ -91,15 +90,15 @@ class OpenTensors:
         if was_cut:
             yield self._file.problem("truncated", "the log ends inside a tensor", source_line=last_line)
 
-    def _offer_to_console(self, endings: _Endings, row: int, stop: int) -> Iterator[Step]:
-        rows, one_by_one_until = endings.rows, 0
-        while (tensor := self._on_console) and (row := endings.next_candidate(row)) < stop:
+    def _offer_to_console(self, listings: Listings, row: int, stop: int) -> Iterator[Step]:
+        rows, one_by_one_until = listings.rows, 0
+        while (tensor := self._on_console) and (row := listings.next_candidate(row)) < stop:
             if rows.is_kernels[row]:  # another program's line can fall between values, but the kernel's own ends them
                 yield Step(rows.first_in_line(row), 0, self.close_on_console())
                 return
-            end = min(endings.listing_end(row), stop)
+            end = min(listings.listing_end(row), stop)
             if end - row >= _FEW_LINES and row >= one_by_one_until:
-                if tensor.take_all(rows.data(row, end)):
+                if tensor.take_all(rows.data(row, end), partial(listings.values, row, end)):
                     yield Step(row, end - row, self.close_on_console() if tensor.closed else [])
                     row = end
                     continue
@@ -128,27 +127,3 @@ class OpenTensors:
             return [tensor, *shortfall(tensor)]
         text = b"".join(collected.text)
         return [Printf(source=tensor.source, source_line=tensor.source_line, data=text, maybe_foreign=True)]
-
-
-class _Endings:
-    """How a window's rows end. It spares an open tensor most of the rows that are not its own."""
-
-    def __init__(self, rows: Rows) -> None:
-        self.rows = rows
-        array, stops = rows.text.array, rows.edges[1:]
-        last, before_last = (array.take(stops - back, mode="clip") for back in (2, 3))
-        in_comma = (last == ord(",")) | ((last == ord(" ")) & (before_last == ord(",")))
-        may_fit = np.isin(last, list(b",]. \t\n" + NO_BREAK_SPACE)) | (np.diff(rows.edges) < 3) | rows.is_kernels
-        may_fit[-1] = True
-        self._candidates = [*np.flatnonzero(may_fit & ~rows.in_plog).tolist(), len(rows)]
-        is_plain = ~(rows.in_plog | rows.is_kernels) & (array.take(stops - 1) == ord("\n"))
-        self._others = [*np.flatnonzero(~(in_comma & is_plain)).tolist(), len(rows)]
-        self._in_bracket = np.append((last == ord("]")) & is_plain, False)
-
-    def next_candidate(self, row: int) -> int:
-        return self._candidates[bisect_left(self._candidates, row)]
-
-    def listing_end(self, row: int) -> int:
-        """Where the rows from here on stop that end in commas, or at last in a bracket."""
-        end = self._others[bisect_left(self._others, row)]
-        return end + int(self._in_bracket[end])

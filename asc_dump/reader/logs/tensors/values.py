@@ -32,15 +32,23 @@ def is_listing(text: bytes) -> bool:
 
 def parse(text: bytes, element: ElementType) -> NDArray[Any]:
     """The values of a list or a part of one. Raises ValueError at anything that is no value of this type."""
-    dtype = np.dtype(float if element is elements.UNKNOWN else element.dtype)
-    if len(text) > _FEW_BYTES and dtype.kind != "c":
-        return _in_columns(text, dtype)
-    if not is_listing(text):
+    if len(text) > _FEW_BYTES:
+        return Words(text).values(0, len(text), element)
+    return _word_by_word(text, _dtype(element))
+
+
+def _dtype(element: ElementType) -> np.dtype[Any]:
+    return np.dtype(float if element is elements.UNKNOWN else element.dtype)
+
+
+def _word_by_word(text: bytes, dtype: np.dtype[Any]) -> NDArray[Any]:
+    return _converted(text.translate(_TO_SPACES).split(), dtype)
+
+
+def _converted(words: list[bytes], dtype: np.dtype[Any]) -> NDArray[Any]:
+    if not is_listing(b"".join(words)):  # Python would take 1_000 too
         raise ValueError("not a list of numbers")
-    return _one_by_one([word for word in text.translate(_TO_SPACES).split() if word != _MISSING], dtype)
-
-
-def _one_by_one(words: list[bytes], dtype: np.dtype[Any]) -> NDArray[Any]:
+    words = [word for word in words if word != _MISSING]
     if dtype.kind in "fc":
         numbers = map(float, words) if dtype.kind == "f" else (complex(word.decode()) for word in words)
         return _rounded(np.array(list(numbers)), dtype)
@@ -50,41 +58,58 @@ def _one_by_one(words: list[bytes], dtype: np.dtype[Any]) -> NDArray[Any]:
     return np.array(integers, dtype)
 
 
-def _in_columns(text: bytes, dtype: np.dtype[Any]) -> NDArray[Any]:
-    """Integers and floats as the runtime prints them are read together. Only the rest, such as nan, is read alone."""
-    data = b" " * _LONGEST + text + b" "
-    array = np.frombuffer(data, np.uint8)
-    is_gap = (array == ord(",")) | (array == ord(" ")) | (array == ord("\n"))
-    is_gap |= (array == ord("[")) | (array == ord("]"))
-    starts, stops = np.flatnonzero(is_gap[1:] != is_gap[:-1]).reshape(-1, 2).T.copy() + 1
-    is_negative = array.take(starts) == ord("-")
-    lengths, is_float = stops - starts - is_negative, dtype.kind == "f"
+class Words:
+    """A text with one or more lists of values. Reading several tensors' numbers at once takes half the time.
 
-    digits, is_plain = _digits(array, stops, lengths, _FIXED_POINT if is_float else _INTEGER)
-    is_plain &= lengths > (_DECIMALS if is_float else 0)
-    if is_float:
-        digits -= digits // 10 ** (_DECIMALS + 1) * (9 * 10**_DECIMALS)  # the point was read as a 0
-    if len(long := np.flatnonzero(lengths > _WORD)):
-        leading, are_digits = _digits(array, stops[long] - _WORD, lengths[long] - _WORD, _INTEGER)
-        digits[long] += leading * 10 ** (_WORD - is_float)
-        is_plain[long] &= are_digits & (lengths[long] <= _LONGEST)
+    Integers and floats as the runtime prints them are read together. Only the rest, such as nan, is read one by one.
+    """
 
-    signs = 1 - 2 * is_negative.view(np.int8)
-    if is_float:
-        numbers = _rounded(digits / 10**_DECIMALS * signs, dtype)  # both are exact, so the quotient is rounded right
-    else:
-        digits *= signs * is_plain
-        _check_range(int(digits.min(initial=0)), int(digits.max(initial=0)), dtype)
-        numbers = digits.astype(dtype)
+    def __init__(self, text: bytes) -> None:
+        self._data = b" " * _LONGEST + text + b" "
+        self._array = array = np.frombuffer(self._data, np.uint8)
+        is_gap = (array == ord(",")) | (array == ord(" ")) | (array == ord("\n"))
+        is_gap |= (array == ord("[")) | (array == ord("]"))
+        self._starts, self._stops = np.flatnonzero(is_gap[1:] != is_gap[:-1]).reshape(-1, 2).T.copy() + 1
+        self._readings: dict[bool, tuple[NDArray[Any], Mask]] = {}
 
-    if len(others := np.flatnonzero(~is_plain)):
-        words = [data[start:stop] for start, stop in zip(starts[others].tolist(), stops[others].tolist())]
-        if not is_listing(b"".join(words)):
-            raise ValueError("not a list of numbers")
+    def values(self, start: int, stop: int, element: ElementType) -> NDArray[Any]:
+        """`parse` for a part of the text."""
+        dtype, start, stop = _dtype(element), start + _LONGEST, stop + _LONGEST
+        if dtype.kind == "c":
+            return _word_by_word(self._data[start:stop], dtype)
+        if (is_float := dtype.kind == "f") not in self._readings:
+            self._readings[is_float] = self._read(is_float)
+        first, last = self._starts.searchsorted((start, stop)).tolist()
+        numbers, is_plain = (column[first:last] for column in self._readings[is_float])
+        if not is_float:
+            _check_range(int(numbers.min(initial=0)), int(numbers.max(initial=0)), dtype)
+        numbers = _rounded(numbers, dtype)
+        if is_plain.all():
+            return numbers
+
+        others = np.flatnonzero(~is_plain)
+        places = zip(self._starts[first + others].tolist(), self._stops[first + others].tolist())
+        words = [self._data[start:stop] for start, stop in places]
         is_missing = np.array([word == _MISSING for word in words])
-        numbers[others[~is_missing]] = _one_by_one([word for word in words if word != _MISSING], dtype)
-        numbers = np.delete(numbers, others[is_missing])
-    return numbers
+        numbers[others[~is_missing]] = _converted(words, dtype)
+        return np.delete(numbers, others[is_missing])
+
+    def _read(self, is_float: bool) -> tuple[NDArray[Any], Mask]:
+        """Every word as a number, and which of them are plain enough for that to be right. The others are 0."""
+        array, stops = self._array, self._stops
+        is_negative = array.take(self._starts) == ord("-")
+        lengths = stops - self._starts - is_negative
+        digits, is_plain = _digits(array, stops, lengths, _FIXED_POINT if is_float else _INTEGER)
+        is_plain &= lengths > (_DECIMALS if is_float else 0)
+        if is_float:
+            digits -= digits // 10 ** (_DECIMALS + 1) * (9 * 10**_DECIMALS)  # the point was read as a 0
+        if len(long := np.flatnonzero(lengths > _WORD)):
+            leading, are_digits = _digits(array, stops[long] - _WORD, lengths[long] - _WORD, _INTEGER)
+            digits[long] += leading * 10 ** (_WORD - is_float)
+            is_plain[long] &= are_digits & (lengths[long] <= _LONGEST)
+        signs = (1 - 2 * is_negative.view(np.int8)) * is_plain
+        # Both sides of the division are exact, so its result is rounded right.
+        return (digits / 10**_DECIMALS if is_float else digits) * signs, is_plain
 
 
 def _digits(array: Bytes, stops: Ints, lengths: Ints, form: bytes) -> tuple[NDArray[np.int64], Mask]:
