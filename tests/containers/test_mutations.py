@@ -15,6 +15,7 @@ import asc_dump
 from tests import dumps
 from tests.containers.hosts import poll_by_poll, polled
 from tests.dumps import AIV, image, legacy_print, numbered, scalar, stream, tensor, vector_stream
+from tests.logs.test_exception_dump import DUMP as EXCEPTION_DUMP
 
 
 def core_records(first, count):
@@ -46,6 +47,7 @@ SPECIMENS = {
     "vector image": b"".join(image(*core_records(9 * n, 5), flag=AIV, core=n, cores=3) for n in range(3)),
     "legacy workspace": WORKSPACE,
     "operator dump": dumps.operator_dump(WORKSPACE),
+    "exception dump": EXCEPTION_DUMP,
 }
 
 
@@ -96,7 +98,7 @@ def test_no_record_is_lost_in_silence(name):
     original, rng, counts = SPECIMENS[name], random.Random(name), Counter()
     records, usual_warnings = outcome(original)
     silent = []
-    for _ in range(int(os.environ.get("MUTATIONS", 650)) // len(SPECIMENS)):
+    for _ in range(int(os.environ.get("MUTATIONS", 700)) // len(SPECIMENS)):
         change, damaged = mutate(rng, original)
         count, warnings = outcome(damaged)
         if count >= records:

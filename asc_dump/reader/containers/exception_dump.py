@@ -53,6 +53,9 @@ def read(probe: Probe) -> Iterator[Event]:
             yield from (tensor, *shortfall(tensor))
     if not source.reaches(contents.size):
         yield file.problem("truncated", f"the exception dump should have {contents.size:,} bytes", source.size())
+    elif surplus := source.size() - contents.size:
+        message = f"the exception dump lists only {contents.size:,} of its bytes, so an argument may be missing"
+        yield file.problem("corrupt", message, contents.size, size=surplus)
 
 
 def _tensor(payload: Payload, place: int) -> Tensor:
