@@ -95,6 +95,19 @@ def test_a_fenced_histogram_takes_no_memory_for_each_access(monkeypatch):
     assert peak(200) - peak(100) < 32 * 64 * 100
 
 
+def test_a_blocks_shared_memory_is_freed_with_it():
+    def body():
+        counts = shared(1000, np.int32)
+        asc_threadfence()
+        asc_atomic_exch(counts, 0, 1)
+
+    tracemalloc.start()
+    assert findings(body, threads=1, blocks=500) == []
+    _, most = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert most < 10 << 20  # each block's checks take 72 kB
+
+
 def test_other_warps_finish_after_a_failed_assert():
     def body():
         assert threadIdx.x != 0

@@ -97,7 +97,7 @@ class Checker:
         elif shadow.is_shared:
             self._note_unwritten(array, shadow, cell, access)
         if shadow.is_unusual:
-            if not self._handovers.has_caught_up(self._thread, (shadow, cell)):
+            if not self._handovers.has_caught_up(self._thread, (shadow.key, cell)):
                 self._check_both(array, cell, access, _READ, shadow.atomic, shadow.other_atomic, _ATOMIC)
             self._check_other_sizes(array, shadow, cell, access, _READ, (_WRITE, _ATOMIC))
         kept = shadow.read[cell]
@@ -118,14 +118,14 @@ class Checker:
         if (read := shadow.read[cell]) and (shadow.other_read[cell] or read ^ access >= ONE_THREAD):
             raced = self._check_both(array, cell, access, _WRITE, shadow.read, shadow.other_read, _READ)
         if shadow.is_unusual:
-            if not self._handovers.has_caught_up(self._thread, (shadow, cell)):
+            if not self._handovers.has_caught_up(self._thread, (shadow.key, cell)):
                 raced |= self._check_both(array, cell, access, _WRITE, shadow.atomic, shadow.other_atomic, _ATOMIC)
                 raced |= self._check_polls(array, shadow, cell, access)
             rivals = (_READ, _ATOMIC) if unchanged else (_READ, _ATOMIC, _WRITE)
             self._check_other_sizes(array, shadow, cell, access, _WRITE, rivals)
         if not written:
             if raced:
-                self._unwritten_reads.pop((shadow, cell), None)
+                self._unwritten_reads.pop((shadow.key, cell), None)
         elif not unchanged:
             if shadow.same_write[cell] or not self._block_start <= written < self.epoch:
                 self._check_both(array, cell, access, _WRITE, shadow.write, shadow.same_write, _WRITE)
@@ -157,9 +157,9 @@ class Checker:
             if uses_old:
                 self._note_unwritten(array, shadow, cell, access)
         if changes:
-            self._signals.send((shadow, cell), access)
+            self._signals.send((shadow.key, cell), access)
         if self._handovers.in_use:
-            self._handovers.publish(self._thread, len(self._blocks) - 1, (shadow, cell))
+            self._handovers.publish(self._thread, len(self._blocks) - 1, (shadow.key, cell))
         self._receive(array, shadow, cell, access, _ATOMIC, takes_flags=swaps or not changes)
         if changes:
             self._check_both(array, cell, access, _ATOMIC, shadow.read, shadow.other_read, _READ)
@@ -183,14 +183,14 @@ class Checker:
         """Take over what was published through the cell: by an atomic, or by a plain store after a fence."""
         handovers, thread = self._handovers, self._thread
         if handovers.in_use:
-            handovers.receive(thread, (shadow, cell))
+            handovers.receive(thread, (shadow.key, cell))
         for written in filter(self._is_concurrent, (shadow.write[cell], shadow.same_write[cell])):
             if takes_flags:
-                self._signals.send((shadow, cell), written)
+                self._signals.send((shadow.key, cell), written)
                 if handovers.receive_flag(thread, len(self._blocks) - 1, written, self._block_of(written)):
                     continue
             self._check(array, cell, access, kind, written, _WRITE, is_flag=takes_flags)
-        self._signals.hear(thread, (shadow, cell))
+        self._signals.hear(thread, (shadow.key, cell))
 
     def _check_polls(self, array: Named, shadow: Shadow, cell: int, access: int) -> bool:
         """A store after a fence sets a flag, which others may poll."""
@@ -205,13 +205,13 @@ class Checker:
     ) -> None:
         for other, at in shadow.overlapping(cell):
             slots = {_READ: [other.read, other.other_read], _WRITE: [other.write, other.same_write]}
-            if not self._handovers.has_caught_up(self._thread, (other, at)):
+            if not self._handovers.has_caught_up(self._thread, (other.key, at)):
                 slots[_ATOMIC] = [other.atomic, other.other_atomic]
                 slots[_READ] += [other.poll, other.other_poll] if kind is _WRITE else []
             for rival in rivals:
                 for slot in slots.get(rival, ()):
                     if self._check(array, cell, access, kind, slot[at], rival):
-                        self._unwritten_reads.pop((other, at), None)
+                        self._unwritten_reads.pop((other.key, at), None)
 
     def _check_both(
         self, array: Named, cell: int, access: int, kind: Access, first: Any, other: Any, rival: Access
@@ -258,7 +258,7 @@ class Checker:
 
     def _note_unwritten(self, array: Named, shadow: Shadow, cell: int, access: int) -> None:
         if not self.muted and not shadow.atomic[cell] and not shadow.is_written(cell):
-            self._unwritten_reads.setdefault((shadow, cell), (access, array, cell))
+            self._unwritten_reads.setdefault((shadow.key, cell), (access, array, cell))
 
     def _site(self, frame: FrameType) -> int:
         """A number for the running instruction. They are given out in the order in which instructions first run."""

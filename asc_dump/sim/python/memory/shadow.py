@@ -72,6 +72,7 @@ class Shadow:
         self.is_shared = allocation.is_shared
         self.is_unusual = False  # it has atomics or volatile reads, or is also seen in elements of another size
         self.is_aligned = True  # if not, as in a packed structure, a cell does not say which bytes an element has
+        self.key = object()  # for records that outlive a block, and must not keep its shared memory's shadow
         self._allocation = weakref.proxy(allocation)
         self._itemsize = itemsize
         # Separate arrays, since pages that are never touched take no memory.
