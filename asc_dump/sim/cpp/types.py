@@ -16,7 +16,7 @@ _SMALL_FLOATS = {
     "Float8E5M2": "float8_e5m2",
 }
 _VECTOR = re.compile(r"(u?)(char|short|int|long|longlong|float)([234])")
-_SMALL_FLOAT = re.compile(r"(asc_sim::numeric::Pair<)?asc_sim::numeric::SmallFloat<asc_sim::numeric::(\w+)>(?: ?>)?")
+_SMALL_FLOAT = re.compile(r"(Pair<)?SmallFloat<(\w+)>(?: ?>)?")
 _NUMBER = re.compile(r"bool|u?int(?:8|16|32|64)|float(?:16|32|64)|bfloat16|float8_e4m3fn|float8_e5m2")
 _INTEGER_WORDS = frozenset({"signed", "unsigned", "char", "short", "int", "long"})
 
@@ -27,7 +27,7 @@ def type_name(spelling: str, size: int) -> str:
     `spelling` is what `asc_sim::type_name` returns.
     """
     match = _TYPE_ARGUMENT.search(spelling)
-    name = match[1] if match else spelling
+    name = re.sub(r"\b(?:asc_sim::)?numeric::", "", match[1] if match else spelling)
     if _INTEGER_WORDS.issuperset(name.split()):
         return f"{'u' * ('unsigned' in name)}int{8 * size}"
     if name in ("float", "double"):

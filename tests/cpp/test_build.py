@@ -1,0 +1,113 @@
+"""Choosing a compiler, its errors, and the cache."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from asc_dump.sim.cpp import build, cache
+from asc_dump.sim.cpp.compiler import find_compiler
+from tests.cpp.compilers import needs_compiler
+from tests.running import COMMAND, ROOT, run, save, spawn
+
+HELLO = '#include "word.h"\n__global__ void hello() { printf(WORD); }\nint main() { hello<<<1, 1, 0, nullptr>>>(); }\n'
+
+
+def test_without_a_compiler_only_cpp_fails(tmp_path):
+    bare = {**os.environ, "PATH": str(tmp_path), "CXX": ""}
+    outcome = spawn("simulate", ROOT / "samples/race.asc", env=bare)
+    assert outcome.code == 2 and "install g++ or clang++" in outcome.err
+    assert spawn("simulate", ROOT / "samples/hello.py", env=bare).code == 0
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"), [("no-such-c++", "not installed"), ("false", "does not work"), ("'", "no command")]
+)
+def test_a_bad_cxx(command, cause, monkeypatch):
+    monkeypatch.setenv("CXX", command)
+    outcome = run("simulate", ROOT / "samples/race.asc")
+    assert outcome.code == 2 and cause in outcome.err
+
+
+def test_a_compile_error_has_the_users_line(each_compiler):
+    source = "__global__ void k(int* x) {\n  __ubuf__ int a[2],\n    b;\n  for (;;)\n    asc_lacking(x);\n}\n"
+    outcome = run("simulate", save(source, "bad.asc"))
+    assert outcome.code == 2
+    assert any(line.startswith("bad.asc:5:") and "asc_lacking" in line for line in outcome.err.splitlines())
+
+
+def test_the_vector_units_get_one_sentence(each_compiler):
+    body = "  AscendC::TPipe pipe;\n  DataCopy(a, b, 8);\n"
+    source = f'#include "kernel_operator.h"\n\n__global__ __aicore__ void k() {{\n{body}}}'
+    outcome = run("simulate", save(source, "simd.asc"))
+    expected = "asc-dump: simd.asc:4: TPipe needs the vector or cube units, and the simulator runs SIMT code only\n"
+    assert (outcome.code, outcome.err) == (2, expected)
+
+
+@needs_compiler
+def test_the_cache_follows_the_preprocessed_source():
+    def built():
+        return build.build(["hello.asc"], [], []).path
+
+    save(HELLO, "hello.asc")
+    save('#define WORD "one"', "word.h")
+    first = built()
+    inode = first.stat().st_ino
+    save('#define WORD "one"  // a remark', "word.h")
+    assert (built(), first.stat().st_ino) == (first, inode)
+    save('#define WORD "two"', "word.h")
+    assert built() != first
+    assert run("simulate", "hello.asc").text == "two"
+
+
+@needs_compiler
+def test_runs_at_once_and_a_killed_one_leave_sound_entries(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    save(HELLO, "hello.asc")
+    save('#define WORD "one"', "word.h")
+    command = [*COMMAND, "simulate", "hello.asc"]
+    with subprocess.Popen(command) as killed:
+        while killed.poll() is None and not list(tmp_path.glob("cache/*/*/*.o")):
+            pass
+        killed.terminate()
+    assert list(tmp_path.glob("cache/*/*")) == []
+    runs = [subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) for _ in range(2)]
+    assert [process.communicate()[0] for process in runs] == [b"one"] * 2
+    assert sorted(path.name.partition("-")[0] for path in tmp_path.glob("cache/*/*")) == ["program", "runtime"]
+
+
+def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    entries = [cache.entry("program", [str(number)]) for number in range(502)]
+    for age, entry in enumerate(entries):
+        entry.write_bytes(b"built")
+        os.utime(entry, (0, 10**6 - age))
+    assert cache.is_built(entries[-1])
+    with cache.scratch_beside(entries[0]):
+        assert [entry for entry in entries if not entry.exists()] == entries[-3:-1]
+
+
+def test_the_runtime_and_headers_have_no_warnings(each_compiler):
+    flags = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", f"-I{build.RUNTIME}", f"-I{build.INCLUDE}", "-xc++", "-"]
+    for text in (build.runtime_source(), b'#include "asc_sim/prelude.h"\n#include "asc_sim/driver.h"\n'):
+        assert find_compiler().run(*flags, text=text) == b""
+
+
+@pytest.mark.skipif(
+    not (shutil.which("aarch64-linux-gnu-g++") and shutil.which("qemu-aarch64")), reason="no emulator for aarch64"
+)
+def test_fibers_on_aarch64(monkeypatch):
+    monkeypatch.setenv("CXX", "aarch64-linux-gnu-g++ -DASC_SIM_ARENA_BITS=34")
+    monkeypatch.setenv("QEMU_LD_PREFIX", "/usr/aarch64-linux-gnu")
+    native = build.build
+
+    def emulated(*arguments):
+        executable = native(*arguments)
+        script = Path(save(f'#!/bin/sh\nexec qemu-aarch64 {executable.path} "$@"\n', "emulate")).absolute()
+        script.chmod(0o700)
+        return executable._replace(path=script)
+
+    monkeypatch.setattr("asc_dump.sim.cpp.program.build", emulated)
+    assert run("simulate", ROOT / "samples/race.asc", "-D", "FIXED").text == "reversed: 63 62 61 60 ...\n"
