@@ -33,11 +33,11 @@ JOBS = {  # a workload, and the arguments; {log} is what the workload prints
 }
 
 
-def cpu_seconds(command):
+def cpu_seconds(command, statuses=(0, 1, 3)):
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1, 3):
-        sys.exit(f"failed: {shlex.join(command)}")
+    if os.waitstatus_to_exitcode(status) not in statuses:
+        sys.exit(f"failed: {shlex.join(map(str, command))}")
     return usage.ru_utime + usage.ru_stime
 
 

@@ -36,6 +36,7 @@ def test_a_compile_error_has_the_users_line(each_compiler):
     outcome = run("simulate", save(source, "bad.asc"))
     assert outcome.code == 2
     assert any(line.startswith("bad.asc:5:") and "asc_lacking" in line for line in outcome.err.splitlines())
+    assert "\n    5 |     asc_lacking(x);\n" in outcome.err
 
 
 def test_the_vector_units_get_one_sentence(each_compiler):

@@ -28,6 +28,7 @@ def shared_names(source):
             "if (a) (::asc_sim::Launch(1), ::k()); else (::asc_sim::Launch(2), (*p)());",
         ),
         ("return t->all[i]<<<1>>>();", "return (::asc_sim::Launch(1), t->all[i]());"),
+        ("x; k<1 << 3, n >= 2><<<1>>>();", "x; (::asc_sim::Launch(1), k<1 << 3, n >= 2>());"),
         ("T::template k<1><<<1>>>();", "(::asc_sim::Launch(1), T::template k<1>());"),
     ],
 )
@@ -58,6 +59,7 @@ def test_look_alikes_stay(source):
         ("__ubuf__ struct { int a; float* b; } state;", ["state"]),
         ("switch (n) { case 1: __ubuf__ int a[1]; }", ["a"]),
         ("run([&] { extern __ubuf__ char pool[]; });", ["pool"]),
+        ("__ubuf__ std::array<int, 1 << N> table;", ["table"]),
         ("__gm__ int* __ubuf__ chosen;", ["chosen"]),
         ("__ubuf__ float* rows[4];", []),
         ("__ubuf__ float& first = tile[0];", []),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 import sys
@@ -14,7 +13,8 @@ from typing import NamedTuple
 
 from asc_dump.errors import BuildError, InputError
 from asc_dump.sim.cpp import cache
-from asc_dump.sim.cpp.compiler import Compiler, ToolFailed, find_compiler
+from asc_dump.sim.cpp.compiler import Compiler, find_compiler
+from asc_dump.sim.cpp.diagnostics import explained, file_name
 from asc_dump.sim.cpp.rewrite import rewrite
 from asc_dump.sim.cpp.rewrite.tokens import sections
 
@@ -26,12 +26,6 @@ _PROGRAM_FLAGS = ("-w", "-fPIE", "-fno-plt", "-ffunction-sections")
 _LINK_FLAGS = ("-pie", "-pthread", "-Wl,--gc-sections", "-Wl,-rpath,$ORIGIN")
 _ALWAYS_CALLED = ["memcpy", "memmove", "memset", "memcmp", "strcpy", "strncpy", "printf"]  # never expanded in place
 _ALWAYS_CALLED += ["copysignf", "fmaxf", "fminf"]  # the headers give these the device's rules for zeros and NaN
-
-# What only the vector and cube units can do.
-_OTHER_UNITS = re.compile(
-    r"\b(?:TPipe|TQue|TQueBind|TBuf|LocalTensor|LocalMemAllocator|DataCopy\w*|Mmad|Matmul\w*|Fixpipe|LoadData|RegTensor"
-    r"|MicroAPI|__simd_vf__|__cube__|__mix__|asc_copy_\w+)\b"
-)
 
 
 class Executable(NamedTuple):
@@ -49,15 +43,15 @@ def build(sources: Sequence[str], include: Sequence[str], define: Sequence[str],
         _check_readable(source)
     compiler = find_compiler()
     options = [*(f"-I{folder}" for folder in include), *(f"-D{macro}" for macro in define)]
-    with _explained(sources[0], []):
+    with explained(sources[0], []):
         texts = [
             _preprocess(compiler, source, options, "" if number else driver) for number, source in enumerate(sources)
         ]
-    names = {_file_name(section.file) for text in texts for section in sections(text) if section.is_users}
-    files = {os.path.realpath(name): _tidy(name) for name in sorted(names) if name and not name.startswith("<")}
+    names = {section.file for text in texts for section in sections(text) if section.is_users}
+    files = {os.path.realpath(name): name for name in map(file_name, sorted(names)) if os.path.isfile(name)}
     # The line table joins a relative name to the folder that the compiler ran in.
     folder = "" if all(map(os.path.isabs, files.values())) else os.getcwd()
-    with _explained(sources[0], texts):
+    with explained(sources[0], texts):
         path = _executable(compiler, [os.fsencode(rewrite(text)) for text in texts], ["main"] if driver else [], folder)
     return Executable(path, sources[0], files, texts)
 
@@ -123,40 +117,3 @@ def _runtime_files() -> list[bytes]:
 
 def _wrapped_functions() -> list[str]:
     return re.findall(r"^\S+ __wrap_(\w+)\(", (RUNTIME / "library.cpp").read_text(), re.MULTILINE)
-
-
-@contextmanager
-def _explained(source: str, preprocessed: list[str]) -> Iterator[None]:
-    try:
-        yield
-    except ToolFailed as failure:
-        raise BuildError(
-            _use_of_other_units(preprocessed, str(failure)) or f"{source} does not compile:\n{failure}"
-        ) from None
-    except OSError as error:
-        raise BuildError(f"cannot build {source}: {error}") from error
-
-
-def _use_of_other_units(preprocessed: list[str], messages: str) -> str | None:
-    """One sentence in place of pages of errors, if the compiler stumbled over a name of the vector or cube units."""
-    errors = (line.partition(" error: ")[2] for line in messages.splitlines())
-    unknown = {name for error in errors for name in _OTHER_UNITS.findall(error)}
-    for section in (section for text in preprocessed for section in sections(text) if section.is_users):
-        for match in _OTHER_UNITS.finditer(section.text):
-            if match[0] in unknown:
-                line = section.line + section.text.count("\n", 0, match.start()) - 1
-                return (
-                    f"{_tidy(_file_name(section.file))}:{line}: {match[0]} needs the vector or cube units, and the "
-                    "simulator runs SIMT code only"
-                )
-    return None
-
-
-def _file_name(escaped: str) -> str:
-    return os.fsdecode(codecs.decode(os.fsencode(escaped), "unicode_escape").encode("latin-1"))
-
-
-def _tidy(name: str) -> str:
-    """`kernels/../common.h` is `common.h`, unless a link makes it another file."""
-    short = os.path.normpath(name)
-    return short if os.path.realpath(short) == os.path.realpath(name) else name

@@ -18,20 +18,22 @@ from asc_dump.errors import BuildError
 _INSTALL = "install g++ or clang++ (apt install g++, dnf install gcc-c++), or name a compiler in CXX"
 
 # At -O0 code lies in source order, which is how lanes find each other, and no access is optimised away.
-_HOOKS = ("-O0", "-fsanitize=thread", "-ffp-contract=off", "-gdwarf-4")
+# Rewriting moves columns, so messages have none, and no caret.
+_HOOKS = ("-O0", "-fsanitize=thread", "-ffp-contract=off", "-gdwarf-4", "-fno-show-column")
 _GCC_HOOKS = (
     "--param=tsan-distinguish-volatile=1",
     "-fno-elide-constructors",  # else a struct goes from memory into a call, or from a call into memory, unseen
     "-fstack-clash-protection",
     "-g1",
     "-fmax-errors=10",
+    "-fno-diagnostics-show-caret",
 )
 _CLANG_HOOKS = (
     *("-mllvm", "-tsan-distinguish-volatile=1"),
     *("-mllvm", "-tsan-instrument-read-before-write=1"),
     "-gline-tables-only",
     "-ferror-limit=10",
-    "-fno-caret-diagnostics",  # it would quote the rewritten line
+    "-fno-caret-diagnostics",
 )
 
 

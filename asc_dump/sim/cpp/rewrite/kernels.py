@@ -132,5 +132,5 @@ def _opening_angle(tokens: Tokens, position: int, limit: int) -> int:
     depth = 1
     while depth and position > limit + 1:
         position = min(position - 1, tokens.partner.get(position - 1, position))
-        depth += (tokens[position] == ">") - (tokens[position] == "<")
+        depth -= tokens.angle(position)
     return position

@@ -96,13 +96,20 @@ class Tokens:
             yield start
             start = self.span(start).stop
 
+    def angle(self, position: int) -> int:
+        """1 if the token may open template arguments, and -1 if it may close them. `<<`, `<=` and `>=` do neither."""
+        before, word, after = self[position - 1], self[position], self[position + 1]
+        if word == "<":
+            return int(before != "<" and after not in ("<", "="))
+        return -int(word == ">" and (after != "=" or bool(self._gaps[position + 1])))
+
     def split_at_commas(self, parts: Iterable[int]) -> list[list[int]]:
         """The commas of template arguments are not counted, and the arguments are left out."""
         items: list[list[int]] = [[]]
         angles = 0
         for position in parts:
             word = self[position]
-            angles = max(0, angles + (word == "<") - (word == ">"))
+            angles = max(0, angles + self.angle(position))
             if not angles and word == ",":
                 items.append([])
             elif not angles:

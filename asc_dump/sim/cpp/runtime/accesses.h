@@ -40,4 +40,10 @@ __attribute__((always_inline)) inline void on_access(const volatile void* pointe
     }
 }
 
+// The first byte is checked first, since a bad pointer's text has no length.
+inline void on_text_read(const char* text, size_t most, const void* caller) {
+    on_access<Use::load>(text, most ? 1 : 0, caller);
+    on_access<Use::load>(text, std::min(strnlen(text, most) + 1, most), caller);
+}
+
 }  // namespace asc_sim

@@ -60,7 +60,7 @@ int64_t WrittenBytes::find_unwritten(size_t offset, size_t size) const {
 }
 
 void Arena::reserve() {
-    // Some systems have 39 bits of addresses, and some limit them. A smaller arena then leaves room for the rest.
+    // Some systems have 39 bits of addresses, and some limit them. The arena then takes half of what it could.
     int bits = ASC_SIM_ARENA_BITS;
     void* start;
     while ((start = mmap(nullptr, size_t(1) << bits, PROT_NONE, lazy_mapping, -1, 0)) == MAP_FAILED && bits > 28) {
@@ -68,6 +68,10 @@ void Arena::reserve() {
     }
     if (start == MAP_FAILED) {
         return;
+    }
+    if (bits < ASC_SIM_ARENA_BITS) {
+        --bits;
+        munmap(static_cast<char*>(start) + (size_t(1) << bits), size_t(1) << bits);
     }
     start_ = reinterpret_cast<uintptr_t>(start);
     size_ = size_t(1) << bits;

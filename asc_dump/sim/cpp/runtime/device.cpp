@@ -189,6 +189,11 @@ void load_uncached(const volatile void* address, void* value, size_t size) {
 }
 
 void print(const char* format, std::initializer_list<Slot> slots) {
+    for (Slot slot : slots) {
+        if (slot.kind == Slot::string) {
+            on_text_read(reinterpret_cast<const char*>(slot.bits), PTRDIFF_MAX, __builtin_return_address(0));
+        }
+    }
     Event event("printf");
     add_origin(event.text("format", format));
     event.open("slots", '[');

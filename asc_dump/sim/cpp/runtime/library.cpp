@@ -14,7 +14,7 @@
 
 #define READS(pointer, size) asc_sim::on_access<asc_sim::Use::load>(pointer, size, __builtin_return_address(0))
 #define WRITES(pointer, size) asc_sim::on_access<asc_sim::Use::store>(pointer, size, __builtin_return_address(0))
-#define READS_TEXT(text, most) (READS(text, most ? 1 : 0), READS(text, std::min(strnlen(text, most) + 1, most)))
+#define READS_TEXT(text, most) asc_sim::on_text_read(text, most, __builtin_return_address(0))
 
 #pragma GCC visibility push(default)
 extern "C" {
@@ -43,18 +43,18 @@ int __wrap_memcmp(const void* a, const void* b, size_t size) {
 }
 
 size_t __wrap_strlen(const char* text) {
-    READS_TEXT(text, size_t(PTRDIFF_MAX));
+    READS_TEXT(text, PTRDIFF_MAX);
     return strlen(text);
 }
 
 int __wrap_strcmp(const char* a, const char* b) {
-    READS_TEXT(a, size_t(PTRDIFF_MAX));
-    READS_TEXT(b, size_t(PTRDIFF_MAX));
+    READS_TEXT(a, PTRDIFF_MAX);
+    READS_TEXT(b, PTRDIFF_MAX);
     return strcmp(a, b);
 }
 
 char* __wrap_strcpy(char* to, const char* from) {
-    READS_TEXT(from, size_t(PTRDIFF_MAX));
+    READS_TEXT(from, PTRDIFF_MAX);
     WRITES(to, strlen(from) + 1);
     return strcpy(to, from);
 }
