@@ -11,7 +11,7 @@ from asc_dump.records import Index
 from asc_dump.sim import findings
 from asc_dump.sim.cpp.build import Executable
 from asc_dump.sim.cpp.child import Event
-from asc_dump.sim.cpp.lines import places
+from asc_dump.sim.cpp.lines import look_up
 from asc_dump.sim.findings import Access, Element, Fence, Finding, Origin, Place, Pointer
 
 _MOST_CALLERS = 8
@@ -19,8 +19,8 @@ _MOST_CALLERS = 8
 
 class Translator:
     def __init__(self, executable: Executable, events: list[Event], main: int) -> None:
-        self._places = places(executable, [main, *_addresses(events)]) if events else {}
-        self._main = [*self._places.get(main, []), Place(executable.source, 1)][0]
+        self._code = look_up(executable, [main, *_addresses(events)]) if events else {}
+        self._main = [*(self._code[main].places if events else []), Place(executable.source, 1)][0]
         self._makers: dict[str, Callable[[Event], Finding]] = {
             "race": self._race,
             "uninitialized": self._uninitialized,
@@ -34,6 +34,12 @@ class Translator:
     def finding(self, event: Event) -> Finding:
         """Python adds events of its own, called `finding`, whose `make` lacks only the origin."""
         return self._makers[event["event"]](event)
+
+    def is_padding(self, event: Event) -> bool:
+        """g++ copies a small struct as one number, so only the function around the read shows that it is no fault."""
+        return bool(event.get("may_be_padding")) and any(
+            self._code[at].copies_struct for at in event["origin"]["calls"][:1]
+        )
 
     def _race(self, event: Event) -> Finding:
         return findings.Race(
@@ -75,7 +81,7 @@ class Translator:
 
     def _calls(self, addresses: Any) -> list[Place]:
         """Innermost first. Recursion, and a lambda on its caller's line, give one place."""
-        found = [place for place, _ in groupby(place for address in addresses for place in self._places[address])]
+        found = [place for place, _ in groupby(place for address in addresses for place in self._code[address].places)]
         return found[: 1 + _MOST_CALLERS] or [self._main]
 
     def _origin(self, origin: Event) -> Origin:

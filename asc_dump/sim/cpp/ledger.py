@@ -50,4 +50,7 @@ class Ledger:
     def write_to(self, report: Report, executable: Executable) -> None:
         translator = Translator(executable, [entry.event for entry in self._entries.values()], self.main)
         for entry in self._entries.values():
-            report.add(translator.finding(entry.event), count=entry.count, blocks=entry.blocks, threads=entry.threads)
+            if not translator.is_padding(entry.event):
+                report.add(
+                    translator.finding(entry.event), count=entry.count, blocks=entry.blocks, threads=entry.threads
+                )

@@ -1,5 +1,7 @@
 #include "accesses.h"
 
+#include <cstdio>
+
 #include "checker.h"
 #include "launch.h"
 #include "scheduler.h"
@@ -79,13 +81,19 @@ void on_device_access(uintptr_t address, size_t size) {
         return;
     }
     ++timeline.cycle;
-    if (settings.checks) {
-        auto check = use == Use::load ? checker::load : use == Use::store ? checker::store : checker::poll;
-        check(*buffer, address - buffer->start, size);
+    if (!settings.checks) {
+        return;
+    }
+    size_t offset = address - buffer->start;
+    switch (use) {
+        case Use::store: return checker::store(*buffer, offset, size);
+        case Use::poll: return checker::poll(*buffer, offset, size);
+        default: return checker::load(*buffer, offset, size, use == Use::copy);
     }
 }
 
 template void on_device_access<Use::load>(uintptr_t, size_t);
+template void on_device_access<Use::copy>(uintptr_t, size_t);
 template void on_device_access<Use::store>(uintptr_t, size_t);
 template void on_device_access<Use::poll>(uintptr_t, size_t);
 

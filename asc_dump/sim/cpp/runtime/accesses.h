@@ -5,7 +5,7 @@
 
 namespace asc_sim {
 
-enum class Use { load, store, poll };
+enum class Use { load, copy, store, poll };
 
 // The scalar thread's stack, while the threads that it has started may read their arguments there.
 inline const Fiber* scalar_stack = nullptr;

@@ -43,13 +43,19 @@ void WrittenBytes::copy(size_t offset, const WrittenBytes& source, size_t source
 }
 
 int64_t WrittenBytes::find_unwritten(size_t offset, size_t size) const {
-    if (all_) {
-        return -1;
+    for (size_t end = offset + size; !all_ && offset < end;) {
+        size_t count = std::min(end - offset, 8 - offset % 8);
+        if (uint32_t missing = ~(bits_[offset / 8] >> offset % 8) & ((1u << count) - 1)) {
+            return offset + __builtin_ctz(missing);
+        }
+        offset += count;
     }
-    size_t exact = size <= 4 ? size : 1;
-    uint32_t first_bits = (bits_[offset / 8] | bits_[(offset + exact - 1) / 8] << 8) >> offset % 8;
-    if (uint32_t missing = ~first_bits & ((1u << exact) - 1)) {
-        return offset + __builtin_ctz(missing);
+    return -1;
+}
+
+int64_t WrittenBytes::find_unwritten_but_padding(size_t offset, size_t size) const {
+    if (all_ || !has(offset)) {
+        return all_ ? -1 : int64_t(offset);
     }
     for (size_t group = (offset + 7) / 8; group < (offset + size) / 8; ++group) {
         if (!bits_[group]) {

@@ -17,9 +17,9 @@ public:
     void set(size_t offset, size_t size);
     void copy(size_t offset, const WrittenBytes& source, size_t source_offset, size_t size);
 
-    // The first byte that makes this an uninitialised read, or -1. Copying a struct reads its padding, so a read of
-    // over 4 bytes counts only if its first byte is unwritten, or 8 aligned ones are.
+    // Both give an offset in the buffer, or -1. Padding is never a struct's first byte, and seldom 8 aligned ones.
     int64_t find_unwritten(size_t offset, size_t size) const;
+    int64_t find_unwritten_but_padding(size_t offset, size_t size) const;
 
 private:
     bool has(size_t offset) const { return all_ || (bits_[offset / 8] >> offset % 8 & 1); }

@@ -32,6 +32,7 @@ PendingStore& pending = *new PendingStore;
 struct UnwrittenRead {
     Stamp stamp;
     const Buffer* buffer;
+    bool may_be_padding;
 };
 
 auto& unwritten_reads = *new std::map<uintptr_t, UnwrittenRead>;
@@ -122,20 +123,24 @@ private:
 
 Stamp stamp_now() { return current->now + current->site(); }
 
-__attribute__((noinline)) void note_unwritten(const Buffer& buffer, size_t offset, Stamp stamp) {
-    if (is_muted || (trusts_global_memory && buffer.kind == Buffer::global)) {
+__attribute__((noinline)) void note_unwritten(const Buffer& buffer, size_t offset, size_t size, Stamp stamp,
+                                              bool is_copy) {
+    int64_t certain = buffer.written.find_unwritten_but_padding(offset, size);
+    bool may_be_padding = certain < 0;
+    if (is_muted || (trusts_global_memory && buffer.kind == Buffer::global) || (is_copy && may_be_padding)) {
         return;
     }
+    offset = is_copy ? certain : buffer.written.find_unwritten(offset, size);
     if (unwritten_reads.size() < most_unwritten_reads) {
-        unwritten_reads.insert({buffer.start + offset, {stamp, &buffer}});
+        unwritten_reads.insert({buffer.start + offset, {stamp, &buffer, may_be_padding}});
     } else {
-        report_uninitialized(stamp, buffer, offset);
+        report_uninitialized(stamp, buffer, offset, may_be_padding);
     }
 }
 
-void check_written(const Buffer& buffer, size_t offset, size_t size, Stamp stamp) {
-    if (int64_t unwritten = buffer.written.find_unwritten(offset, size); unwritten >= 0) {
-        note_unwritten(buffer, unwritten, stamp);
+void check_written(const Buffer& buffer, size_t offset, size_t size, Stamp stamp, bool is_copy = false) {
+    if (buffer.written.find_unwritten(offset, size) >= 0) {
+        note_unwritten(buffer, offset, size, stamp, is_copy);
     }
 }
 
@@ -239,7 +244,7 @@ void start_epoch(std::vector<Thread>& threads, const dim3* shape) {
 
 void end_epoch(const std::vector<Thread>& threads) {
     for (auto& [address, read] : unwritten_reads) {
-        report_uninitialized(read.stamp, *read.buffer, address - read.buffer->start);
+        report_uninitialized(read.stamp, *read.buffer, address - read.buffer->start, read.may_be_padding);
     }
     unwritten_reads.clear();
     Knowledge last = block_knows, common = block_knows;
@@ -254,7 +259,7 @@ void end_epoch(const std::vector<Thread>& threads) {
     timeline.epoch += one_epoch;
 }
 
-void load(Buffer& buffer, size_t offset, size_t size) {
+void load(Buffer& buffer, size_t offset, size_t size, bool is_copy) {
     // A copy announces its store and then its load, so a store that has changed nothing may be yet to happen.
     if (pending.buffer &&
         std::memcmp(pending.old_bytes.data(), pending.buffer->data() + pending.offset, pending.size) != 0) {
@@ -262,7 +267,7 @@ void load(Buffer& buffer, size_t offset, size_t size) {
     }
     Stamp stamp = stamp_now();
     Check check(buffer, Access::read, stamp);
-    check_written(buffer, offset, size, stamp);
+    check_written(buffer, offset, size, stamp, is_copy);
     check.each_cell(offset, size, [&](const Cell& cell) {
         check.against(cell, writes);
         check.against_both(cell, atomics);

@@ -16,7 +16,8 @@ void start_block(uint32_t block);
 void start_epoch(std::vector<Thread>& threads, const dim3* shape = nullptr);
 void end_epoch(const std::vector<Thread>& threads);
 
-void load(Buffer& buffer, size_t offset, size_t size);
+// A copy may be of a struct, and read padding that nothing wrote.
+void load(Buffer& buffer, size_t offset, size_t size, bool is_copy);
 void poll(Buffer& buffer, size_t offset, size_t size);
 void atomic(Buffer& buffer, size_t offset, const Atomic& atomic, bool changes);
 void fence(bool device_wide);

@@ -9,7 +9,7 @@
 namespace asc_sim {
 namespace {
 
-enum class Code : uint64_t { race, uninitialized, bad_access, failure, unchecked };
+enum class Code : uint64_t { race, uninitialized, partly_uninitialized, bad_access, failure, unchecked };
 
 struct Tally {
     int64_t id = 0, repeats = 0;
@@ -93,10 +93,10 @@ void report_race(Stamp stamp, Access access, const Buffer& buffer, size_t offset
     }
 }
 
-void report_uninitialized(Stamp stamp, const Buffer& buffer, size_t offset) {
-    if (int64_t id = count(Code::uninitialized, stamp)) {
+void report_uninitialized(Stamp stamp, const Buffer& buffer, size_t offset, bool may_be_padding) {
+    if (int64_t id = count(may_be_padding ? Code::partly_uninitialized : Code::uninitialized, stamp)) {
         Event event("uninitialized");
-        event.number("id", id).number("offset", offset);
+        event.number("id", id).number("offset", offset).number("may_be_padding", may_be_padding);
         add_stamp(event, "origin", stamp);
         add_buffer(event, buffer);
     }

@@ -13,7 +13,7 @@ enum class MissingFence { none, block, device };
 // These take stamps, since the accesses are past.
 void report_race(Stamp stamp, Access access, const Buffer& buffer, size_t offset, Stamp rival, Access rival_access,
                  MissingFence missing);
-void report_uninitialized(Stamp stamp, const Buffer& buffer, size_t offset);
+void report_uninitialized(Stamp stamp, const Buffer& buffer, size_t offset, bool may_be_padding);
 
 // These are about the running thread, or the host.
 void report_bad_access(Access access, uintptr_t address, size_t size);

@@ -28,7 +28,7 @@ ACCESS_HOOK(__tsan_vptr_read, load, sizeof(void*))
 extern "C" {
 
 void __tsan_init() {}
-void __tsan_read_range(void* address, size_t size) { on_access<Use::load>(address, size, __builtin_return_address(0)); }
+void __tsan_read_range(void* address, size_t size) { on_access<Use::copy>(address, size, __builtin_return_address(0)); }
 void __tsan_write_range(void* address, size_t size) {
     on_access<Use::store>(address, size, __builtin_return_address(0));
 }

@@ -12,7 +12,7 @@
 #include "asc_sim/runtime.h"
 #include "timeline.h"
 
-#define READS(pointer, size) asc_sim::on_access<asc_sim::Use::load>(pointer, size, __builtin_return_address(0))
+#define READS(pointer, size) asc_sim::on_access<asc_sim::Use::copy>(pointer, size, __builtin_return_address(0))
 #define WRITES(pointer, size) asc_sim::on_access<asc_sim::Use::store>(pointer, size, __builtin_return_address(0))
 #define READS_TEXT(text, most) asc_sim::on_text_read(text, most, __builtin_return_address(0))
 
