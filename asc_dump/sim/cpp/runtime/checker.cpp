@@ -28,14 +28,14 @@ struct PendingStore {
 
 PendingStore& pending = *new PendingStore;
 
-// By address. They wait for the end of the epoch: if a write races with one, the race is the fault.
+// By address and site. They wait for the end of the epoch: if a write races with one, the race is the fault.
 struct UnwrittenRead {
     Stamp stamp;
     const Buffer* buffer;
     bool may_be_padding;
 };
 
-auto& unwritten_reads = *new std::map<uintptr_t, UnwrittenRead>;
+auto& unwritten_reads = *new std::map<std::pair<uintptr_t, Site>, UnwrittenRead>;
 constexpr size_t most_unwritten_reads = 1 << 16;
 
 bool is_own(Stamp stamp) { return (stamp ^ current->now) < one_thread; }
@@ -132,7 +132,7 @@ __attribute__((noinline)) void note_unwritten(const Buffer& buffer, size_t offse
     }
     offset = is_copy ? certain : buffer.written.find_unwritten(offset, size);
     if (unwritten_reads.size() < most_unwritten_reads) {
-        unwritten_reads.insert({buffer.start + offset, {stamp, &buffer, may_be_padding}});
+        unwritten_reads.insert({{buffer.start + offset, site_in(stamp)}, {stamp, &buffer, may_be_padding}});
     } else {
         report_uninitialized(stamp, buffer, offset, may_be_padding);
     }
@@ -145,7 +145,7 @@ void check_written(const Buffer& buffer, size_t offset, size_t size, Stamp stamp
 }
 
 void excuse_unwritten_reads(uintptr_t address, size_t size) {
-    unwritten_reads.erase(unwritten_reads.lower_bound(address), unwritten_reads.lower_bound(address + size));
+    unwritten_reads.erase(unwritten_reads.lower_bound({address, 0}), unwritten_reads.lower_bound({address + size, 0}));
 }
 
 // The running thread looks at a flag, and learns what those who set it knew. False if they knew of no fence.
@@ -243,8 +243,8 @@ void start_epoch(std::vector<Thread>& threads, const dim3* shape) {
 }
 
 void end_epoch(const std::vector<Thread>& threads) {
-    for (auto& [address, read] : unwritten_reads) {
-        report_uninitialized(read.stamp, *read.buffer, address - read.buffer->start, read.may_be_padding);
+    for (auto& [key, read] : unwritten_reads) {
+        report_uninitialized(read.stamp, *read.buffer, key.first - read.buffer->start, read.may_be_padding);
     }
     unwritten_reads.clear();
     Knowledge last = block_knows, common = block_knows;
