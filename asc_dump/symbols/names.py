@@ -57,11 +57,13 @@ def demangle(symbol: str) -> str:
         return symbol
     if len(_BACK_REFERENCE.findall(symbol)) > _MOST_REFERENCES:
         return symbol
-    import cxxfilt
-
+    try:
+        import cxxfilt
+    except (OSError, AttributeError):  # it loads the system's C++ library at once, which may be unfit
+        return symbol
     try:
         return str(cxxfilt.demangle(symbol))
-    except cxxfilt.Error:
+    except cxxfilt.Error:  # no symbol after all, or no C++ library
         return symbol
 
 

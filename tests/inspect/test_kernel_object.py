@@ -1,11 +1,13 @@
 import json
+import os
 import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from asc_dump.symbols.names import function_name, kernel_name
+from asc_dump.symbols.names import demangle, function_name, kernel_name
 from tests.inspect import logs
 from tests.inspect.objects import COMPILER, COMPILERS, build, line_of, needs_compiler
 from tests.running import run, save
@@ -160,3 +162,19 @@ def test_an_operator_keeps_its_name():
 def test_a_name_that_doubles_with_each_part_is_left_alone():
     bomb = "_Z1f1AIiiE" + "".join(f"S_IS{digit}_S{digit}_E" for digit in "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")
     assert kernel_name(bomb).readable == bomb
+
+
+@needs_compiler
+def test_an_object_that_was_built_after_the_crash_gets_a_note():
+    at = build("-g", "-O2")
+    assert "newer than the log" not in decode(ADD, at["mark2"] - at[ADD]).err
+    os.utime("run.log", (0, 0))
+    assert "kernel.o is newer than the log" in run("inspect", "--kernel-object", "kernel.o", "run.log").err
+
+
+@pytest.mark.parametrize("library", [None, "libmissing.so.6"])
+def test_a_name_stays_mangled_where_there_is_no_cpp_library(library, monkeypatch):
+    assert demangle("_Z3addv") == "add()"
+    monkeypatch.delitem(sys.modules, "cxxfilt")
+    monkeypatch.setattr("ctypes.util.find_library", lambda name: library)
+    assert demangle("_Z3addv") == "_Z3addv"

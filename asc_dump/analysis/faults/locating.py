@@ -67,15 +67,20 @@ class Locator:
         """A line that the log names came from the very code that ran, so it stands unless it is a vendor header's."""
         if fault.file and not _is_in(fault.file, _TOOLKIT):
             return fault
-        frame = self._frame(fault.kernel, fault.core_type, fault.pc_offset)
-        return replace(fault, file=frame.file, line=frame.line, function=frame.function or None) if frame else fault
+        if not (found := self._frame(fault.kernel, fault.core_type, fault.pc_offset)):
+            return fault
+        path, frame = found
+        if _is_newer(path, fault.source):  # neither file says which build it is of
+            self._note(f"{path} is newer than the log: if it was built again since the crash, its lines may be wrong")
+        return replace(fault, file=frame.file, line=frame.line, function=frame.function or None)
 
-    def _find_frame(self, name: str | None, core_type: str | None, offset: int | None) -> Frame | None:
+    def _find_frame(self, name: str | None, core_type: str | None, offset: int | None) -> tuple[str, Frame] | None:
+        """The object file that has the kernel, and the place in its source."""
         try:
             if offset is None:
                 raise _NoLine("the log gives no instruction offset; the plog of the same run may")
             kernel = self._kernel(name, core_type)
-            return _authors_frame(self._frames(kernel, offset))
+            return kernel.file.path, _authors_frame(self._frames(kernel, offset))
         except (_NoLine, InputError) as cause:
             self._note(f"no source line for {kernel_name(name).readable if name else 'a fault'}: {cause}")
             return None
@@ -141,6 +146,10 @@ def _listed(kernels: list[_Kernel]) -> str:
     names = [kernel.function.name for kernel in kernels]
     more = len(names) - _MOST_NAMES
     return ", ".join(names[:_MOST_NAMES]) + f" and {more:,} more" * (more > 0)
+
+
+def _is_newer(path: str, log: str) -> bool:
+    return os.path.isfile(log) and os.path.getmtime(path) > os.path.getmtime(log)
 
 
 def _is_in(path: str, folders: Sequence[str]) -> bool:
