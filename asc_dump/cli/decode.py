@@ -18,7 +18,7 @@ from asc_dump.errors import NotADump
 from asc_dump.reader.decode import Item
 from asc_dump.reader.decode import decode as decode_events
 from asc_dump.reader.events import Note
-from asc_dump.reader.inputs import files_under
+from asc_dump.reader.inputs import OnlyPlogs, files_under
 from asc_dump.render import problems
 
 
@@ -27,7 +27,7 @@ from asc_dump.render import problems
 @shared.output
 @shared.keep_resent
 @click.option("--follow", is_flag=True, help="Go on reading as the files grow, until Ctrl-C.")
-@click.option("--allow-empty", is_flag=True, help="Let a folder with no files pass, as when no kernel printed.")
+@click.option("--allow-empty", is_flag=True, help="Let a folder pass in which no kernel printed or failed.")
 @faults.kernel_object
 def decode(
     paths: tuple[str, ...],
@@ -59,8 +59,8 @@ def decode(
         items = decode_events(printer.session.events(paths, keep_resent=keep_resent))
     try:
         for item in faults.located(items, kernel_objects):
-            if isinstance(item, NotADump) and _is_empty_folder(item.path, options["junit"]):
-                item = _empty_folder(item.path, allow_empty)
+            if isinstance(item, NotADump) and (isinstance(item, OnlyPlogs) or _is_empty(item.path, options["junit"])):
+                item = _without_output(item, allow_empty)
             printer.print(item)
     finally:
         printer.session.progress.wipe()
@@ -84,18 +84,20 @@ def _remarks(verdict: Verdict, paths: tuple[str, ...], kernel_objects: tuple[str
             yield from (empty.what, empty.next_step)
 
 
-def _is_empty_folder(path: str, report: str | None) -> bool:
-    """An earlier run's report does not count."""
+def _is_empty(path: str, report: str | None) -> bool:
+    """Whether it is a folder with no files. An earlier run's report does not count."""
     own = report and Path(report).resolve()
     return Path(path).is_dir() and all(
         isinstance(file, str) and Path(file).resolve() == own for file in files_under(path)
     )
 
 
-def _empty_folder(path: str, is_allowed: bool) -> Note | NotADump:
-    if is_allowed:
-        return Note(f"{path}: the folder has no files, so nothing was checked")
-    return NotADump(path, "the folder holds no dump; if its kernels need not print, add --allow-empty")
+def _without_output(error: NotADump, is_allowed: bool) -> Note | NotADump:
+    if not is_allowed:
+        return NotADump(error.path, f"{error.cause}; if its kernels need not print, add --allow-empty")
+    if isinstance(error, OnlyPlogs):
+        return Note(str(error))
+    return Note(f"{error.path}: the folder has no files, so nothing was checked")
 
 
 def is_input(report: Path, paths: tuple[str, ...]) -> bool:

@@ -20,6 +20,7 @@ from asc_dump.cli.session import Session
 from asc_dump.errors import AscDumpError, NotADump
 from asc_dump.reader.decode import Item
 from asc_dump.reader.events import Note
+from asc_dump.reader.inputs import OnlyPlogs
 from asc_dump.records import Problem
 from asc_dump.render import problems
 from asc_dump.render.inspect import document, stored_records
@@ -61,7 +62,8 @@ def inspect(
             out.write((stored_records.HEADING * (number == 0) + stored_records.row(number, entry)).encode())
 
     survey = Survey(session.verdict, on_entry if records or hex_number is not None else None)
-    items = map(session.take, faults.located(_with_few_skips(survey.take(session.events(paths))), kernel_objects))
+    events = (event for event in session.events(paths) if not isinstance(event, OnlyPlogs))  # the verdict says so
+    items = map(session.take, faults.located(_with_few_skips(survey.take(events)), kernel_objects))
     found = [item for item in items if as_json and isinstance(item, Problem)]
     if not survey.buffers:
         if any(isinstance(error, NotADump) and os.path.isdir(error.path) for error in session.verdict.errors):

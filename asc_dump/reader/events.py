@@ -88,9 +88,14 @@ class Examined(NamedTuple):
 
     source: str
     has_kernel_output: bool = False  # some line bears a mark of a kernel's
-    unread_errors: int = 0  # [ERROR] lines of the runtime's that are neither part of a fault nor an assert
+    has_fault_line: bool = False
+    unread_errors: int = 0  # error lines of the runtime's that are neither part of a fault nor an assert
     first_error: str | None = None
     first_error_line: int | None = None
+
+    @property
+    def tells_of_kernel(self) -> bool:
+        return self.has_kernel_output or self.has_fault_line
 
 
 class Idle:

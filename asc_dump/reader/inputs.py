@@ -25,6 +25,10 @@ _PLOG_NAME = re.compile(r"(?:plog|device)-\d+_\d+\.log")
 _PLOG_SUBFOLDER = re.compile(r"(?:^|/)(?:debug|run|security)/(?:plog|device-\d+)$")
 
 
+class OnlyPlogs(NotADump):
+    """The right folder, of a run whose kernels neither printed nor failed. To some commands that is an answer."""
+
+
 def run_of(buffer: Buffer) -> str:
     """The stream files of one folder are one run, and so are its plogs. Any other file is a run of its own."""
     if buffer.container == "log":
@@ -121,15 +125,27 @@ def read_paths(paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[E
 
 
 def _read_folder(path: str, logs: LogRun, *, keep_resent: bool) -> Iterator[Event]:
-    read, found = partial(read_file, keep_resent=keep_resent, in_folder=True, logs=logs), False
+    read = partial(read_file, keep_resent=keep_resent, in_folder=True, logs=logs)
+    found = has_read_log = False
     for file in files_under(path):
         for event in read(file) if isinstance(file, str) else [file]:
-            found = found or not isinstance(event, Note)
+            found = found or _is_a_find(event)
+            has_read_log = has_read_log or isinstance(event, Examined)
             if file not in logs.quiet_plogs:
                 yield event
     if logs.quiet_plogs:  # there can be hundreds
         yield Note(f"skipped {wording.count(len(logs.quiet_plogs), 'plog')} of {path} with no error or kernel output")
-    if not found and logs.quiet_plogs:  # the right folder, of a run in which nothing went wrong
-        yield from (Buffer(path, "log"), Examined(path))
-    elif not found:
+    if found:
+        return
+    if has_read_log or logs.quiet_plogs:
+        yield from () if has_read_log else (Buffer(path, "log"), Examined(path))
+        yield OnlyPlogs(path, "the folder holds no dump, and its logs no kernel output or fault")
+    else:
         yield NotADump(path, "the folder holds no dump")
+
+
+def _is_a_find(event: Event) -> bool:
+    """Whether a folder has more to tell than logs of the host's own doings."""
+    if isinstance(event, Examined):
+        return event.tells_of_kernel
+    return isinstance(event, InputError) or (isinstance(event, Buffer) and event.container != "log")

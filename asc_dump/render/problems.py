@@ -44,11 +44,11 @@ def describe(fold: ProblemFold) -> str:
 
 
 def unread_errors(verdict: Verdict, *, quote: bool = True) -> str | None:
-    """How many of the runtime's [ERROR] lines are neither a fault nor an assert, and the first of them."""
+    """How many of the runtime's error lines are neither a fault nor an assert, and the first of them."""
     if not (logs := [log for log in verdict.logs if log.unread_errors]):
         return None
     first = f"{logs[0].source}:{logs[0].first_error_line}" + f": {logs[0].first_error}" * quote
-    total = wording.count(sum(log.unread_errors for log in logs), "[ERROR] line")
+    total = wording.count(sum(log.unread_errors for log in logs), "error line")
     return f"{total} of the runtime not understood; the first is {first}"
 
 

@@ -137,9 +137,9 @@ def test_a_log_with_nothing_in_it_is_not_called_sound():
 @pytest.mark.parametrize("before", ["", printed(0, "hi")])
 def test_errors_that_were_not_understood_are_counted_and_the_first_is_shown(before):
     text = told(before + error("the link went down") + error("and stayed down"))
-    assert text.startswith("2 [ERROR] lines of the runtime were not understood.")
+    assert text.startswith("2 error lines of the runtime were not understood.")
     assert "the link went down" in text
-    assert "2 [ERROR] lines of the runtime not understood" in run("decode", "run.log").err
+    assert "2 error lines of the runtime not understood" in run("decode", "run.log").err
     assert "Nothing is wrong" not in text
 
 
@@ -189,3 +189,29 @@ def test_decode_sums_faults_up_on_standard_error():
         "[status 507035 (vector core exception); cores 20-27 of device 0]",
         "asc-dump: for the likely cause: asc-dump inspect 'my run.log'",
     ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "EE9999: event wait timeout occurred.[FUNC:Process][FILE:device_error_proc.cc][LINE:1593]",
+        "The error from device(chipId:1, dieId:0), serial number is 9, there is an",
+        "The extend info: errcode:(0, 0, 0) errorStr: Too far.",
+        "[ASSERT] in new words",
+    ],
+)
+def test_an_error_outside_the_plog_that_was_not_understood(line):
+    text = told(printed(0, "start") + line + "\n")
+    assert text.startswith(f"1 error line of the runtime was not understood. First {line}")
+    assert "Nothing is wrong" not in text
+
+
+def test_a_clean_verdict_counts_the_files_that_were_not_read():
+    save(printed(0, "start"), "logs/run.log")
+    save(crash().encode("utf-16"), "logs/crash.log")
+    assert "Not read 1 skipped file." in " ".join(run("inspect", "logs").text.split())
+
+
+def test_a_bus_error_of_the_data_cache_points_to_an_index():
+    reason = "When the D-cache reads and writes data to the UB, the response value returned by the bus is non-zero."
+    assert "Likely cause GetValue, SetValue or a pointer had a bad index" in told(crash(reason=reason))

@@ -203,3 +203,12 @@ def test_what_only_looks_like_a_fault(line):
 def test_a_report_as_people_save_it(saved):
     (fault,) = faults(saved)
     assert (fault.block, fault.pc_offset, fault.kernel.lower(), fault.status) == ((2, 0, 0), 0x40, "scale_0", 507035)
+
+
+@pytest.mark.parametrize("words", ["ACL stream synchronize failed, error code:", "NPU error code is:", "error code: "])
+def test_a_status_as_torch_npu_words_it(words):
+    assert fields(faults(f"RuntimeError: {words}507035", f"{words}507033"), "status") == [(507035,)]
+
+
+def test_a_banner_is_no_verdict_of_the_sanitizer():
+    assert faults("====== ERROR: setup failed ======") == []

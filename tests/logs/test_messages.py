@@ -113,3 +113,19 @@ def test_each_overflow_counts_once(text, expected):
     found = [record for record in read(text) if record.kind == "problem"]
     assert (fields(found, "core", "thread"), set(problems(found))) == (expected, {"overflow"})
     assert run("decode", "dump.bin")[:2] == (3, text.encode())
+
+
+def test_an_assert_that_is_wrapped_under_a_workers_prefix():
+    lines = ["[ASSERT] /a/", "k.h:9: Assertion `(0 <= i &&", "i < n)' Index 2"]
+    found = read("".join(f"(Worker_TP0 pid=3) ERROR 03-25 06:14:02 [core.py:88] {line}\n" for line in lines))
+    asserts = [record for record in found if record.kind == "assert"]
+    assert fields(asserts, "file", "line", "condition") == [("/a/k.h", 9, "(0 <= i && i < n)")]
+
+
+@pytest.mark.parametrize("times", [1, 100])
+@pytest.mark.parametrize(
+    "host", ["main.cpp:71 aclError:507034\n", "Busy.[FUNC:Set][FILE:a.cc][LINE:3]\n", "EZ9999: Inner Error!\n  more\n"]
+)
+def test_the_runtimes_errors_are_not_the_last_blocks(host, times):
+    ours = "[AIV Block 1/2] start\n" + "vf: 1\n" * times
+    assert run("decode", "--block", "1", save(ours + host)).text == ours

@@ -126,4 +126,36 @@ def test_a_flood_of_faults_is_told_as_it_comes_and_none_is_lost(monkeypatch):
 )
 def test_what_a_log_turned_out_to_hold(text, expected):
     found = [event for event in read_paths([save(text, "app.log")]) if isinstance(event, Examined)]
-    assert found == [Examined("app.log", *expected)]
+    assert fields(found, "has_kernel_output", "unread_errors", "first_error", "first_error_line") == [expected]
+
+
+@pytest.mark.parametrize("text", [NOISE, plog("device is busy")], ids=["quiet", "other error"])
+def test_plogs_with_no_kernel_output_are_no_dump_unless_that_is_allowed(text):
+    save(text, FIRST)
+    codes = [run(*command, "log").code for command in (["decode"], ["decode", "--allow-empty"], ["inspect"])]
+    assert codes == [2, 0, 0]
+    with pytest.raises(asc_dump.NotADump):
+        list(asc_dump.read("log"))
+    save(CRASH, SECOND)
+    assert run("decode", "--allow-empty", "log").code == 1
+
+
+@pytest.mark.parametrize("prefix", ["(Worker_TP0 pid={}) ERROR 03-25 06:14:02 [run.py:8] ", "(A pid=5) (B pid={}) "])
+def test_the_workers_of_a_server_are_processes(prefix):
+    lines = [(1, core(4)), (2, core(5)), (1, extend(1)), (2, extend(2)), (1, kernel("a")), (2, kernel("b"))]
+    found = faults(*(prefix.format(pid) + line for pid, line in lines))
+    assert fields(found, "core", "block", "kernel") == [(4, (1, 0, 0), "a"), (5, (2, 0, 0), "b")]
+
+
+def test_a_later_run_that_reuses_a_serial_number_is_another_fault():
+    later = "".join(plog(line, pid=71) for line in (core(start=0x5000, current=0x5400), extend(7), kernel("new")))
+    found = faults(CRASH, later, later, plog(core(), pid=72))
+    assert fields(found, "kernel", "block") == [("scale_0", (2, 0, 0)), ("new", (7, 0, 0))]
+
+
+@pytest.mark.parametrize("first", [CRASH, plog(status())], ids=["core", "status"])
+def test_another_process_with_another_status_gets_one_note(first):
+    others = plog(status(), pid=71) + plog(status(507034), pid=72) + plog(status(507034), pid=73)
+    result = run("decode", save(first + others, "app.log"))
+    assert (result.err.count("failed too"), result.err.count("1 fault")) == (1, 1)
+    assert "a call failed too, with status 507034" in result.err

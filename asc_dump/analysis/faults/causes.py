@@ -115,6 +115,7 @@ _RULES: list[tuple[tuple[str, ...], Cause]] = [
     (("by 0|by-zero|by zero|div0",), _ZERO),
     (("inf or nan|inf/nan|nan/inf|negative",), _VALUES),
     (("scalar|ccu", f"{_OUTSIDE}|invalid"), _INDEX),
+    (("d-cache", "ub", "bus"), _INDEX),  # the scalar unit reaches UB through its data cache
     (("ddr address|gm address|read gm|write gm",), _GLOBAL),
     (("burst len|burst num",), _BURST),
     (("not aligned|unaligned|misalign",), _ALIGNMENT),
@@ -128,6 +129,7 @@ _RULES: list[tuple[tuple[str, ...], Cause]] = [
     (("illegal read|illegal write|out of bounds|errorread3|errorwrite2",), _BOUNDS),
     (("errorleak|errorfree|errorbuffer",), _OWNERSHIP),
     (("failed to check|parameter", "range|invalid|constraints"), _ARGUMENT),
+    (("illegal configuration",), _ARGUMENT),
     (("sigsegv|sigbus",), _POINTER),
     (("sigfpe",), _ZERO),
 ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from asc_dump import wording
 from asc_dump.analysis.faults.causes import has_timed_out
@@ -41,14 +42,19 @@ def diagnose(survey: Survey, paths: Sequence[str], *, has_object: bool = False) 
     stragglers = [] if not has_hung and (has_crashed or verdict.severities["damage"]) else _stragglers(survey, commands)
     if has_crashed or verdict.problems:
         return found + stragglers
-    if empty := _nothing_found(survey):
-        return [*found, empty]
-    examined = wording.kinds(verdict.kinds)
-    if found or stragglers:
-        return [*found, *stragglers, Diagnosis(f"No fault, failed assert or damage was found in {examined}.", "")]
+    last = _nothing_found(survey) or _no_failure(survey, commands, has_doubts=bool(found or stragglers))
+    if survey.skipped_files:
+        last = replace(last, facts={"Not read": f"{wording.count(survey.skipped_files, 'skipped file')}."})
+    return [*found, *stragglers, last]
+
+
+def _no_failure(survey: Survey, commands: Commands, *, has_doubts: bool) -> Diagnosis:
+    examined = wording.kinds(survey.verdict.kinds)
+    if has_doubts:
+        return Diagnosis(f"No fault, failed assert or damage was found in {examined}.", "")
     what = f"Nothing is wrong in what was read, {examined}: no fault, failed assert or damage."
     step = f"If the kernel failed all the same, inspect the runtime's logs, in {PLOGS}. To read its output:"
-    return [Diagnosis(what, step, commands.decode())]
+    return Diagnosis(what, step, commands.decode())
 
 
 def _exception_dump(commands: Commands, *, has_reason: bool) -> Diagnosis:

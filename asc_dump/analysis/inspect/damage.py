@@ -75,12 +75,12 @@ def why_empty(verdict: Verdict) -> Diagnosis | None:
 
 
 def unread_errors(verdict: Verdict) -> Diagnosis | None:
-    """The runtime's [ERROR] lines that are neither a fault nor an assert."""
+    """The runtime's error lines that are neither a fault nor an assert."""
     if not (logs := [log for log in verdict.logs if log.unread_errors]):
         return None
     total = sum(log.unread_errors for log in logs)
     return Diagnosis(
-        f"{wording.count(total, '[ERROR] line')} of the runtime {'was' if total == 1 else 'were'} not understood.",
+        f"{wording.count(total, 'error line')} of the runtime {'was' if total == 1 else 'were'} not understood.",
         "Read from the first one on: something failed, though perhaps not a kernel.",
         facts={"First": logs[0].first_error, "Log": f"{logs[0].source}:{logs[0].first_error_line}"},
     )

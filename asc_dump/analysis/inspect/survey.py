@@ -14,7 +14,7 @@ from asc_dump.analysis.inspect.steps import Steps
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.reader.decode import Item, decode
 from asc_dump.reader.decoding.windows import WindowDecoder
-from asc_dump.reader.events import Buffer, Event, Frame, Run
+from asc_dump.reader.events import Buffer, Event, Frame, Note, Run
 from asc_dump.reader.inputs import run_of
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Fault, Problem, Record, Timestamp
@@ -74,6 +74,7 @@ class Survey:
         self.buffers: list[BufferFacts] = []
         self.runs: dict[str, RunFacts] = defaultdict(lambda: RunFacts(LastSeen(steps)))
         self.formats = FormatTally()
+        self.skipped_files = 0
         self.entries = 0  # counted only for `on_entry`
         self._on_entry = on_entry
         self._windows = WindowDecoder()
@@ -93,6 +94,8 @@ class Survey:
         for item in decode(self._tap(events), self._windows):
             if isinstance(item, Buffer):
                 facts, run = self._tapped, run_of(item)
+            elif isinstance(item, Note):
+                self.skipped_files += item.is_skip
             elif isinstance(item, Fault):
                 pass  # it comes at the end of its run, and is no part of the buffer before it
             elif isinstance(item, Problem):

@@ -30,7 +30,9 @@ _FAILED = re.compile(r"' failed\.", re.I)
 _QUOTE = re.compile(r"(?P<character>(?<![\w)\]'])'(?:\\\w{1,3}|\\?.)')|'")
 _AICPU = re.compile(r"\[ASSERT\]` ?(?P<condition>.*?) ?' at (?P<file>[^']{1,4096}?):(?P<line>\d{1,10})\b", re.I)
 _GLIBC = re.compile(r"\S: (?P<file>[^:\[\]]{1,1024}):(?P<line>\d{1,10}): ")
-_WRAP = re.compile(r"(/?)[ \t]{0,256}\n\s*(?:\[rank\d+\]:\s*)?", re.I)
+# What PyTorch, a worker of vLLM or Ray, and vLLM's logger put before each line of an exception.
+_LINE_PREFIX = r"\[rank\d+\]:|\([\w ]{0,64}pid=[^)\n]{1,40}\)|ERROR \d\d-\d\d [\d:]{8} \[[\w./]{1,256}:\d+\]"
+_WRAP = re.compile(rf"(/?)[ \t]{{0,256}}\n\s*(?:(?:{_LINE_PREFIX})\s*)*", re.I)
 _UP_TO_MESSAGE = re.compile(rb"\[assert\] [^\n']{1,1024}[\w)\]]' ")  # against a shape
 
 

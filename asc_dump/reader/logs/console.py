@@ -10,16 +10,16 @@ import numpy as np
 
 from asc_dump.columns.cells import Ints
 from asc_dump.reader.events import Buffer, Event, Examined, Idle, Note
-from asc_dump.reader.logs import asserts, plog, records, rows
+from asc_dump.reader.logs import asserts, error_lines, plog, records, rows
 from asc_dump.reader.logs.faults import table as faults
 from asc_dump.reader.logs.run import LogRun
 from asc_dump.reader.logs.scanning import lines
-from asc_dump.reader.logs.scanning.keywords import Hits, Keywords
+from asc_dump.reader.logs.scanning.keywords import Keywords
 from asc_dump.reader.logs.scanning.text import NO_BREAK_SPACE, Text
 from asc_dump.reader.source import Source
 from asc_dump.records import as_text
 
-_KEYWORDS = Keywords([*rows.KEYWORDS, *records.KEYWORDS, *faults.KEYWORDS])
+_KEYWORDS = Keywords([*rows.KEYWORDS, *records.KEYWORDS, *faults.KEYWORDS, *error_lines.KEYWORDS])
 _REPORTS = (b"<?xml", b'{"kind"', b'{\n  "blocks"')  # ours quote the runtime's lines
 _LONGEST_QUOTE = 1024
 
@@ -62,13 +62,12 @@ class _Log:
         self._run = run
         self._recorder = records.Recorder(self.buffer, run.copies)
         self._examined = Examined(name)
-        self._has_clue = False
         self._next_line = 1
         self._marks = rows.first_marks()
 
     @property
     def has_findings(self) -> bool:
-        return self._has_clue or self._examined.has_kernel_output or self._examined.unread_errors > 0
+        return self._examined.tells_of_kernel or self._examined.unread_errors > 0
 
     def read(self, text: Text) -> Iterator[Event]:
         if text.data:
@@ -85,10 +84,14 @@ class _Log:
         starts = np.array([position for position, form, _ in sightings if form.starts_row], np.intp)
         table = rows.Rows(text, hits, self._next_line, self._marks, starts)
         clues = faults.read_faults(self._run.reports, text, hits, self.buffer.source, self._next_line)
-        self._note_errors(text, hits, table, clues)
+        table.disown_unmarked(clues)
+        if (is_error := error_lines.find(text, hits)) is not None:
+            is_error[clues] = is_error[table.assert_lines()] = False
+            self._note_unread(text, table, np.flatnonzero(is_error))
         if table.has_kernel_output or any(form.proves_kernel for _, form, _ in sightings):
             self._examined = self._examined._replace(has_kernel_output=True)
-        self._has_clue |= len(clues) > 0
+        if len(clues):
+            self._examined = self._examined._replace(has_fault_line=True)
         self.has_plog_line |= plog.CLOCK in hits
         self._marks = table.marks_after
         self._next_line += len(text.edges) - 1
@@ -101,13 +104,10 @@ class _Log:
             name = self.buffer.source
             yield Note(f"{name}: no line of the CANN runtime's was found, so it passed through as plain text")
 
-    def _note_errors(self, text: Text, hits: Hits, table: rows.Rows, clues: Ints) -> None:
-        if plog.ERROR not in hits:
+    def _note_unread(self, text: Text, table: rows.Rows, errors: Ints) -> None:
+        if not len(errors):
             return
-        is_unread = plog.error_lines(text, hits)
-        is_unread[clues] = is_unread[table.assert_lines()] = False
-        if not len(errors := np.flatnonzero(is_unread)):
-            return
+        table.disown_unmarked(errors)
         examined = self._examined
         if not examined.unread_errors:
             start, stop = text.edges[errors[0] : errors[0] + 2].tolist()

@@ -16,6 +16,7 @@ PRINTED = b"PrintInfo: "  # what follows is a copy of a kernel's text
 KEYWORDS = (CLOCK, ERROR, PRINTED)
 
 PREFIX = re.compile(rb"\[[A-Z]{4,7}\] ?\w{1,32}\((?P<pid>-?\d{1,10}),.{0,64}?\):\d{4}-", re.IGNORECASE)
+_WORKER = re.compile(rb"[( ]pid=(\d{1,10})(?:, ip=[\d.]{7,15})?\) ", re.IGNORECASE)  # vLLM's and Ray's prefix
 _RANK = re.compile(rb"\[rank\d{1,10}\]", re.IGNORECASE)
 LONGEST_LEAD = 512  # of what launchers and the runtime put before a message
 _LONGEST_HEAD = 128  # from the level to the time
@@ -24,10 +25,12 @@ Process = bytes | None
 
 
 def process_of(data: bytes, line_start: int, position: int) -> Process:
-    """Who wrote the text at a position: the PID of its line's prefix, else the line's rank."""
+    """Who wrote the text at a position: its line's PID, from a plog or else the innermost worker, or its rank."""
     stop = min(position, line_start + LONGEST_LEAD)
     if prefix := PREFIX.search(data, line_start, stop):
         return prefix["pid"]
+    if workers := _WORKER.findall(data, line_start, stop):
+        return bytes(workers[-1])
     rank = _RANK.search(data, line_start, stop)
     return rank[0].lower() if rank else None
 

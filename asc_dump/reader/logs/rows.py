@@ -106,6 +106,11 @@ class Rows:
     def disown(self, rows: Ints | int) -> None:
         self._writers[rows], self._assertion_numbers[rows], self.is_kernels[rows] = _NOBODY, NONE, False
 
+    def disown_unmarked(self, lines: Ints) -> None:
+        """These lines are the host's, so they do not belong to the block that printed last."""
+        rows = self.at(self.text.edges[lines + 1] - 1)
+        self._writers[rows[~self.is_kernels[rows]]] = _NOBODY
+
     def messages(self, buffer: Buffer, first: int, stop: int) -> Iterator[Message | Messages]:
         if stop - first < FEW:
             yield from (self._message(buffer, row) for row in range(first, stop))

@@ -45,6 +45,7 @@ FORMS = (
     Form((b"=> Vec 0",), rb"=> vec (?P<block>0{1,10})\s", Role.HEAD),
     Form((b"-HiIPU Print-",), rb"-hiipu print-", Role.END),
     Form((b"Traceback (most recent",), rb"traceback \(most recent call last\)", Role.END),
+    Form((b"0000: Inner Error",), rb"0000: inner error", Role.END),  # EZ9999 opens the runtime's own exception text
 )
 KEYWORDS = tuple(keyword for form in FORMS for keyword in form.keywords)
 

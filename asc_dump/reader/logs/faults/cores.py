@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Hashable
 
 from asc_dump.reader.logs.faults.forms import HEX, NUMBER, Clue, Form, field, number
 from asc_dump.reader.logs.faults.pc import Registers
-from asc_dump.reader.logs.faults.reports import Reports
+from asc_dump.reader.logs.faults.reports import Report, Reports
 
 _CORE = (
     rf"device\((?:chipId:(?P<chip>{NUMBER}), ?dieId:(?P<die>{NUMBER})|(?P<device>{NUMBER}))\), "
@@ -25,15 +26,26 @@ def _registers_in(text: str) -> dict[str, int]:
     return {name.lower(): int(value, 16) for name, value in _REGISTER.findall(text)}
 
 
+def _is_another_crash(earlier: Report | None, clue: Clue, start: int | None, current: int | None) -> bool:
+    """Serial numbers are used again, and a log folder keeps old runs. Another process at another pc is no repeat."""
+    if not earlier or not earlier.registers or None in (start, current):
+        return False
+    return earlier.process != clue.process and (earlier.registers.start, earlier.registers.current) != (start, current)
+
+
 def _core_line(reports: Reports, clue: Clue) -> bool:
     match, text = clue.match, clue.match.string
     device, core = int(match["chip"] or match["device"]), int(match["core"])
     core_type = "aic" if match["kind"].lower() == "aicore" else "aiv"
     code = field(_CODE, text)
+    start, current = (number(rf"{name}: ?({HEX})[,.]", text, 16) for name in ("pc start", "current"))
+    identity: Hashable = device, match["die"], int(match["serial"]), core_type, core
+    if _is_another_crash(reports.find("core", identity), clue, start, current):
+        identity = identity, start, current
     report = reports.open(
         "core",
         clue,
-        (device, match["die"], int(match["serial"]), core_type, core),
+        identity,
         device=device,
         core=core,
         core_type=core_type,
@@ -43,7 +55,6 @@ def _core_line(reports: Reports, clue: Clue) -> bool:
     reports.without_kernel.add(clue.process, report)
     reports.latest((core_type, core)).set(clue.process, report)
 
-    start, current = (number(rf"{name}: ?({HEX})[,.]", text, 16) for name in ("pc start", "current"))
     if start is not None and current is not None:
         registers = report.registers = report.registers or Registers(start, current, {})
         registers.values = _registers_in(text) | registers.values

@@ -79,20 +79,26 @@ class Reports:
         self._untold: list[Report] = []
         self._families: set[str] = set()
         self._named: set[str | None] = set()  # the kernels of the cores that have been told
+        self._told_statuses: set[int] = set()
+        self._failed: set[Process] = set()  # the processes that reported more than a status
 
     def __len__(self) -> int:
         return len(self._untold)
 
+    def find(self, family: str, identity: Hashable) -> Report | None:
+        return self._by_identity.get((family, identity))
+
     def open(self, family: str, clue: Clue, identity: Hashable = None, **fields: Any) -> Report:
         """A new report, or the one with the same identity, which a repeat only adds to."""
-        report = self._by_identity.get((family, identity))
-        if not report:
+        if not (report := self.find(family, identity)):
             report = Report(family, clue.process, {"source": clue.source, "source_line": clue.line})
             self._untold.append(report)
             self._families.add(family)
             if identity is not None:
                 self._by_identity[family, identity] = report
         report.fill(**fields)
+        if family != "status":
+            self._failed.add(clue.process)
         self.without_status.add(clue.process, report)
         self.latest(family).set(clue.process, report)
         return report
@@ -111,15 +117,30 @@ class Reports:
         for report in told:
             if self._counts(report):
                 yield self._fault(report)
-            elif report.family == "kernel" and (kernel := report.fields.get("kernel")) and kernel not in self._named:
-                place = f"{report.fields['source']}:{report.fields['source_line']}"
-                yield Note(f"{place}: kernel {kernel} failed too, but is not counted, since no core reported it")
+            elif news := self._uncounted_news(report):
+                yield Note(f"{report.fields['source']}:{report.fields['source_line']}: {news}")
+            else:
+                continue
+            if "status" in report.fields:
+                self._told_statuses.add(report.fields["status"])
 
     def _counts(self, report: Report) -> bool:
-        """A kernel line is a fault only where no core was reported, and a status only where nothing else was."""
+        """A kernel line is a fault only where no core was reported, and the first status where nothing else was."""
         if report.family == "kernel":
             return "core" not in self._families
-        return self._families == {"status"} if report.family == "status" else not report.withdrawn
+        if report.family == "status":
+            return self._families == {"status"} and not self._told_statuses
+        return not report.withdrawn
+
+    def _uncounted_news(self, report: Report) -> str | None:
+        """What no fault tells. It may be today's hang, in a folder that keeps last week's crash."""
+        kernel, status = report.fields.get("kernel"), report.fields.get("status")
+        if report.family == "kernel" and kernel and kernel not in self._named:
+            return f"kernel {kernel} failed too, but is not counted, since no core reported it"
+        is_apart = report.process is not None and report.process not in self._failed
+        if report.family == "status" and status and is_apart and status not in self._told_statuses:
+            return f"a call failed too, with status {status} ({STATUSES[status].meaning}), but is not counted"
+        return None
 
     def _fault(self, report: Report) -> Fault:
         report.fill(status=self.statuses.get(report.process))

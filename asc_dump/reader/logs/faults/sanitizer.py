@@ -17,9 +17,9 @@ _FRAME = re.compile(rf"#\d+ (.+?):({NUMBER}):\d+")
 
 
 def _line(reports: Reports, clue: Clue) -> bool:
-    if clue.before == b"=":  # another program's longer rule
-        return False
     text = clue.match["text"]
+    if clue.before == b"=" or text.endswith("==="):  # another program's banner
+        return False
     if heading := _HEADING.match(text):
         level, reason = heading["level"].upper(), heading["text"]
         if level == "ERROR" or (level == "WARNING" and reason.lower().startswith("out of bounds")):

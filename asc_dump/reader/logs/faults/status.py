@@ -8,7 +8,10 @@ from asc_dump.reader.logs.faults.forms import Clue, Form
 from asc_dump.reader.logs.faults.reports import Reports
 from asc_dump.statuses import STATUSES
 
-_LEAD_INS = ("error code is ", "ErrCode=", "runtime result = ", "result[", "failed: ", "aclError:")
+_LEAD_INS = (
+    *("ErrCode=", "runtime result = ", "result[", "failed: ", "aclError:"),
+    *("error code is ", "error code is:", "error code:", "error code: "),  # torch_npu's
+)
 _STATUS = r"(?P<status>\d{6})(?!\.?\d)"
 
 
@@ -16,7 +19,7 @@ def _status_line(reports: Reports, clue: Clue) -> bool:
     status = int(clue.match["status"])
     if status not in STATUSES:
         return False
-    reports.open("status", clue, "any", status=status)
+    reports.open("status", clue, (clue.process, status), status=status)
     for report in reports.without_status.take(clue.process):
         report.fill(status=status)
     reports.statuses.set(clue.process, status)
