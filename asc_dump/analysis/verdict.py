@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Hashable
 from typing import cast
@@ -19,7 +20,8 @@ from asc_dump.reader.messages import FEW, Messages
 from asc_dump.records import Assert, Fault, Problem, Record
 
 DEFAULT_FAIL_ON = frozenset({"assert", "damage"})
-_WORDINGS_PER_CODE = 8  # in one file; any further ones share a fold
+_FOLDS_PER_CODE = 8  # in one file, for each way to fold
+_AMOUNT = re.compile(r"\d[\d,]*( bytes?)?")
 
 
 class Verdict:
@@ -35,7 +37,7 @@ class Verdict:
         self.logs: list[Examined] = []
         self.drained: Buffer | None = None
         self.last_buffer: Buffer | None = None
-        self._wordings: Counter[tuple[str, str]] = Counter()
+        self._folds_begun: Counter[Hashable] = Counter()
 
     def add(self, item: Item) -> None:
         if isinstance(item, Messages):
@@ -88,14 +90,21 @@ class Verdict:
 
     def _add_problem(self, problem: Problem) -> None:
         self.severities[problem.severity] += 1
-        family = problem.source, problem.code
-        key: Hashable = (*family, problem.message, problem.file, problem.line)
-        if isinstance(problem, Fault):
-            key = likeness(problem)
-        elif key not in self.problems and problem.severity != "finding":
-            self._wordings[family] += 1
-            key = family if self._wordings[family] > _WORDINGS_PER_CODE else key
+        key = likeness(problem) if isinstance(problem, Fault) else self._key_of(problem)
         if fold := self.problems.get(key):
             fold.add(problem)
         else:
             self.problems[key] = FaultFold(problem) if isinstance(problem, Fault) else ProblemFold(problem)
+
+    def _key_of(self, problem: Problem) -> Hashable:
+        """Problems fold by their words. Where that gives too many folds, by the words without numbers; then by code."""
+        family = problem.source, problem.code
+        exact = (*family, problem.message, problem.file, problem.line)
+        if exact in self.problems or problem.severity == "finding" or self._may_begin_fold((*family, "exact")):
+            return exact
+        alike = (*family, _AMOUNT.sub("", problem.message))
+        return alike if alike in self.problems or self._may_begin_fold((*family, "alike")) else family
+
+    def _may_begin_fold(self, way: Hashable) -> bool:
+        self._folds_begun[way] += 1
+        return self._folds_begun[way] <= _FOLDS_PER_CODE

@@ -11,7 +11,7 @@ from asc_dump.wire.layout import Layout
 from tests import dumps
 from tests.containers.hosts import poll_by_poll
 from tests.dumps import image, lines, numbered, simt, stream, waiting
-from tests.running import problems, read, texts
+from tests.running import problems, read, run, save, texts
 
 LITERAL_IMAGE = bytes.fromhex(
     "c8000000 00000000 00000000 60000000"  # length, coreId, blockNum, ringBufLen
@@ -208,3 +208,10 @@ def test_zeros_at_the_end_of_a_poll_cost_a_loop_nothing():
 def test_a_kernel_that_repeats_itself_loses_nothing_unless_warned(seed, threads):
     found = read(poll_by_poll(random.Random(seed), WARP[:threads] * 30, 2**16, every_poll=False))
     assert len(texts(found)) >= threads * 30 or any("guess" in warning for warning in warnings(found))
+
+
+def test_a_guess_is_told_however_many_sure_copies_come_before_it():
+    sure = [[waiting(a := simt("a" * 8 * n)), c := simt("c" * 8 * n, thread=1), a, c] for n in range(1, 40)]
+    guessed = [waiting(WARP[0]), *WARP[1:], *WARP * 9]
+    lines = run("decode", save(stream(*(record for part in [*sure, guessed] for record in part)))).err.splitlines()
+    assert ["guess" in line for line in lines if "resent:" in line] == [False] * 9 + [True]
