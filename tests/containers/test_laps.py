@@ -129,3 +129,10 @@ def test_a_record_that_became_a_skip_is_reported_in_any_lap(form):
     for tile in range(1, 60, 3):
         at = data.index(records[3 * tile + 1])
         assert "partial" in problems(read(data[:at] + b"\x0a" + data[at + 1 :])), tile
+
+
+def test_a_stale_run_in_one_lap_makes_the_next_one_no_second_launch():
+    records = [scalar("i=%d v=%d\n", n, 0) for n in range(3 * 60 - 58)]
+    first, second, last = records[:60], records[60:120], records[120:]
+    data = vector_stream(*first, *second[:58], first[58], *second[58:], *last, *second[2:59], ring=64 * 60)
+    assert texts(read(data)) == [f"i={n} v=0\n" for n in range(len(records))]

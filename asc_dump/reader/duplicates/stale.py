@@ -8,7 +8,8 @@ the output of a kernel that repeats itself. These signs tell them apart, the sur
 1. A run that starts inside an old record is stale, since the kernel writes only whole ones.
 2. The SKIP at the lap's end comes too late by the size of the run.
 3. A host leaves a run at every wrap, or at none.
-4. A run with a record that occurs nowhere else is taken as stale, unless the lap looks like a second launch.
+4. A run with a record that occurs nowhere else is taken as stale, unless the lap looks like a second launch and the
+   lap before it had no run.
 """
 
 from __future__ import annotations
@@ -48,10 +49,10 @@ class StaleRuns:
             return None
         if not (run := matcher.at(offset)):
             return None
-        if len(old := previous.between(run.offset, run.end)) > 1:
-            if self._is_repeated(old[-2], lap, previous):  # then it may as well be the first new record after the run
-                return None
-            self._host_leaves_them = True
+        old = previous.between(run.offset, run.end)
+        if len(old) > 1 and self._is_repeated(old[-2], lap, previous):
+            return None  # its last record may as well be the first new one after the run
+        self._host_leaves_them = True
         return run
 
     def retrace(self, lap: Lap, matcher: Matcher) -> Lap:
@@ -74,7 +75,7 @@ class StaleRuns:
                 order.forget_singular()  # only one match can be stale, so the kernel repeats even such records
             if not (run := self._likeliest(lap, matcher, matches, shortest, order)):
                 return lap
-            is_due = self._host_leaves_them or self._is_proven(lap, previous, matches)
+            is_due = self._host_leaves_them or previous.stale.size or self._is_proven(lap, previous, matches)
             if not is_due and _could_be_another_launch(lap, matches, run):
                 return lap._replace(doubted=run)
         if (run.offset, run.size) == (shortest.stale.offset, shortest.stale.size):
