@@ -12,19 +12,19 @@ from asc_dump.records import Argument
 SIMT_FORMAT = b"[ASSERT] %s:%u: %s: Assertion `%s' failed.\n"
 CORE_PREFIX = re.compile(rb"\[AI[CV] Block \d+/\d+\] ")
 
-_MARK = b"[ASSERT] "
+MARK = b"[ASSERT] "
 _FORMAT = re.compile(
     rb"\[ASSERT\] (?:\[CANN_VERSION : %s\]\[TimeStamp : %u\] )?(%s:%u): (%s: )?Assertion [`']%s'",
 )
 
 
 def is_assert_format(form: bytes) -> bool:
-    return _MARK in form and _FORMAT.search(form) is not None
+    return MARK in form and _FORMAT.search(form) is not None
 
 
 def from_arguments(form: bytes, args: Sequence[Argument]) -> dict[str, Any] | None:
     """The file, line, function and condition of a record, if its format is an assert's."""
-    if _MARK not in form or not (match := _FORMAT.search(form)):
+    if MARK not in form or not (match := _FORMAT.search(form)):
         return None
     names = ("file", "line", "function", "condition") if match[2] else ("file", "line", "condition")
     values = args[parse(form[: match.start(1)]).slots :]

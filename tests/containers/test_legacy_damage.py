@@ -3,6 +3,7 @@
 import random
 import struct
 
+import numpy as np
 import pytest
 
 from tests import dumps
@@ -44,6 +45,27 @@ def test_a_workspace_with_no_header_left_is_read(wrap):
     assert "header is lost" in run("inspect", "dump.bin").text
 
 
+@pytest.mark.parametrize(
+    "record",
+    [dumps.legacy_tensor(np.arange(5, dtype=np.int32)), dumps.record(6, struct.pack("<I4xQQ", 7, 900, 0x2000))],
+    ids=["tensors", "timestamps"],
+)
+def test_a_block_with_no_message_is_read_after_its_start_is_lost(record):
+    found = read(overwritten(workspace({0: USED[0], 1: [record] * 4}, cores=2), 1024, bytes(56)))
+    assert [record.core for record in found if record.kind in ("tensor", "timestamp")] == [1] * 3
+    assert set(problems(found)) == {"corrupt"}
+
+
+def test_an_assert_of_which_only_the_text_is_left_is_reported():
+    failed = legacy_print(dumps.ASSERT_FORMAT, b"k.asc", 7, b"k", b"x", kind=4)
+    result = run("decode", save(overwritten(workspace({0: [], 1: [failed]}, cores=2), 1024, bytes(64))))
+    assert (result.code, "a failed assert" in result.err) == (3, True)
+
+
+def test_a_block_of_which_only_length_and_number_are_left_is_reported():
+    assert problems(read(overwritten(WHOLE, 1024 + 8, bytes(200)))) == ["corrupt"]
+
+
 @pytest.mark.parametrize("position", [0, 5, 17, 28, 500, 1023, 1030, 1045, 9000])
 @pytest.mark.parametrize("change", [-1, -8, 1, 24])
 def test_blocks_are_found_after_a_shift(position, change):
@@ -76,6 +98,13 @@ def test_a_damaged_field_is_put_right_from_the_other_blocks(core, offset, value)
 def test_idle_blocks_raise_no_alarm(idle):
     found = read(workspace({1: USED[1]}, cores=8, idle=idle))
     assert (texts(found), problems(found)) == (["core 1\n", "assert 1\n"], [])
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.int64])
+@pytest.mark.parametrize("below", [3, 9, 65])
+def test_small_integers_in_idle_blocks_raise_no_alarm(dtype, below):
+    integers = np.random.default_rng(below).integers(below, size=9000).astype(dtype).tobytes()[: 32 * 1024]
+    assert problems(read(overwritten(workspace({0: USED[0]}, cores=40), 1024, integers))) == []
 
 
 def test_what_earlier_work_left_in_idle_blocks_raises_no_alarm():

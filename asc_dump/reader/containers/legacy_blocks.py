@@ -17,10 +17,12 @@ from typing import NamedTuple
 
 from asc_dump import wording
 from asc_dump.limits import KIB, MAX_RING, MIB
+from asc_dump.printf.asserts import MARK as ASSERT_MARK
 from asc_dump.reader import framing
 from asc_dump.reader.source import Span
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, LEGACY, LEGACY_HEADER, LEGACY_META, WORD
+from asc_dump.wire.kinds.tensor import PADDING
 from asc_dump.wire.schemas import LEGACY_MAGIC
 
 MOST_CORES = 108
@@ -32,7 +34,8 @@ _MAGIC_OFFSET = LEGACY_HEADER.offset("magic")
 _META_HEAD = HEAD.build(type=codes.META, length=LEGACY_META.size - HEAD.size)
 _FIRST_RECORD = LEGACY_HEADER.size + LEGACY_META.size
 _SMALLEST_BLOCK = 1 * KIB
-_SEARCHED = 4 * KIB  # how far into a block with neither header nor META a message is sought
+_SEARCHED = 4 * KIB  # how far into a block with neither header nor META a record is sought
+_LINKED = 3  # records in a row that are no accident
 _TEXT = re.compile(rb"[\t\n -~]{3}")
 
 
@@ -155,18 +158,21 @@ class Workspace:
             return Block(position, header, "the block's magic is damaged")
         if header.magic == LEGACY_MAGIC and (header.core == index or index >= MOST_CORES):
             return _repaired(Block(position, header), "length", len=size)
+        body = Span(span.source, max(position, span.start), min(position + size, self.end))
         first: int | None = position + LEGACY_HEADER.size
+        damage = "the block's header is lost, so its records are read as far as they link up"
         if header.magic != LEGACY_MAGIC and not _has_meta(span, position):
-            in_launch = any(0 <= index - core < cores for core in (0, FIRST_CUBE, FIRST_CUBE_ON_950))
-            start, stop = max(position, span.start), position + min(size, _SEARCHED)
-            first = _first_message(span, start, stop) if in_launch else None
-        if first is None:
-            return None
-        used = _end_of_chain(Span(span.source, first, min(position + size, self.end))) - position
-        header = LEGACY_HEADER.parse(
-            LEGACY_HEADER.build(len=size, core=max(index, 0), blockNum=cores, remainLen=size - used)
-        )
-        return Block(position, header, "the block's header is lost, so its records are read as far as they link up")
+            if not any(0 <= index - core < cores for core in (0, FIRST_CUBE, FIRST_CUBE_ON_950)):
+                return None  # no core of the launch
+            assertion = next(framing.find(body, ASSERT_MARK, body.start), None)
+            first = _first_record(body, max(position + _SEARCHED, assertion or 0))
+            if assertion is not None and (first is None or assertion < first):
+                damage = "the block's start is lost, and with it a failed assert, of which only the text is left"
+            elif first is None and not (index and (header.len, header.core) == (size, index)):
+                return None
+        used = _end_of_chain(body, first) - position if first else LEGACY_HEADER.size
+        fields = {"len": size, "core": max(index, 0), "blockNum": cores, "remainLen": size - used}
+        return Block(position, LEGACY_HEADER.parse(LEGACY_HEADER.build(**fields)), damage)
 
 
 def _marked(span: Span, stop: int | None) -> Iterator[Block]:
@@ -193,19 +199,33 @@ def _has_meta(span: Span, block: int) -> bool:
     return len(meta) == LEGACY_META.size and meta.startswith(_META_HEAD) and not LEGACY_META.parse(meta).resv
 
 
-def _first_message(span: Span, start: int, stop: int) -> int | None:
-    """Small integers that earlier work left behind can pass for a record, but hardly for one with a format."""
-    while (found := framing.next_start(span, start, LEGACY, stop)) is not None:
-        head = LEGACY.message.parse(span.read_padded(found, LEGACY.message.size))
-        form = found + LEGACY.message.offset("fmtOffset") + head.fmtOffset
-        if head.type in LEGACY.message_types and _TEXT.match(span.read(form, WORD)):
-            return found
+def _first_record(span: Span, stop: int) -> int | None:
+    start = span.start
+    while (found := framing.next_start(span, start, LEGACY, stop)) is not None and not _is_no_accident(span, found):
         start = found + 1
-    return None
+    return found
 
 
-def _end_of_chain(span: Span) -> int:
-    position = span.start
+def _is_no_accident(span: Span, position: int) -> bool:
+    """Small integers that earlier work left behind can pass for a record.
+
+    They hardly make a message with a format, a tensor whose two sizes agree, or several other records in a row.
+    """
+    for _ in range(_LINKED):
+        if not (framing.is_convincing(span, position, LEGACY) and (extent := framing.measure(span, position, LEGACY))):
+            return False
+        layout = LEGACY.layouts[extent.type]
+        head = layout.parse(span.read(position, layout.size))
+        if extent.type in LEGACY.message_types:
+            return bool(_TEXT.match(span.read(position + layout.offset("fmtOffset") + head.fmtOffset, WORD)))
+        if extent.type == codes.TENSOR:
+            data = extent.size - layout.size
+            return bool(head.dumpSize and not (head.bufferId or data % PADDING) and extent.size - extent.used < PADDING)
+        position += extent.size
+    return True
+
+
+def _end_of_chain(span: Span, position: int) -> int:
     while extent := framing.measure(span, position, LEGACY):
         position += extent.size
     return position
