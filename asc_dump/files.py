@@ -56,9 +56,9 @@ def _removed_in_the_end(folder: Path) -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-def write_new(path: Path, chunks: Iterable[bytes]) -> None:
+def write_new(path: Path, chunks: Iterable[bytes], *, append: bool = False) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file:
+    with path.open("ab" if append else "wb") as file:
         file.writelines(chunks)
 
 

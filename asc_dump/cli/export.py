@@ -102,8 +102,8 @@ def _write_tree(
                 if content is None:
                     (folder / relative).mkdir(parents=True, exist_ok=True)
                 else:
-                    files.write_new(folder / relative, content)
-                    count += 1
+                    count += not (path := folder / relative).exists()
+                    files.write_new(path, content, append=True)
             folders += [folder] if folder.exists() else []
         if not folders:
             return None

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from asc_dump.columns import sort
-from asc_dump.render.export import trace
+from asc_dump.render.export import trace, vendor_tree
 from tests import dumps
 from tests.dumps import shape, stamp, tensor, vector_stream
 from tests.running import COMMAND, full_disk, run, save, spawn
@@ -66,14 +66,16 @@ def test_trace(options, duration):
     assert "MHz" in result.err
 
 
-def test_the_vendors_tree():
+@pytest.mark.parametrize("held", [0, vendor_tree._HELD])
+def test_the_vendors_tree(held, monkeypatch):
+    monkeypatch.setattr(vendor_tree, "_HELD", held)
     halves = np.arange(9, dtype=np.float16) / 2
     save(
         vector_stream(tensor(halves, 0), shape(2, 3), tensor(SIX, 1), stamp(0, 50), stamp(7, 80), core=3),
         "in/asc_kernel_data_aiv_3.bin",
     )
     save(dumps.stream(*dumps.numbered(1) * 2), "in/asc_kernel_data_simt_0.bin")
-    run("export", "in", "--as", "show_kernel_debug_data", "-o", "out")
+    assert "wrote 7 files" in run("export", "in", "--as", "show_kernel_debug_data", "-o", "out").err
     table = "\ufeff打点标识,Cycle,Cycle间隔,PC指针\r\nTIME_STAMP_WRAP_FIRST,50,50,8192\r\n7,80,30,8192\r\n"
     assert tree("out/dump_data") == {
         "0/asc_kernel_data_simt_0_thread_0_0_0.txt": b"line 0\nline 0\n",

@@ -8,4 +8,4 @@ from asc_dump.reader.events import Buffer
 from asc_dump.records import Record
 
 Placed = tuple[Buffer, Record | None]  # None announces a buffer
-File = tuple[str, Iterable[bytes] | None]  # a relative path and its content; None makes a folder
+File = tuple[str, Iterable[bytes] | None]  # a relative path and what to add to that file; None makes a folder

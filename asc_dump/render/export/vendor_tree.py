@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -13,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.columns.cells import Cells
+from asc_dump.limits import MIB
 from asc_dump.reader.events import Buffer
 from asc_dump.records import Message, Record, Tensor, Timestamp
 from asc_dump.render import tensor_values
@@ -20,15 +19,33 @@ from asc_dump.render.export.placed import File, Placed
 
 _ROOT = "dump_data"
 _PER_LINE = 8
-_CSV_COLUMNS = ("打点标识", "Cycle", "Cycle间隔", "PC指针")
+_HELD = 8 * MIB
+_CSV_HEADER = "打点标识,Cycle,Cycle间隔,PC指针\r\n".encode("utf-8-sig")
 _UNNAMED_THERE = {0x032, 0x1000, 0x1FFF, 0xFFFF}  # ids that the tool writes as numbers
+
+
+class _GrowingFiles:
+    """Files that get a little at a time. Their text is gathered, so that each is opened seldom."""
+
+    def __init__(self) -> None:
+        self._texts: dict[str, bytearray] = defaultdict(bytearray)
+        self._size = 0
+
+    def append(self, name: str, text: bytes) -> list[File]:
+        self._texts[name] += text
+        self._size += len(text)
+        return self.flush() if self._size > _HELD else []
+
+    def flush(self) -> list[File]:
+        texts, self._texts, self._size = self._texts, defaultdict(bytearray), 0
+        return [(name, [bytes(text)]) for name, text in texts.items()]
 
 
 def vendor_files(run: Iterable[Placed]) -> Iterator[File]:
     loops: Counter[str] = Counter()
     dtypes: dict[int, str] = {}
-    stamps: dict[int, list[Timestamp]] = defaultdict(list)
-    threads: dict[str, bytearray] = defaultdict(bytearray)
+    last_cycles: dict[int, int] = {}
+    growing = _GrowingFiles()
     for buffer, record in run:
         if record is None:
             if buffer.core is not None and buffer.container != "image":
@@ -44,11 +61,14 @@ def vendor_files(run: Iterable[Placed]) -> Iterator[File]:
             yield f"{stem}_loop_{loops[stem]}.txt", _text(record)
             loops[stem] += 1
         elif isinstance(record, Timestamp):
-            stamps[core].append(record)
+            table = f"{_ROOT}/{core}/time_stamp_core_{core}.csv"
+            if core not in last_cycles:
+                yield from growing.append(table, _CSV_HEADER)
+            yield from growing.append(table, _csv_row(record, last_cycles.get(core, 0)))
+            last_cycles[core] = record.cycle
         elif isinstance(record, Message) and record.thread:
-            threads[f"{prefix}_thread_{'_'.join(map(str, record.thread))}.txt"] += record.data
-    yield from ((name, [bytes(text)]) for name, text in threads.items())
-    yield from ((f"{_ROOT}/{core}/time_stamp_core_{core}.csv", [_table(rows)]) for core, rows in stamps.items())
+            yield from growing.append(f"{prefix}_thread_{'_'.join(map(str, record.thread))}.txt", record.data)
+    yield from growing.flush()
     if dtypes:
         yield f"{_ROOT}/index_dtype.json", [json.dumps(dtypes, indent=4).encode()]
 
@@ -75,11 +95,6 @@ def _text(tensor: Tensor) -> Iterable[bytes]:
     return (word + (b"," if number % _PER_LINE else b",\n") for number, word in enumerate(words(tensor.values), 1))
 
 
-def _table(stamps: list[Timestamp]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(_CSV_COLUMNS)
-    for stamp, before in zip(stamps, [0, *(stamp.cycle for stamp in stamps)]):
-        label = stamp.name if stamp.name and stamp.desc not in _UNNAMED_THERE else stamp.desc
-        writer.writerow([label, stamp.cycle, stamp.cycle - before, stamp.pc])
-    return text.getvalue().encode("utf-8-sig")
+def _csv_row(stamp: Timestamp, cycle_before: int) -> bytes:
+    label = stamp.name if stamp.name and stamp.desc not in _UNNAMED_THERE else stamp.desc
+    return f"{label},{stamp.cycle},{stamp.cycle - cycle_before},{stamp.pc}\r\n".encode()
