@@ -7,31 +7,29 @@ from __future__ import annotations
 
 import os
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import chain
 from typing import NamedTuple, Protocol
 
 from asc_dump import wording
 from asc_dump.errors import InputError, NotADump
 from asc_dump.limits import KIB
 from asc_dump.reader.containers.table import read_source
-from asc_dump.reader.decode import Item, decode, records_of
-from asc_dump.reader.events import IDLE, Buffer, Event, Frame, Note
+from asc_dump.reader.decode import Item, decode
+from asc_dump.reader.events import IDLE, Buffer, Event, Note
 from asc_dump.reader.growing import GrowingSource, Rewritten, pausing
+from asc_dump.reader.held import HeldRecords
 from asc_dump.reader.inputs import files_under, read_file, sharing_logs
 from asc_dump.reader.logs.run import LogRun
-from asc_dump.reader.source import Source, Span, open_source
-from asc_dump.reader.walk import Walk
-from asc_dump.records import Message, Problem, Record
+from asc_dump.reader.source import Source, open_source
+from asc_dump.records import Problem
+from asc_dump.wire.dialects import RING_HEADER
 
 _POLL_SECONDS = 0.1
 _QUIET_SECONDS = 1.0  # five of the host's polls
 _RECOGNISABLE = 4 * KIB  # a named file that is no dump at this size is not waited for
 _APPENDED_TO = ("stream", "log")  # other containers are saved once
-_PREVIEWED = 5
 
 _Read = Callable[[Callable[[str], Source]], Iterator[Event]]  # a file's events, given a way to open it
 
@@ -83,7 +81,7 @@ class Follower:
                     yield file
                 elif file not in self._files:
                     read = partial(read_file, file, keep_resent=self._keep_resent, in_folder=in_folder, logs=logs)
-                    self._files[file] = _FollowedFile(file, read, in_folder=in_folder)
+                    self._files[file] = _FollowedFile(file, read, in_folder=in_folder, keep_resent=self._keep_resent)
 
 
 class _Version(NamedTuple):
@@ -95,11 +93,12 @@ class _Version(NamedTuple):
 class _FollowedFile:
     """One path. It is left alone while it is no dump yet, and read anew whenever other content takes its place."""
 
-    def __init__(self, path: str, read: _Read, *, in_folder: bool) -> None:
+    def __init__(self, path: str, read: _Read, *, in_folder: bool, keep_resent: bool) -> None:
         self.is_read = False
         self._path = path
         self._read = read
         self._in_folder = in_folder
+        self._keep_resent = keep_resent
         self._version: _Version | None = None
         self._quiet_from: float | None = None  # None once the quiet has been acted on
         self._reading: _Reading | None = None
@@ -114,18 +113,18 @@ class _FollowedFile:
             self._quiet_from = None
 
         if self._reading and before and self._version and before.inode != self._version.inode:
-            yield from self._reading.turn(last=True)
+            yield from self._reading.turn(now, last=True)
             self._reading = None
         if self.is_read and changed and os.path.isfile(self._path):
             self.is_read = False
             yield Note(f"{self._path} has changed, so it is read again from its start")
         if not (self._reading or self.is_read) and self._is_due(changed=changed, fell_quiet=fell_quiet, last=last):
-            self._reading = _Reading(self._read)
+            self._reading = _Reading(self._read, HeldRecords(_QUIET_SECONDS, keep_resent=self._keep_resent))
         if not self._reading:
             return
 
         try:
-            yield from self._reading.turn(last=last, fell_quiet=fell_quiet)
+            yield from self._reading.turn(now, last=last, fell_quiet=fell_quiet)
         except Rewritten:
             held = f"; {wording.count(size, 'byte')} had not been shown yet" if (size := self._reading.held) else ""
             yield Note(f"{self._path} was rewritten, so it is read again from its start{held}")
@@ -161,11 +160,11 @@ class _FollowedFile:
 class _Reading:
     """One pass over a file. It has its own decoder, since a shape or a split tensor carries over between turns."""
 
-    def __init__(self, read: _Read) -> None:
+    def __init__(self, read: _Read, held: HeldRecords) -> None:
         self.is_done = False
         self._source: GrowingSource | None = None
         self._buffer: Buffer | None = None
-        self._shown_until = 0
+        self._held = held
         self._items = decode(self._tracking(pausing(read(self._open))))
 
     @property
@@ -173,17 +172,20 @@ class _Reading:
         """How many bytes of a stream lie past the last record that was yielded."""
         if not (self._source and self._buffer and self._buffer.container == "stream"):
             return 0
-        return self._source.size_so_far - self._shown_until if self._shown_until else 0
+        return max(0, self._source.size_so_far - (self._held.start or RING_HEADER.size))
 
-    def turn(self, *, last: bool, fell_quiet: bool = False) -> Iterator[Item]:
+    def turn(self, now: float, *, last: bool, fell_quiet: bool = False) -> Iterator[Item]:
         if self._buffer:
             yield self._buffer
         if not last:
             yield from self._until_it_waits()
-            if self.is_done or not fell_quiet or not self._source:
+            if self.is_done or not self._source:
+                return
+            if self.held and self._held.is_due(now, self._source.size_so_far, fell_quiet=fell_quiet):
+                yield from self._held.notes(self._source.so_far())
+            if not fell_quiet:
                 return
             if (self._buffer and self._buffer.container in _APPENDED_TO) or not _is_whole(self._source.so_far()):
-                yield from self._say_what_is_held()
                 return
         while not self.is_done:
             if self._source:
@@ -204,37 +206,10 @@ class _Reading:
 
     def _tracking(self, events: Iterable[Event]) -> Iterator[Event]:
         for event in events:
-            if isinstance(event, Frame):
-                self._shown_until = event.offset + len(event.data)
-            elif isinstance(event, Problem) and event.offset and event.size:
-                self._shown_until = max(self._shown_until, event.offset + event.size)
-            elif isinstance(event, Buffer):
+            self._held.advance(event)
+            if isinstance(event, Buffer):
                 self._buffer = event
             yield event
-
-    def _say_what_is_held(self) -> Iterator[Note]:
-        """A kernel that hangs must not look silent, though its last records can be placed only by later bytes."""
-        if not (self.held and self._source and self._buffer):
-            return
-        events = Walk(Span(self._source.so_far(), self._shown_until), self._buffer)
-        count, latest = 0, deque[str](maxlen=_PREVIEWED)
-        for item in decode(chain([self._buffer], events)):
-            for record in records_of(item):
-                if not isinstance(record, Problem) or record.code == "unfinished":
-                    count += 1
-                    latest.append(_in_short(record))
-        if count:
-            yield Note(
-                f"{self._source.name}: holding back {wording.count(count, 'record')} until later bytes show "
-                "whether the runtime saves them twice; Ctrl-C prints them. They end with:"
-            )
-            yield from (Note(f"  {line}") for line in latest)
-
-
-def _in_short(record: Record) -> str:
-    if isinstance(record, Problem):
-        return "(unfinished)"
-    return record.text.rstrip("\n")[:200] if isinstance(record, Message) else f"({record.kind})"
 
 
 def _is_whole(source: Source) -> bool:

@@ -151,6 +151,40 @@ def test_simt_records_are_shown_as_soon_as_their_place_is_known():
     watch.run(script())
 
 
+def test_a_hang_shows_though_the_first_record_is_the_unfinished_one():
+    a, b = numbered(2)
+    save(stream(waiting(a), b), FILE)
+    assert Watch().run([1, 1, 60]).notes[1:] == ["  (unfinished)", "  line 1"]
+
+
+def test_a_hang_shows_though_the_host_saves_it_again_at_every_poll():
+    a, b, c = numbered(3)
+    save(stream(a), FILE)
+    watch = Watch()
+
+    def script():
+        for _ in range(8):
+            append(waiting(b) + c)
+            yield 0.2
+        assert watch.notes[-1] == "  line 2"
+
+    watch.run(script())
+
+
+def test_a_failed_assert_shows_however_many_held_records_follow_it():
+    save(stream(waiting(simt("stuck")), dumps.simt_assert(), *numbered(50)), FILE)
+    notes = Watch().run([1, 1]).notes
+    assert notes[-2] == "  line 49"
+    assert "Assertion `x > 0' failed" in notes[-1]
+
+
+def test_stale_records_do_not_pass_for_a_kernels_last_words():
+    records = [scalar("i=%d v=%d\n", n, 0) for n in range(11)]
+    save(vector_stream(*records[:10], *records[2:5], records[10], ring=64 * 8), FILE)
+    watch = Watch().run([1, 1])
+    assert (watch.notes[1:], texts(watch.records)[-1]) == (["  i=10 v=0"], "i=10 v=0\n")
+
+
 def test_stopping_shows_what_was_held_back():
     a, b, c = numbered(3)
     save(stream(a, waiting(b), c), FILE)
