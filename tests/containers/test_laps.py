@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.containers.hosts import polled, tiles
 from tests.dumps import scalar, tensor, vector_stream
-from tests.running import problems, read, texts
+from tests.running import problems, read, run, save, texts
 
 
 @given(st.integers(0, 2**32), st.sampled_from([920, 924, 960]), st.booleans(), st.booleans())
@@ -136,3 +136,8 @@ def test_a_stale_run_in_one_lap_makes_the_next_one_no_second_launch():
     first, second, last = records[:60], records[60:120], records[120:]
     data = vector_stream(*first, *second[:58], first[58], *second[58:], *last, *second[2:59], ring=64 * 60)
     assert texts(read(data)) == [f"i={n} v=0\n" for n in range(len(records))]
+
+
+def test_inspect_does_not_blame_a_tensors_shape_for_a_doubtful_skip():
+    report = run("inspect", save(vector_stream(scalar("a"), b"\x0a" + scalar("b")[1:], scalar("c")))).text
+    assert ("may be a damaged record" in report, "tensors lack values" in report) == (True, False)

@@ -215,3 +215,4 @@ def test_a_guess_is_told_however_many_sure_copies_come_before_it():
     guessed = [waiting(WARP[0]), *WARP[1:], *WARP * 9]
     lines = run("decode", save(stream(*(record for part in [*sure, guessed] for record in part)))).err.splitlines()
     assert ["guess" in line for line in lines if "resent:" in line] == [False] * 9 + [True]
+    assert "may be missing or doubled" in run("inspect", "dump.bin").text

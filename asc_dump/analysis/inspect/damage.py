@@ -39,7 +39,15 @@ _ADVICE = {
         "Some bytes are no valid record, in {places}.",
         "Check that the file was copied in binary mode, and that the kernel does not write out of bounds.",
     ),
-    "resent": ("The runtime saved some bytes twice; each record is shown once.", "Nothing. --keep-resent shows both."),
+    "doubtful wrap": (
+        "Bytes marked as a wrap may be a damaged record, in {places}.",
+        "Nothing, if dumping began after the kernel's first output. Otherwise copy the file again, in binary mode.",
+    ),
+    "guessed copy": (
+        "Which bytes the runtime saved twice is a guess, so some records may be missing or doubled.",
+        "Compare with --keep-resent, which skips nothing.",
+    ),
+    "resent": ("The runtime saved some bytes twice.", "Nothing. They are skipped, unless --keep-resent is given."),
     "format": ("A format and its arguments disagree in {count}.", "Fix the printf that the problem names."),
     "partial": (
         "Some tensors lack values.",
@@ -49,8 +57,8 @@ _ADVICE = {
 
 
 def explain_problems(verdict: Verdict, commands: Commands) -> Iterator[Diagnosis]:
-    for code, (what, next_step) in _ADVICE.items():
-        if folds := [fold for fold in verdict.problems.values() if fold.first.code == code]:
+    for topic, (what, next_step) in _ADVICE.items():
+        if folds := [fold for fold in verdict.problems.values() if _topic(fold) == topic]:
             total = sum(fold.count for fold in folds)
             counts = {"count": wording.count(total, "message"), "places": wording.count(total, "place")}
             command = None
@@ -59,6 +67,14 @@ def explain_problems(verdict: Verdict, commands: Commands) -> Iterator[Diagnosis
                 command = commands.records_of(blocks) or commands.decode("--origin")
             is_failure = folds[0].first.severity == "damage"
             yield Diagnosis(what.format(who=_who(folds), **counts), next_step, command, is_failure=is_failure)
+
+
+def _topic(fold: ProblemFold) -> str:
+    """Its code, unless that code's usual advice would mislead."""
+    problem = fold.first
+    if problem.code == "resent" and "a guess" in problem.message:
+        return "guessed copy"
+    return "doubtful wrap" if problem.code == "partial" and problem.size else problem.code
 
 
 def why_empty(verdict: Verdict) -> Diagnosis | None:
