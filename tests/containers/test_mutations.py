@@ -112,3 +112,28 @@ def test_no_record_is_lost_in_silence(name):
     print(name, dict(counts))
     assert silent == []
     assert counts["reported"] > 0
+
+
+def listing(rows, inner, outer):
+    return "[" + ",\n".join(outer.format(inner.join(f"{value}.000000" for value in row)) for row in rows) + "]\n"
+
+
+TITLE = "[AIV Block 0] DumpTensor: desc=1, addr=0x40, data_type=float32, position=UB, dump_size=120\n"
+ROWS = np.arange(120).reshape(4, 30).tolist()
+
+
+@pytest.mark.parametrize("values", [listing(ROWS, ", ", "{}"), listing(ROWS, ",", "[{}]")], ids=["flat", "nested"])
+def test_no_value_of_a_log_is_lost_in_silence(values):
+    """A log's lines are not counted anywhere, but a tensor's first line says how many values follow."""
+    rng, lines = random.Random(values), values.encode().splitlines(keepends=True)
+    changes = [(f"drop line {n}", b"".join(lines[:n] + lines[n + 1 :])) for n in range(len(lines))]
+    changes += [mutate(rng, values.encode()) for _ in range(int(os.environ.get("MUTATIONS", 700)) // len(SPECIMENS))]
+    reported = []
+    for change, damaged in changes:
+        rest = b"" if change.startswith("cut") else b"the program goes on\n"
+        found = list(asc_dump.read(io.BytesIO(b"the program starts\n" * 300 + TITLE.encode() + damaged + rest)))
+        if sum(len(record.values) for record in found if record.kind == "tensor") < 120:
+            assert any(record.kind == "problem" for record in found), change
+            reported.append(change)
+    print("log", {"lost nothing": len(changes) - len(reported), "reported": len(reported)})
+    assert len(reported) > len(lines)
