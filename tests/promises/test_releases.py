@@ -14,7 +14,9 @@ from tests.running import run, spawn
 
 RELEASES = sorted((Path(__file__).parent / "releases").iterdir())
 RUNS = [(release, *entry) for release in RELEASES for entry in json.loads((release / "runs.json").read_text()).items()]
-PROSE = {"message", "traceback", "diagnosis"}  # for people, so its wording may improve
+# What is for people may be worded better. Only the runtime's own text, which other programs parse, is kept to the byte.
+PROSE = {"message", "traceback", "what", "next_step"}
+OUR_OWN_TEXT = {"inspect", "diff", "--fold", "--origin", "--tensors"}
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
@@ -47,6 +49,9 @@ def broken_fields(old, new, path="$"):
                 yield f"{path}.{name}"
             elif name not in PROSE:
                 yield from broken_fields(value, new[name], f"{path}.{name}")
+    elif path == "$.diagnosis" and old and new:  # there may be more or less to say
+        for number, entry in enumerate(new):
+            yield from broken_fields(old[0], entry, f"{path}[{number}]")
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for number, pair in enumerate(zip(old, new)):
             yield from broken_fields(*pair, f"{path}[{number}]")
@@ -54,9 +59,8 @@ def broken_fields(old, new, path="$"):
         yield f"{path}: {old!r} became {new!r}"
 
 
-def content(path):
-    files = [path] if path.is_file() else (file for file in path.rglob("*") if file.is_file())
-    return {str(file.relative_to(path)): file.read_bytes() for file in files}
+def content(folder):
+    return {str(file.relative_to(folder)): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
 @each_release
@@ -82,9 +86,13 @@ def test_a_command_gives_what_it_gave(release, command, old):
         assert list(broken_fields([json.loads(line) for line in old["output"].splitlines()], result.objects)) == []
     elif "json" in args:
         assert list(broken_fields(json.loads(old["output"]), json.loads(result.text))) == []
+    elif "trace" in args:
+        assert list(broken_fields(*(json.loads(path.read_text()) for path in (Path("as released"), written)))) == []
     elif args[0] == "export":
         assert content(written) == content(Path("as released")) != {}
-    elif args[0] in ("decode", "simulate"):  # the other commands' text is a report for people
+    elif OUR_OWN_TEXT.intersection(args):
+        assert bool(result.text) == bool(old["output"])
+    else:
         assert result.text == old["output"]
 
 
@@ -119,3 +127,6 @@ def test_the_check_of_json_can_fail():
     old = {"kept": [1], "gone": 2, "retyped": 3, "message": "old"}
     new = {"kept": [1], "added": 0, "retyped": 3.0, "message": "new"}
     assert list(broken_fields(old, new)) == ["$.gone", "$.retyped: 3 became 3.0"]
+    advice = [{"what": "new", "next_step": "new"}, {"what": "more"}]
+    old = {"diagnosis": [{"what": "old", "next_step": "old"}]}
+    assert list(broken_fields(old, {"diagnosis": advice})) == ["$.diagnosis[1].next_step"]
