@@ -34,7 +34,7 @@ def read_cases():
     for file in sorted(FOLDER.glob("*.asc")):
         marks, phrases = set(), []
         for number, line in enumerate(file.read_text().splitlines(), 1):
-            marks.update((code, number) for code in re.findall(r"// finds (\S+)", line))
+            marks.update((code, number) for code in re.findall(r"(?://|,) finds ([\w-]+)", line))
             phrases += re.findall(r"^// says (.*)", line)
             if name := re.match(r"CASE\((\w+)\)", line):
                 yield Case(file, name[1], marks, phrases)

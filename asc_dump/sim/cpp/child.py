@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import select
 import socket
@@ -12,6 +11,8 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from typing import Any
+
+import orjson
 
 from asc_dump.errors import BuildError
 from asc_dump.limits import MIB
@@ -102,7 +103,7 @@ class Child:
         for name, printed in prints.items():
             if printed:
                 _write(getattr(sys, name), printed)
-        handle([json.loads(line) for line in lines if line])
+        handle([orjson.loads(line) for line in lines if line])
         return bool(data or any(prints.values()))
 
     def _read(self, descriptor: int) -> bytes:

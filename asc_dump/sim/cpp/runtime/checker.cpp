@@ -71,10 +71,6 @@ public:
         if (!current->knows) {
             return false;
         }
-        if (handover::is_full()) {
-            report_unchecked("races after a fence, since the launch has made too many hand-overs");
-            return true;
-        }
         // Whoever has seen the flag's latest value comes after all that set it.
         Stamp release = cell[releases];
         bool sets_flag = plane != reads && plane != other_reads;
@@ -82,7 +78,10 @@ public:
             return true;
         }
         cover_ = handover::cover(block_knows, current->knows, earlier);
-        return cover_ == Cover::device_fence || (cover_ == Cover::block_fence && earlier >= timeline.block_start);
+        if (cover_ == Cover::unknown) {
+            report_unchecked("races after a fence, since the launch has too many hand-overs to follow");
+        }
+        return cover_ >= Cover::device_fence || (cover_ == Cover::block_fence && earlier >= timeline.block_start);
     }
 
 private:
@@ -176,6 +175,9 @@ void check_store(Check& check, const Cell& cell) {
     }
     if (raced) {
         excuse_unwritten_reads(buffer.start + cell.offset, cell.size());
+    } else if (current->knows) {  // this store stands for them now, and spares each lock's next owner a long search
+        cell.set(reads, 0);
+        cell.set(other_reads, 0);
     }
     Stamp last = cell[writes];
     bool is_spent = buffer.kind == Buffer::shared && timeline.is_before_barrier(last);  // nothing can race with it

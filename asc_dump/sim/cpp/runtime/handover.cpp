@@ -10,7 +10,8 @@ namespace asc_sim::handover {
 namespace {
 
 struct Node {
-    Stamp made;  // a fence covers its thread's stamps below this one, and its block's earlier epochs
+    Stamp made;    // a fence covers its thread's stamps below this one, and its block's earlier epochs
+    Stamp covers;  // an old access that a long search from here found, so that the next search can stop here
     Knowledge parents[2];
     uint32_t block;
     Cover kind;
@@ -22,6 +23,12 @@ constexpr uint32_t no_block = ~0u;
 Node* nodes = nullptr;
 Knowledge node_count = 1;
 
+// The steps that searches may yet take. Each node and each question adds some.
+constexpr int64_t first_credit = 1 << 20, credit_earned = 16;
+int64_t credit = first_credit;
+
+bool is_full() { return node_count == node_limit; }
+
 Knowledge add(Stamp made, Knowledge a, Knowledge b, Cover kind) {
     if (is_full()) {
         return std::max(a, b);
@@ -29,7 +36,8 @@ Knowledge add(Stamp made, Knowledge a, Knowledge b, Cover kind) {
     if (!nodes) {
         nodes = static_cast<Node*>(map_zeros(node_limit * sizeof(Node)));
     }
-    nodes[node_count] = {made, {a, b}, timeline.block, kind, {}};
+    nodes[node_count] = {made, 0, {a, b}, timeline.block, kind, {}};
+    credit += credit_earned;
     return node_count++;
 }
 
@@ -44,10 +52,21 @@ public:
     Cover cover(Knowledge root, Stamp earlier, Cover enough) {
         aim(root);
         uint64_t block = timeline.phase_of(earlier).block;
-        for (;;) {
+        for (int steps = 0;; ++steps) {
             Cover found = std::max(look_up(block, earlier), look_up(earlier & -one_thread, earlier));
-            if (found >= enough || frontier_.empty() || epoch_in(nodes[frontier_[0].node].made) < epoch_in(earlier)) {
+            const Node* next = frontier_.empty() ? nullptr : &nodes[frontier_[0].node];
+            if (next && next->covers == earlier) {
+                found = Cover::device_fence;
+                steps = short_search;
+            }
+            if (found == Cover::device_fence && steps >= short_search) {
+                nodes[root].covers = earlier;
+            }
+            if (found >= enough || !next || epoch_in(next->made) < epoch_in(earlier)) {
                 return found;
+            }
+            if (credit <= 0) {
+                return Cover::unknown;
             }
             step();
         }
@@ -55,13 +74,15 @@ public:
 
     bool reaches(Knowledge root, Knowledge target) {
         aim(root);
-        while (!frontier_.empty() && frontier_[0].node >= target) {
+        while (!frontier_.empty() && frontier_[0].node >= target && credit > 0) {
             step();
         }
         return nodes[target].visited[number_] == visit_;
     }
 
 private:
+    static constexpr int short_search = 8;
+
     // A device fence also publishes what its block handed to it by block fences. `widened` is that block.
     struct Lead {
         Knowledge node;
@@ -104,6 +125,7 @@ private:
     }
 
     void step() {
+        --credit;
         std::pop_heap(frontier_.begin(), frontier_.end());
         Lead lead = frontier_.back();
         frontier_.pop_back();
@@ -148,11 +170,10 @@ Search& thread_search = *new Search(1);
 
 void reset() {
     node_count = 1;
+    credit = first_credit;
     block_search.forget();
     thread_search.forget();
 }
-
-bool is_full() { return node_count == node_limit; }
 
 Knowledge fence(Knowledge known, Stamp fenced_before, bool device_wide) {
     return add(fenced_before, known, 0, device_wide ? Cover::device_fence : Cover::block_fence);
@@ -163,6 +184,10 @@ Knowledge join(Knowledge a, Knowledge b) { return a && b && a != b ? publish(a, 
 Knowledge publish(Knowledge a, Knowledge b) { return add(timeline.epoch, a, b, Cover::none); }
 
 Cover cover(Knowledge block_knows, Knowledge thread_knows, Stamp earlier) {
+    if (is_full()) {
+        return Cover::unknown;
+    }
+    credit += credit_earned;
     Cover enough = earlier >= timeline.block_start ? Cover::block_fence : Cover::device_fence;
     Cover found = block_knows ? block_search.cover(block_knows, earlier, enough) : Cover::none;
     return found >= enough || thread_knows == block_knows ? found : thread_search.cover(thread_knows, earlier, enough);

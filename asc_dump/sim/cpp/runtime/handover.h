@@ -9,12 +9,10 @@
 
 namespace asc_sim::handover {
 
-enum class Cover { none, block_fence, device_fence };
+// `unknown` if the graph is full, or the answer would take too long to find. A launch's time stays linear that way.
+enum class Cover { none, block_fence, device_fence, unknown };
 
 void reset();
-
-// True once the graph has reached its limit. It then stays as it is, and its answers are incomplete.
-bool is_full();
 
 Knowledge fence(Knowledge known, Stamp fenced_before, bool device_wide);
 Knowledge join(Knowledge a, Knowledge b);
