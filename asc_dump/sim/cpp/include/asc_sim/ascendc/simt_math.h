@@ -33,7 +33,7 @@ ASC_SIM_IN_CALLER To Cast(From x) {
                                   : mode == RoundMode::CAST_TRUNC || mode == RoundMode::CAST_ZERO ? Rounding::rz
                                                                                                   : Rounding::rn;
     constexpr bool saturate = saturation == SatMode::SAT && !std::is_same_v<To, float>;
-    return asc_sim::numeric::convert < To, rounding, saturate ? Overflow::saturate : Overflow::infinite > (x);
+    return asc_sim::numeric::convert<To, rounding, saturate ? Overflow::saturate : Overflow::infinite>(x);
 }
 
 // `name` calls `function`, and gives the result the type of its first argument. So a half computes as a float.
@@ -107,8 +107,7 @@ ASC_SIM_ALIAS(Brev, __brev)      ASC_SIM_ALIAS(BytePerm, __byte_perm) ASC_SIM_AL
                                                                                     ::rnormf(
                                                                                         n,
                                                                                         values)) ASC_SIM_GENERIC(Jn,
-                                                                                                                 (T n,
-                                                                                                                  U x),
+                                                                                                                 (T n, U x),
                                                                                                                  ::jnf(
                                                                                                                      n,
                                                                                                                      x))
@@ -124,9 +123,8 @@ ASC_SIM_ALIAS(Brev, __brev)      ASC_SIM_ALIAS(BytePerm, __byte_perm) ASC_SIM_AL
                                                                                             ASC_SIM_GENERIC(
                                                                                                 Ffs, (T x),
                                                                                                 __ffs(static_cast<
-                                                                                                      std::
-                                                                                                          make_signed_t<
-                                                                                                              T>>(x)))
+                                                                                                      std::make_signed_t<
+                                                                                                          T>>(x)))
                                                                                                 ASC_SIM_GENERIC(
                                                                                                     Popc, (T x),
                                                                                                     __popc(static_cast<

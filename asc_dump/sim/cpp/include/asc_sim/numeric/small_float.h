@@ -59,34 +59,34 @@ struct alignas(2 * sizeof(T)) Pair {
 };
 
 // A double has over twice their precision, so its rounded result rounds again as the exact one would.
-#define ASC_SIM_ARITHMETIC(op)                                                                \
-    template <class F>                                                                        \
-    ASC_SIM_IN_CALLER constexpr SmallFloat<F> operator op(SmallFloat<F> a, SmallFloat<F> b) { \
-        return a.value() op b.value();                                                        \
-    }                                                                                         \
-    template <class F, class Integer, IfInteger<Integer> = 0>                                 \
-    ASC_SIM_IN_CALLER constexpr SmallFloat<F> operator op(SmallFloat<F> a, Integer b) {       \
-        return a op SmallFloat<F>(b);                                                         \
-    }                                                                                         \
-    template <class F, class Integer, IfInteger<Integer> = 0>                                 \
-    ASC_SIM_IN_CALLER constexpr SmallFloat<F> operator op(Integer a, SmallFloat<F> b) {       \
-        return SmallFloat<F>(a) op b;                                                         \
-    }                                                                                         \
-    template <class F, class Number>                                                          \
-    ASC_SIM_IN_CALLER constexpr SmallFloat<F>& operator op##=(SmallFloat<F>& a, Number b) {   \
-        return a = SmallFloat<F>(a op b);                                                     \
-    }                                                                                         \
-    template <class F, class Number>                                                          \
-    ASC_SIM_IN_CALLER void operator op##=(volatile SmallFloat<F>& a, Number b) {              \
-        a = SmallFloat<F>(a op b);                                                            \
-    }                                                                                         \
-    template <class T>                                                                        \
-    ASC_SIM_IN_CALLER constexpr Pair<T> operator op(Pair<T> a, Pair<T> b) {                   \
-        return {a.x op b.x, a.y op b.y};                                                      \
-    }                                                                                         \
-    template <class T>                                                                        \
-    ASC_SIM_IN_CALLER constexpr Pair<T>& operator op##=(Pair<T>& a, Pair<T> b) {              \
-        return a = a op b;                                                                    \
+#define ASC_SIM_ARITHMETIC(op)                                                                 \
+    template <class F>                                                                         \
+    ASC_SIM_IN_CALLER constexpr SmallFloat<F> operator op(SmallFloat<F> a, SmallFloat<F> b) {  \
+        return a.value() op b.value();                                                         \
+    }                                                                                          \
+    template <class F, class Integer, IfInteger<Integer> = 0>                                  \
+    ASC_SIM_IN_CALLER constexpr SmallFloat<F> operator op(SmallFloat<F> a, Integer b) {        \
+        return a op SmallFloat<F>(b);                                                          \
+    }                                                                                          \
+    template <class F, class Integer, IfInteger<Integer> = 0>                                  \
+    ASC_SIM_IN_CALLER constexpr SmallFloat<F> operator op(Integer a, SmallFloat<F> b) {        \
+        return SmallFloat<F>(a) op b;                                                          \
+    }                                                                                          \
+    template <class F, class Number>                                                           \
+    ASC_SIM_IN_CALLER constexpr SmallFloat<F>& operator op## = (SmallFloat<F> & a, Number b) { \
+        return a = SmallFloat<F>(a op b);                                                      \
+    }                                                                                          \
+    template <class F, class Number>                                                           \
+    ASC_SIM_IN_CALLER void operator op## = (volatile SmallFloat<F> & a, Number b) {            \
+        a = SmallFloat<F>(a op b);                                                             \
+    }                                                                                          \
+    template <class T>                                                                         \
+    ASC_SIM_IN_CALLER constexpr Pair<T> operator op(Pair<T> a, Pair<T> b) {                    \
+        return {a.x op b.x, a.y op b.y};                                                       \
+    }                                                                                          \
+    template <class T>                                                                         \
+    ASC_SIM_IN_CALLER constexpr Pair<T>& operator op## = (Pair<T> & a, Pair<T> b) {            \
+        return a = a op b;                                                                     \
     }
 ASC_SIM_ARITHMETIC(+)
 ASC_SIM_ARITHMETIC(-)

@@ -4,15 +4,9 @@
 #include "attributes.h"
 
 #define ASC_SIM_VECTORS(name, T)                                                            \
-    struct alignas(2 * sizeof(T)) name##2 {                                                 \
-        T x, y;                                                                             \
-    };                                                                                      \
-    struct name##3 {                                                                        \
-        T x, y, z;                                                                          \
-    };                                                                                      \
-    struct alignas(4 * sizeof(T)) name##4 {                                                 \
-        T x, y, z, w;                                                                       \
-    };                                                                                      \
+    struct alignas(2 * sizeof(T)) name##2 { T x, y; };                                      \
+    struct name##3 { T x, y, z; };                                                          \
+    struct alignas(4 * sizeof(T)) name##4 { T x, y, z, w; };                                \
     ASC_SIM_IN_CALLER constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }         \
     ASC_SIM_IN_CALLER constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
     ASC_SIM_IN_CALLER constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
