@@ -177,6 +177,7 @@ class UncheckedArray(Finding):
     name: str
     foreign_type: str | None = None  # None for a plain array, which then lies where nothing can take its place
     is_new: bool = False  # or was made during the launch
+    has_escaped: bool = False  # or gave its memory to other code
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,8 @@ def _unsupported(use: findings.Unsupported) -> str:
 
 @describe.register
 def _unchecked_array(array: findings.UncheckedArray) -> str:
+    if array.has_escaped:
+        return f"some accesses to {array.name} are not checked, since they use its raw memory; index the array itself"
     if array.foreign_type:
         why = f"it is of type {array.foreign_type}; pass a plain numpy array"
     elif array.is_new:

@@ -12,6 +12,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from enum import Enum
 from functools import lru_cache, partial
 from types import CodeType, FrameType, FunctionType, MemberDescriptorType, ModuleType, TracebackType
 from typing import Any, NamedTuple, Protocol
@@ -24,6 +25,7 @@ from asc_dump.sim.python.loops.recompile import with_nested
 _LEAVES = frozenset({int, float, complex, bool, str, bytes, range, type(None), *np.sctypeDict.values()})
 _LEAVES |= {CodeType, FrameType, TracebackType}
 _PLAIN_DEPTH = 4
+_DEEPEST_TUPLE = 32  # rebuilding one recurses
 _BUFFERS = array.array, bytearray, memoryview
 _PLAIN_HOLDERS = {"builtins", "types", "collections", "functools", "argparse"}  # their classes only keep what they get
 _COMPUTED_NAMES = {"globals", "eval", "exec"}  # code that calls these can get to any global
@@ -57,6 +59,7 @@ class Walk:
         self._kernel_package = kernel_package
         self._replaced: dict[int, tuple[Any, Any]] = {}
         self._pending: deque[tuple[str, Any, bool]] = deque()
+        self._nesting = 0
 
     def follow(self, roots: Iterable[tuple[str, Any]]) -> list[Any]:
         """Returns the roots, or what replaces them. Breadth first, so that an array gets its shortest name."""
@@ -78,7 +81,7 @@ class Walk:
                 self._visitor.fixed_array(name, value)
                 return value
             return self._once(value, partial(self._visitor.array, name))
-        if is_replaceable and issubclass(kind, tuple | partial):
+        if is_replaceable and issubclass(kind, tuple | partial) and self._nesting < _DEEPEST_TUPLE:
             return self._once(value, partial(self._rebuilt, name))
         if id(value) not in self.holders:
             is_own = issubclass(kind, FunctionType | ModuleType | type) or self._is_users_class(kind)
@@ -100,7 +103,11 @@ class Walk:
         """A tuple or a `partial` cannot be changed, so a copy takes its place."""
         visit = partial(self._visit, is_replaceable=True, in_library=False)
         items = value.args if isinstance(value, partial) else value
+        self._nesting += 1
         new = [visit(item_name, item) for item_name, item, _ in _items(name, items)] or items
+        self._nesting -= 1
+        if attributes := _own_attributes(value):
+            visit(name, attributes)
         if isinstance(value, partial):
             visit(name, value.func)
             visit(name, value.keywords)
@@ -113,6 +120,8 @@ class Walk:
             copy.__setstate__((value.func, tuple(new), value.keywords, vars(value)))
         else:
             copy = tuple.__new__(type(value), new)
+            if attributes is not None:
+                object.__setattr__(copy, "__dict__", attributes)
         self.originals[id(copy)] = copy, value
         return copy
 
@@ -147,7 +156,7 @@ class Walk:
 
 
 def _is_other_array(kind: type) -> bool:
-    is_array = hasattr(kind, "__array__") and not issubclass(kind, np.generic | type)
+    is_array = any("__array__" in vars(base) for base in kind.__mro__) and not issubclass(kind, np.generic | type)
     return is_array or issubclass(kind, _BUFFERS)
 
 
@@ -183,10 +192,8 @@ def _of_object(name: str, holder: Any) -> Iterator[_Reference]:
     """None of the object's own methods runs, so a frozen dataclass and a property are no obstacle."""
     kind = type(holder)
     references = list(_items(name, holder)) if issubclass(kind, dict | list | deque) else []
-    attributes: dict[str, Any] = {}
-    with suppress(AttributeError):
-        attributes = object.__getattribute__(holder, "__dict__")
-    references += _attributes(f"{name}.", attributes)
+    attributes = _own_attributes(holder)
+    references += _attributes(f"{name}.", attributes or {})
     for base in kind.__mro__:
         for slot in vars(base).values() if "__slots__" in vars(base) else ():
             if type(slot) is MemberDescriptorType:
@@ -201,14 +208,28 @@ def _of_object(name: str, holder: Any) -> Iterator[_Reference]:
         yield from (_Reference(name, value, None) for value in gc.get_referents(holder) if id(value) not in named)
 
 
+def _own_attributes(holder: Any) -> dict[str, Any] | None:
+    with suppress(AttributeError):
+        attributes: dict[str, Any] = object.__getattribute__(holder, "__dict__")
+        return attributes
+    return None
+
+
 def _items(name: str, container: Any) -> Iterator[_Reference]:
     base: Any = next(base for base in (dict, list, deque, tuple) if issubclass(type(container), base))
     if _are_plain_data(dict.values(container) if base is dict else list(base.__iter__(container))):
         return
     fields = getattr(type(container), "_fields", None)
     for key, item in dict.items(container) if base is dict else enumerate(base.__iter__(container)):
-        path = f"{name}.{fields[key]}" if fields else f"{name}[{key!r}]"
+        path = f"{name}.{fields[key]}" if fields else f"{name}[{_spelled(key)}]"
         yield _Reference(path, item, None if base is tuple else partial(base.__setitem__, container, key))
+
+
+def _spelled(key: Any) -> str:
+    """Runs no `__repr__` of the user's."""
+    if isinstance(key, Enum):
+        return f"{type(key).__name__}.{key._name_}"
+    return repr(key) if _are_plain_data([key]) else "..."
 
 
 def _are_plain_data(values: Collection[Any]) -> bool:

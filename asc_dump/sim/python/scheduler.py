@@ -96,6 +96,7 @@ class Scheduler:
         self._polling: list[Thread] = []
         self._polls = 0, 0  # a turn, and how many polls in a row it has made
         self._failed_warps: set[int] = set()
+        self._is_closed = False  # a checked array can outlive its launch, in a cache
 
     def run_block(self, body: Body) -> list[Thread]:
         """Returns the threads left waiting at barriers that can never open."""
@@ -124,6 +125,7 @@ class Scheduler:
             if worker in owners:
                 self._enter(owners[worker])  # its `finally` blocks still run
             worker.throw()
+        self._is_closed = True
 
     def wait_at_barrier(self, frame: FrameType) -> None:
         thread = self.current
@@ -151,8 +153,9 @@ class Scheduler:
 
     def give_way(self) -> None:
         """Let the block's other threads run: this one is polling for something that they will do."""
-        self._polling.append(self.current)
-        self._wait()
+        if not self._is_closed:
+            self._polling.append(self.current)
+            self._wait()
 
     def position_of(self, thread: Thread) -> Position:
         """Of one that waits at a barrier."""

@@ -11,7 +11,7 @@ import traceback
 from functools import lru_cache
 from itertools import groupby, islice, takewhile
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,8 @@ _PACKAGE = os.path.dirname(asc_dump.__file__) + os.sep
 _GENERATED = "<frozen ", "<string>"  # the second holds the methods of named tuples and dataclasses
 _LIBRARIES = (_PACKAGE, *_GENERATED, sysconfig.get_path("stdlib") + os.sep, os.path.dirname(np.__file__) + os.sep)
 _INSTALLED = {"site-packages", "dist-packages"}
+
+_Node = TypeVar("_Node", bound=ast.AST)
 
 
 @lru_cache(maxsize=4096)
@@ -112,9 +114,9 @@ def users_traceback(error: BaseException) -> str:
 
 
 @lru_cache(maxsize=16)
-def _asserts(source: str) -> list[ast.Assert]:
+def _nodes(source: str, kind: type[_Node]) -> list[_Node]:
     try:
-        return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Assert)]
+        return [node for node in ast.walk(ast.parse(source)) if isinstance(node, kind)]
     except SyntaxError:  # the file was edited after it was loaded
         return []
 
@@ -125,12 +127,26 @@ def _source(file: str) -> str:
 
 
 @lru_cache(maxsize=1024)
+def negative_literals(code: CodeType, place: Place, offset: int) -> frozenset[int]:
+    """Those in the subscript that is running there: -1 for `x[i, -1]`, and none for `x[i - 1]`."""
+    end = _end_of(code, offset)
+    return frozenset(
+        -value
+        for node in _nodes(_source(place.file), ast.Subscript)
+        if (end == (node.end_lineno, node.end_col_offset) if any(end) else node.lineno == place.line)
+        for part in (node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice])
+        if isinstance(start := part.lower if isinstance(part, ast.Slice) else part, ast.UnaryOp)
+        if isinstance(start.op, ast.USub) and isinstance(value := getattr(start.operand, "value", None), int)
+    )
+
+
+@lru_cache(maxsize=1024)
 def asserted_condition(code: CodeType, place: Place, offset: int) -> str | None:
     """The source text of the condition that failed there: `?` without the source, None if no assert is there."""
     if is_ours(place.file):
         return None
     source, end = _source(place.file), _end_of(code, offset)
-    asserts = [node for node in _asserts(source) if node.lineno <= place.line <= (node.end_lineno or 0)]
+    asserts = [node for node in _nodes(source, ast.Assert) if node.lineno <= place.line <= (node.end_lineno or 0)]
     if not asserts:
         return None if source else "?"
     node = next((node for node in asserts if (node.end_lineno or 0, node.end_col_offset or 0) >= end), asserts[-1])

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from inspect import CO_OPTIMIZED
 from itertools import count
 from sys import _getframe
 from typing import Any
+
+_CACHE = 0  # Python 3.11 and 3.12 rest on this opcode, after a call's own, while a Python function that it called runs
 
 # By the id of a code object: its variables that change with each iteration, or None if its calls need no counting.
 loop_variables: dict[int, tuple[str, ...] | None] = {}
@@ -20,12 +22,27 @@ def count_call(counter: str) -> None:
     except ValueError:  # the function is the first of a thread or a greenlet
         return
     code = caller.f_code
+    # A caller that has counters, and made the call itself with no C function between, makes only one an iteration.
+    if code.co_code[caller.f_lasti] == _CACHE and id(code) in loop_variables:
+        return
     if (changing := loop_variables.get(id(code), ())) is None or not code.co_flags & CO_OPTIMIZED:
         return
     variables = caller.f_locals  # it keeps extra entries for as long as the frame lives
-    moment = (caller.f_lasti, *map(variables.get, changing)) if changing else caller.f_lasti
+    moment = (caller.f_lasti, *map(variables.get, changing))
     last = variables.get(counter)
     variables[counter] = moment, (last[1] + 1 if last and last[0] == moment else 1)
+
+
+def calls_so_far(counter: str, variables: Mapping[str, Any], offset: int) -> int:
+    """What `count_call` has counted for the instruction at this offset of the frame that has these variables."""
+    last = variables.get(counter)
+    return last[1] if last and last[0][0] == offset else 1
+
+
+def without_counters(variables: Any) -> Any:
+    if type(variables) is dict and (hidden := {name for name in variables if str(name).startswith(".")}):
+        return {name: value for name, value in variables.items() if name not in hidden}
+    return variables
 
 
 class Clauses:

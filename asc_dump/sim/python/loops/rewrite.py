@@ -50,8 +50,8 @@ class Rewriter(ast.NodeTransformer):
     def rewrite_function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, *, counts_calls: bool) -> ast.AST:
         """The body becomes `count_call(...); body`."""
         self._visit_scope(node, is_function=True)
-        first = 1 if ast.get_docstring(node) is not None and len(node.body) > 1 else 0
-        body = node.body[first:]
+        first = 1 if ast.get_docstring(node) is not None else 0
+        body = node.body[first:] or [at(ast.Pass(), node.body[0])]
         if counts_calls:
             count = _counters("count_call", ast.Constant(call_counter(node.name, first_line(node))))
             body.insert(0, at(ast.Expr(count), body[0]))
@@ -67,6 +67,13 @@ class Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         count = _counters("count_call", ast.Constant(call_counter("<lambda>", node.lineno)))
         node.body = at(ast.Subscript(ast.Tuple([count, node.body], ast.Load()), ast.Constant(1), ast.Load()), node)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        """`locals()` and `vars()` do not show the counters."""
+        self.generic_visit(node)
+        if isinstance(node.func, ast.Name) and node.func.id in ("locals", "vars") and not node.args:
+            return at(_counters("without_counters", node), node)
         return node
 
     def visit_For(self, node: ast.For | ast.AsyncFor | ast.While) -> Any:

@@ -11,6 +11,7 @@ from typing import Any
 
 from asc_dump.sim.findings import Place
 from asc_dump.sim.python import sources
+from asc_dump.sim.python.loops.counters import calls_so_far
 from asc_dump.sim.python.loops.outline import Outline, Rank
 from asc_dump.sim.python.loops.recompile import outline_of_file
 from asc_dump.sim.python.loops.rewrite import Loop, call_counter
@@ -47,7 +48,7 @@ class Sites:
             site = self._by_offset.get((id(code), frame.f_lasti)) or self._new_site(frame)
             if callee:
                 variables = frame.f_locals
-                _, calls = variables.get(callee.call_counter, (None, 1))
+                calls = calls_so_far(callee.call_counter, variables, frame.f_lasti)
                 position = site, site.read and site.read(variables), calls, position
             else:
                 position = site, site.read and site.read(frame.f_locals), 1, position

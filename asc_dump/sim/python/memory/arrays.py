@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from operator import attrgetter, methodcaller
@@ -10,12 +11,15 @@ from types import FrameType
 from typing import Any
 
 import numpy as np
+from greenlet import GreenletExit
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
+from asc_dump.sim.interrupts import TimedOut
 from asc_dump.sim.python.memory.bounds import OutOfBounds, Reach, reach
 from asc_dump.sim.python.memory.checker import Checker
 from asc_dump.sim.python.memory.elementwise import CheckedElements
+from asc_dump.sim.python.memory.exporter import Exporter
 from asc_dump.sim.python.memory.shadow import Allocation
 from asc_dump.sim.python.sources import users_frame
 
@@ -24,7 +28,10 @@ _LAYOUT = {"shape", "dtype", "size", "ndim", "itemsize", "nbytes", "strides", "f
 _LAYOUT |= {"empty_like", "zeros_like", "ones_like", "full_like"}
 _VIEWS = {"T", "real", "imag", "reshape", "ravel", "view", "transpose", "squeeze", "swapaxes", "moveaxis", "diagonal"}
 _VIEWS |= {"flip", "expand_dims", "atleast_1d", "atleast_2d", "atleast_3d", "split", "array_split"}
+_VIEWS |= {"mT", "flipud", "fliplr", "rot90", "hsplit", "vsplit", "dsplit", "broadcast_to", "sliding_window_view"}
+_RAW_MEMORY = frozenset({"ctypes", "data"})
 _IN_PLACE_METHODS = frozenset({"sort", "partition"})
+_ANY_LAYOUT = 0x11C  # PyBUF_FULL_RO, the flags with which numpy and `memoryview` ask for a buffer
 
 
 def checked(data: NDArray[Any], allocation: Allocation, checker: Checker, name: str) -> CheckedArray:
@@ -35,23 +42,48 @@ def _caller() -> FrameType:
     return users_frame(sys._getframe(1))
 
 
-def _plain(value: Any, where: Any = True) -> Any:
-    if type(value) in (list, tuple):
-        return type(value)(map(_plain, value))
-    return value._read(where) if isinstance(value, CheckedArray) else value
+def _plain(value: Any, where: Any = True, *, may_change: bool = False) -> Any:
+    if isinstance(value, list | tuple | deque):
+        return (tuple if isinstance(value, tuple) else list)(map(_plain, value))
+    if not isinstance(value, CheckedArray):
+        return value
+    return value._lend(where) if may_change else value._read(where)
 
 
-class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
+class CheckedArray(CheckedElements, NDArrayOperatorsMixin, Exporter):
+    _interrupt: BaseException | None = None  # numpy drops what `__buffer__` raises, and then calls `__array__`
+
     @property  # type: ignore[misc]
     def __class__(self) -> Any:
         """So that the user's `isinstance(x, np.ndarray)` holds, with checks as without."""
         return np.ndarray
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        """Handing the array to numpy reads all of it. A write to the result would go unchecked, so it is refused."""
-        values = self._read().astype(dtype or self._data.dtype, copy=False)
-        values.flags.writeable = bool(copy)
-        return values
+        if interrupt := vars(self).pop("_interrupt", None):
+            raise interrupt
+        return self._lend().astype(dtype or self._data.dtype, copy=bool(copy))
+
+    def __buffer__(self, flags: int) -> memoryview:
+        try:
+            return (self._lend() if flags == _ANY_LAYOUT else self._raw()).data
+        except (KeyboardInterrupt, TimedOut, GreenletExit) as interrupt:
+            self._interrupt = interrupt
+            raise
+
+    @property
+    def __array_interface__(self) -> Any:
+        if self._interrupt or self._overhang or self._data.dtype.isbuiltin != 1 or self._data.dtype.kind in "mM":
+            raise AttributeError("__array_interface__")  # numpy got no buffer, and must go on to `__array__`
+        return self._raw().__array_interface__
+
+    def __dlpack__(self, **options: Any) -> Any:
+        return self._raw().__dlpack__(**options)
+
+    def __dlpack_device__(self) -> Any:
+        return self._data.__dlpack_device__()
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return np.array, (self._read().copy(order="K"),)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method == "at" and inputs[0] is self:
@@ -102,6 +134,20 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
     def flat(self) -> Any:
         return self._derived("flat", np.ravel) if self._data.flags.c_contiguous else _Flat(self)
 
+    @flat.setter
+    def flat(self, values: Any) -> None:
+        self._write(np.resize(_plain(values), self._data.shape))
+
+    @property
+    def base(self) -> Any:
+        base, whole = self._original.base, self._whole
+        if base is None:
+            return None
+        return whole if whole is not None and whole._original is base else self._raw(base)
+
+    def setflags(self, *args: Any, **options: Any) -> None:
+        self._data.setflags(*args, **options)
+
     def fill(self, value: Any) -> None:
         self._store_many(..., value, _caller())
 
@@ -118,8 +164,10 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
             return _Flat(self)[np.asarray(indices)]
         return self._load_many((*[slice(None)] * range(self._data.ndim)[axis], np.asarray(indices)), _caller())
 
-    def put(self, indices: Any, values: Any) -> None:
+    def put(self, indices: Any, values: Any, mode: Any = "raise") -> None:
         positions = np.ravel(_plain(indices))
+        if mode != "raise":
+            positions = np.ravel_multi_index((positions,), (self._data.size,), mode)
         _Flat(self)[positions] = np.resize(_plain(values), positions.shape)
 
     @staticmethod
@@ -128,6 +176,8 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
 
     def _attribute(self, name: str) -> Any:
         """One of numpy's that has no code of its own here."""
+        if name in _RAW_MEMORY:
+            return getattr(self._raw(), name)
         if name in _IN_PLACE_METHODS:
             return lambda *args, **options: self._change(methodcaller(name, *args, **options))
         if callable(getattr(self._data, name)):
@@ -136,14 +186,37 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
             return partial(_call, getattr(np.ndarray, name), self)
         return self._derived(name, attrgetter(name)) if name in _LAYOUT | _VIEWS else getattr(self._read(), name)
 
-    def _read(self, where: Any = True) -> NDArray[Any]:
-        """A read-only copy. Only the elements under the mask count as read."""
+    def _set_attribute(self, value: Any, name: str) -> None:
+        if name in _VIEWS:  # `real` and `imag`
+            getattr(self, name)[...] = value
+        else:
+            setattr(self._original, name, value)
+            self._take(self._original)
+
+    def _note_read(self, where: Any) -> None:
+        """Only the elements under the mask count as read."""
         if self._overhang:
             raise self._overhang
         self._note_loads((self._under(where),), _caller())
+
+    def _read(self, where: Any = True) -> NDArray[Any]:
+        """A read-only copy."""
+        self._note_read(where)
         values = self._data.copy(order="K")
         values.flags.writeable = False
         return values
+
+    def _lend(self, where: Any = True) -> NDArray[Any]:
+        """A plain array for code that reads all of it and may write. A write is refused, or else gets a warning."""
+        if self._allocation.is_strict:
+            return self._read(where)
+        self._note_read(where)
+        return self._checker.escapes.watched_view(self._whole_name, self._data)
+
+    def _raw(self, memory: NDArray[Any] | None = None) -> NDArray[Any]:
+        """For code that may use any part of the memory, in any way."""
+        self._checker.escapes.warn(self._whole_name)
+        return self._data if memory is None else memory
 
     def _write(self, values: NDArray[Any], where: Any = True) -> None:
         if self._overhang:
@@ -187,11 +260,8 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
 # Properties, and no `__getattr__`: a class that has one is slow to find any attribute, and indexing needs several.
 for _name in dir(np.ndarray):
     if not _name.startswith("_") and _name not in vars(CheckedArray):
-        setattr(
-            CheckedArray,
-            _name,
-            property(attrgetter(f"_data.{_name}") if _name in _LAYOUT else methodcaller("_attribute", _name)),
-        )
+        _get = attrgetter(f"_data.{_name}") if _name in _LAYOUT else methodcaller("_attribute", _name)
+        setattr(CheckedArray, _name, property(_get, partial(CheckedArray._set_attribute, name=_name)))
 
 
 class _CheckedStructures(CheckedArray):
@@ -216,7 +286,9 @@ def _call(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
     out = options.pop("out", None)
     options = {name: _plain(value) for name, value in options.items()}
     where = options.get("where", True)
-    values = [_plain(value, where) for value in args]
+    # Any function but a ufunc may write to an argument, as `np.putmask` does, or return a view of one.
+    may_change = out is None and not isinstance(function, np.ufunc)
+    values = [_plain(value, where, may_change=may_change) for value in args]
     if out is None:
         return function(*values, **options)
     targets = out if type(out) is tuple else (out,)
@@ -259,4 +331,6 @@ class _Flat:
     def _coordinates(self, index: Any) -> tuple[Any, ...]:
         if reach((index,), (len(self),)) is Reach.OUTSIDE:
             raise OutOfBounds(f"{self._array._name}.flat", (index,), (len(self),))
+        if isinstance(index, slice):
+            index = np.arange(*index.indices(len(self)))
         return tuple(np.unravel_index(index, self._array._data.shape))

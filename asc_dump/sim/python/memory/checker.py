@@ -7,9 +7,13 @@ from collections.abc import Callable, Hashable
 from types import CodeType, FrameType
 from typing import Any, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from asc_dump.records import Index
 from asc_dump.sim.findings import Access, Element, Fence, Origin, Place, Race, Uninitialized
 from asc_dump.sim.python import sources
+from asc_dump.sim.python.memory.escapes import Escapes
 from asc_dump.sim.python.memory.ordering import MAX_SITE, ONE_EPOCH, ONE_FENCE, ONE_THREAD, Handovers, thread_of
 from asc_dump.sim.python.memory.shadow import Shadow
 from asc_dump.sim.python.memory.signals import Signals
@@ -40,7 +44,10 @@ class Threads(Protocol):
 class Checker:
     scheduler: Threads
 
-    def __init__(self, report: Report, threads: list[Index], callers: Callable[[Place], tuple[Place, ...]]) -> None:
+    def __init__(
+        self, report: Report, threads: list[Index], callers: Callable[[Place], tuple[Place, ...]], escapes: Escapes
+    ) -> None:
+        self.escapes = escapes
         self.muted = False  # after a thread has failed, the work that it left undone is no further fault
         self._report = report
         self._threads = threads
@@ -107,6 +114,18 @@ class Checker:
             self._note_reread(cell, access)
         else:
             self._remember(shadow.read, shadow.other_read, cell, access)
+
+    def load_quiet_cells(self, shadow: Shadow, cells: NDArray[np.intp], frame: FrameType) -> NDArray[np.intp]:
+        """`load` at once for the cells whose writes cannot race, such as a table's. Returns the others."""
+        if shadow.is_unusual:
+            return cells
+        access, read, other_read = self._now + self._site(frame), np.asarray(shadow.read), np.asarray(shadow.other_read)
+        written = np.asarray(shadow.write)[cells]
+        is_quiet = self._precede_barrier(written) | ((written == 0) & (not shadow.is_shared))
+        kept = read[quiet := cells[is_quiet]]
+        is_first = (kept == 0) | self._precede_barrier(kept) | (kept ^ access < ONE_THREAD)
+        read[quiet[is_first]] = other_read[quiet[~is_first]] = access
+        return np.compress(~is_quiet, cells)
 
     def store(self, array: Named, shadow: Shadow, cell: int, frame: FrameType, unchanged: bool) -> None:
         """Threads that all write the same value, such as a flag, leave one result in any order: that is no race."""
@@ -176,6 +195,9 @@ class Checker:
     def _now(self) -> int:
         """An access less its site. Two of one thread in one epoch have `a ^ b < ONE_THREAD`."""
         return self.epoch + self.scheduler.current.stamp
+
+    def _precede_barrier(self, accesses: NDArray[np.int64]) -> NDArray[np.bool_]:
+        return (self._block_start <= accesses) & (accesses < self.epoch)
 
     def _receive(
         self, array: Named, shadow: Shadow, cell: int, access: int, kind: Access, *, takes_flags: bool = True

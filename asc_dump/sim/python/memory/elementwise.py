@@ -15,18 +15,28 @@ from asc_dump.sim.findings import Element
 from asc_dump.sim.python.memory.bounds import OutOfBounds, Reach, open_axes, reach
 from asc_dump.sim.python.memory.checker import Checker
 from asc_dump.sim.python.memory.shadow import Allocation, address
+from asc_dump.sim.python.sources import negative_literals, place_of
 
 _INTEGERS = frozenset({int, *(np.dtype(letter).type for letter in np.typecodes["AllInteger"])})
+_MANY = 64  # from this many elements on, numpy is quicker than a loop
 
 
 def _raise(error: Any) -> None:
     raise error
 
 
+def _names_fields(index: Any) -> bool:
+    return isinstance(index[0] if type(index) is list and index else index, str)
+
+
+def _as_index(part: Any) -> Any:
+    if isinstance(part, list):
+        return np.asarray(part, None if part else np.intp)
+    return np.array(part) if isinstance(part, CheckedElements) else part
+
+
 class CheckedElements:
     def __init__(self, original: NDArray[Any], allocation: Allocation, checker: Checker, name: str) -> None:
-        self._original = original
-        self._data = data = np.asarray(original)
         self._allocation = allocation
         self._checker = checker
         self._load = checker.load
@@ -34,9 +44,14 @@ class CheckedElements:
         self._whole: CheckedElements | None = None  # the array that has the name, if this is a view
         self._overhang: OutOfBounds | None = None  # the slice that made this view asked for more than there is
         self._open_axes: frozenset[int] = frozenset()  # along these; not known after a reshape or a transpose
+        self._take(original)
+
+    def _take(self, original: NDArray[Any]) -> None:
+        self._original = original
+        self._data = data = np.asarray(original)
         self._itemsize = size = data.itemsize or 1
-        self._offset = address(data) - allocation.start
-        self._shadow = allocation.shadow(data, self._offset)
+        self._offset = address(data) - self._allocation.start
+        self._shadow = self._allocation.shadow(data, self._offset)
         # An element of a structure array is itself a view, of its fields.
         self._dimensions = -1 if data.dtype.names else data.ndim
         # A plain index into one dimension is nearly every access, and takes the short way.
@@ -82,6 +97,7 @@ class CheckedElements:
     ) -> tuple[Any, bool]:
         """An atomic operation. Returns the old value, and whether it has changed."""
         if (cell := self._cell(index)) is None:
+            self._select(index, frame)  # it may be out of bounds
             raise TypeError(f"an atomic needs the index of one element of {self._name}, of shape {self._data.shape}")
         old = self._data[index]
         self._data[index] = change(old)
@@ -99,11 +115,15 @@ class CheckedElements:
         named = self._whole if self._whole is not None and self._whole._shadow is self._shadow else self
         return Element(named._name, tuple(np.argwhere(np.atleast_1d(named._cells((...,))) == cell)[0].tolist()))
 
+    @property
+    def _whole_name(self) -> str:
+        return self._name.removesuffix("[...]")
+
     def _then_overhang(self, elements: Iterator[Any]) -> Iterator[Any]:
         return chain(elements, map(_raise, [self._overhang])) if self._overhang else elements
 
     def _cell(self, index: Any) -> int | None:
-        """The shadow cell, if the index names exactly one element."""
+        """The shadow cell, if the index names exactly one element, counted from the start."""
         parts, data, offset = index if type(index) is tuple else (index,), self._data, self._offset
         if len(parts) != self._dimensions:
             return None
@@ -111,7 +131,7 @@ class CheckedElements:
             if type(part) not in _INTEGERS:
                 return None
             if not 0 <= (position := int(part)) < length:
-                raise OutOfBounds(self._name, parts, data.shape)
+                return None
             offset += position * stride
         return offset // self._itemsize
 
@@ -128,7 +148,7 @@ class CheckedElements:
         return isinstance(result, np.ndarray) and (not result.size or np.may_share_memory(result, self._data))
 
     def _view(self, data: NDArray[Any]) -> Any:
-        view = self._class_for(data)(data, self._allocation, self._checker, self._name.removesuffix("[...]") + "[...]")
+        view = self._class_for(data)(data, self._allocation, self._checker, f"{self._whole_name}[...]")
         view._load, view._whole = self._load, self if self._whole is None else self._whole
         return view
 
@@ -136,15 +156,17 @@ class CheckedElements:
     def _class_for(data: NDArray[Any]) -> type[CheckedElements]:
         return CheckedElements
 
-    def _select(self, index: Any) -> Any:
+    def _select(self, index: Any, frame: FrameType) -> Any:
         """A checked view for a basic index, or else the index as a tuple that numpy takes."""
-        if isinstance(index, str):
+        if self._data.dtype.names and _names_fields(index):
             return self._view(self._data[index])
         parts = index if type(index) is tuple else (index,)
-        parts = tuple(np.asarray(part) if isinstance(part, CheckedElements | list) else part for part in parts)
+        parts = tuple(map(_as_index, parts))
         if any(isinstance(part, bool | np.bool_) for part in parts):
             raise TypeError(f"numpy takes a bool index into {self._name} as a mask, not as 0 or 1; write int(...)")
         extent = reach(parts, self._data.shape)
+        if extent is Reach.OUTSIDE and not self._allocation.is_strict:
+            extent = reach(parts, self._data.shape, negative_literals(frame.f_code, place_of(frame), frame.f_lasti))
         if extent is Reach.OUTSIDE:
             raise OutOfBounds(self._name, parts, self._data.shape)
         selected = self._data[parts]
@@ -155,12 +177,17 @@ class CheckedElements:
             view._open_axes = open_axes(parts, self._data.shape, self._open_axes)
         if extent is Reach.OVERHANGING:
             view._overhang = OutOfBounds(self._name, parts, self._data.shape)
-        elif view._open_axes or all(part is ... or part == slice(None) for part in parts):
+        elif view._open_axes or all(part is ... or (type(part) is slice and part == slice(None)) for part in parts):
             view._overhang = self._overhang
         return view
 
+    def _field_or(self, index: Any) -> Any:
+        """One structure's fields also go by number."""
+        fields = None if self._data.ndim else self._data.dtype.names
+        return fields[index] if fields and type(index) in _INTEGERS else index
+
     def _load_many(self, index: Any, frame: FrameType) -> Any:
-        selected = self._select(index)
+        selected = self._select(index := self._field_or(index), frame)
         if isinstance(selected, tuple):
             self._note_loads(selected, frame)
             return self._data[selected]
@@ -170,17 +197,20 @@ class CheckedElements:
         return selected
 
     def _store_many(self, index: Any, value: Any, frame: FrameType) -> None:
-        selected = self._select(index)
+        selected = self._select(self._field_or(index), frame)
         array, parts = (self, selected) if isinstance(selected, tuple) else (selected, (...,))
         if array._overhang and array is not self:
             raise array._overhang
         old = np.array(array._data[parts])
-        array._data[parts] = np.asarray(value) if isinstance(value, CheckedElements) else value
+        array._data[parts] = np.array(value) if isinstance(value, CheckedElements) else value
         new = array._data[parts]
         unchanged = (old == new) | ((old != old) & (new != new))
         for cell, same in zip(array._cells(parts).ravel().tolist(), np.ravel(unchanged).tolist()):
             self._checker.store(array, array._shadow, cell, frame, same)
 
     def _note_loads(self, parts: tuple[Any, ...], frame: FrameType) -> None:
-        for cell in self._cells(parts).ravel().tolist():
+        cells = self._cells(parts).ravel()
+        if cells.size >= _MANY and self._load == self._checker.load:
+            cells = self._checker.load_quiet_cells(self._shadow, cells, frame)
+        for cell in cells.tolist():
             self._load(self, self._shadow, cell, frame)
