@@ -40,7 +40,7 @@ class Result:
         self._inputs = inputs
         self.ok: bool = comparison.exit_code(inputs) == Exit.OK
         """Something was compared, all of it agrees, and no input has a failed assert or damage."""
-        self.differences: list[Difference] = comparison.in_order()
+        self.differences: list[Difference] = list(comparison.differences)
         self.warnings: list[str] = comparison.warnings
 
     def __bool__(self) -> bool:

@@ -123,7 +123,7 @@ def diff(actual: str, expected: str | None, golden: tuple[tuple[int, str], ...],
     session = reader.session
     out = session.terminal.out
     if options["output_format"] == "jsonl":
-        for difference in result.in_order():
+        for difference in result.differences:
             out.write(jsonl.line(report.as_object(difference)))
         for problem in reader.problems:
             out.write(jsonl.line(jsonl.as_object(problem)))

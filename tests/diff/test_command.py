@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from asc_dump.columns import sort
 from tests import dumps
 from tests.diff.helpers import differences
 from tests.dumps import simt, stream, tensor, vector_stream
@@ -189,3 +190,18 @@ def test_a_filter_on_a_field_that_a_log_lacks_is_explained():
     binary = tiled(GOOD, "good")
     result = run("diff", save(run("decode", binary).out, "log"), binary, "--core", "0")
     assert "log: the log names no core for some records, so --core leaves them out" in result.err
+
+
+def test_differences_that_wait_on_disk_come_back_in_order(monkeypatch):
+    monkeypatch.setattr(sort, "HELD", 2000)
+    monkeypatch.setattr(sort, "PIECE", 300)
+
+    def side(name, word, count):
+        shared = [simt(f"{word} %d\n", 0, block=n % 3, thread=n // 3) for n in reversed(range(60))]
+        return save(stream(*shared, *(simt("step %d\n", n % 50, block=7) for n in range(count, 200))), name)
+
+    *threads, last = differences(side("a", "ours", 3), side("e", "theirs", 0), "--junit", "report.xml")
+    assert [(d["block"][0], d["thread"][0]) for d in threads] == list(np.ndindex(3, 20))
+    assert {d["message"] for d in threads} == {"message 0 is 'ours 0', expected 'theirs 0'"}
+    assert (last["count"], last["message"]) == (3, "a message is missing: 'step 0' (3 messages in all)")
+    assert "Later differences (60)" in Path("report.xml").read_text()

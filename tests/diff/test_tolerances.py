@@ -82,7 +82,8 @@ def test_a_log_s_values_are_rounded_back_to_their_type(name):
     log = log_of(dumps.tensor(data, dtype=element.code))
     assert differences(log, "dump.bin", "--rtol", "0", "--atol", "0") == []
     values = element.values(data)
-    at = int(np.flatnonzero((abs(values) > 0.001) & (abs(values) < 0.01))[-1])
+    magnitudes = abs(np.where(np.isfinite(values), values, 0))
+    at = int(np.flatnonzero((magnitudes > 0.001) & (magnitudes < 0.01))[-1])
     (found,) = differences(log, "--golden", f"0={golden(spoilt(values, at))[11:]}")
     assert found["actual"] == ([values[at].real, values[at].imag] if name == "complex32" else values[at])
 

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import math
+import operator
+import pickle
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -12,10 +15,14 @@ from asc_dump.analysis.diff.coverage import Picture
 from asc_dump.analysis.diff.tiles import Tile
 from asc_dump.analysis.diff.tolerance import Tolerance
 from asc_dump.analysis.verdict import Verdict
+from asc_dump.columns.sort import Sorter
 from asc_dump.exits import Exit
+from asc_dump.reader.messages import NO_INDEX
 from asc_dump.records import Index
 
 Number = int | float | complex
+
+_LAST_STEP = 1 << 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +55,32 @@ class Difference:
         return self.step, self.block or ()
 
 
+_fields_of = operator.attrgetter(*(field.name for field in fields(Difference)))
+
+
+class Differences:
+    """Yields them by rank, and then as they were found. There may be millions, so they wait on disk."""
+
+    def __init__(self) -> None:
+        self.patterns: Counter[str] = Counter()
+        self._count = 0
+        self._rows = Sorter(lambda table: [table["step"], *table["block"].T, table["number"]])
+
+    def append(self, difference: Difference) -> None:
+        rank = {"step": min(difference.step, _LAST_STEP), "block": difference.block or NO_INDEX}
+        self._rows.add_row({**rank, "number": self._count, "fields": pickle.dumps(_fields_of(difference))})
+        self._count += 1
+        if difference.pattern:
+            self.patterns[difference.pattern] += 1
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Difference]:
+        for table in self._rows:
+            yield from (Difference(*pickle.loads(row)) for row in table["fields"].tolist())  # our own bytes
+
+
 class Outcome(IntEnum):
     """Of one tensor. Where there are two for it, the greater stands."""
 
@@ -72,7 +105,7 @@ class Coverage(NamedTuple):
 
 @dataclass
 class Comparison:
-    differences: list[Difference] = field(default_factory=list)
+    differences: Differences = field(default_factory=Differences)
     tolerances: dict[str, Tolerance] = field(default_factory=dict)  # by element type
     # By desc and block: the `Outcome` of each occurrence.
     outcomes: dict[int, dict[int, bytearray]] = field(default_factory=lambda: defaultdict(dict))
@@ -85,7 +118,8 @@ class Comparison:
     elements: int = 0
     excused: int = 0  # bad elements that --max-bad lets pass
     messages: int = 0
-    doubtful_lines: list[bytes] = field(default_factory=list)  # in only one of two logs, and maybe no kernel's
+    doubtful_lines: int = 0  # in only one of two logs, and maybe no kernel's
+    first_doubtful_line: bytes = b""
 
     def note(self, tile: Tile, outcome: Outcome) -> None:
         if tile.form.desc is not None:
@@ -97,8 +131,10 @@ class Comparison:
         self.note(tile, outcome)
         self.differences.append(Difference.about(tile, message, count))
 
-    def in_order(self) -> list[Difference]:
-        return sorted(self.differences, key=lambda difference: difference.rank)
+    def picture_of(self, difference: Difference) -> Picture | None:
+        """Of its bad elements. Only the earliest tensor's is kept."""
+        earliest, picture = self.earliest or (difference, None)
+        return picture if (earliest.rank, earliest.message) == (difference.rank, difference.message) else None
 
     @property
     def is_empty(self) -> bool:

@@ -173,7 +173,8 @@ def _add_warnings(result: Comparison, options: Options) -> None:
         if options.criteria.cann and not tolerance.mean_limit and ("float" in name or "complex" in name):
             result.warnings.append(f"the vendor's rule has no limit for {name}, so the default tolerance was used")
     if doubtful := result.doubtful_lines:
+        example = as_text(result.first_doubtful_line)[:80]
         result.warnings.append(
-            f"the logs also differ in {wording.count(len(doubtful), 'line')} that may be another program's, such as "
-            f"{as_text(doubtful[0])[:80]!r}; these do not count, so compare stream files to be sure"
+            f"the logs also differ in {wording.count(doubtful, 'line')} that may be another program's, such as "
+            f"{example!r}; these do not count, so compare stream files to be sure"
         )

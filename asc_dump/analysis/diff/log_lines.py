@@ -7,14 +7,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 
 from asc_dump import wording
 from asc_dump.analysis.diff.differences import Comparison, Difference
-from asc_dump.analysis.diff.transcript import Transcript
+from asc_dump.analysis.diff.transcript import Transcript, in_parts
 from asc_dump.columns import hashing, keys
 from asc_dump.columns.cells import Cells, Ints
 from asc_dump.columns.sort import Sorter, by_hash
@@ -28,14 +27,6 @@ _FOREIGN = re.compile(rb"DumpHead: |^CANN Version: |\b(?:DEBUG|INFO|WARN|WARNING
 # Each distinct line is counted in four tallies.
 _TALLIES = _OUR_KERNEL, _THEIR_KERNEL, _ALL_OURS, _ALL_THEIRS = range(4)
 _VERDICTS = ("extra", "missing", "extra", "missing")
-_AT_ONCE = 20_000  # messages
-
-
-class _Unmatched(NamedTuple):
-    tally: int
-    place: int  # of its first occurrence in that tally
-    line: bytes
-    times: int
 
 
 class _Lines:
@@ -59,7 +50,7 @@ def diff_lines(result: Comparison, actual: Transcript, expected: Transcript) -> 
     lines = Sorter(by_hash("line"))
     patterns = _tally(actual, lines, _OUR_KERNEL, _ALL_OURS) | _tally(expected, lines, _THEIR_KERNEL, _ALL_THEIRS)
     both_logs = actual.has_log and expected.has_log
-    unmatched: list[_Unmatched] = []
+    unmatched = Sorter(lambda table: [table["tally"], table["place"]])
     matched, common = np.zeros(2, np.intp), 0
     for table in lines:
         owners, counts = hashing.leaders(table["line"]), np.zeros((len(_TALLIES), len(table)), np.intp)
@@ -72,13 +63,15 @@ def diff_lines(result: Comparison, actual: Transcript, expected: Transcript) -> 
             others = np.maximum(alls - kernels, 0)
             surplus[2:] = np.maximum(others - others[::-1], 0)
             common += _count_alike(table["line"], others.min(axis=0), patterns)
-        unmatched += _first_occurrences(table, owners, surplus)
+        unmatched.add(_first_occurrences(table, owners, surplus))
     result.messages = max(result.messages, int(matched.max())) + common
-    for tally, _, line, times in sorted(unmatched):
+    rows = (zip(*(part[name].tolist() for name in ("tally", "line", "times"))) for part in in_parts(unmatched))
+    for tally, line, times in chain.from_iterable(rows):
         if tally in (_OUR_KERNEL, _THEIR_KERNEL) or _pattern(line) in patterns:
             result.differences.append(Difference(f"a line is {_VERDICTS[tally]}: {wording.quoted(line)}", times))
         else:
-            result.doubtful_lines.append(line)
+            result.doubtful_lines += 1
+            result.first_doubtful_line = result.first_doubtful_line or line
 
 
 def _tally(side: Transcript, lines: Sorter, kernel_tally: int, whole_tally: int) -> set[bytes]:
@@ -92,12 +85,10 @@ def _tally(side: Transcript, lines: Sorter, kernel_tally: int, whole_tally: int)
         columns = {"tally": np.full(size, tally), "place": np.arange(place - size, place)}
         lines.add(Table(size, {"line": Cells.of(list(counts)), "times": np.fromiter(counts.values(), int), **columns}))
 
-    for table in side.as_written():
-        for start in range(0, len(table), _AT_ONCE):
-            part = table.take(slice(start, start + _AT_ONCE))
-            add(whole_tally, part["text"].tobytes())
-            add(kernel_tally, part["text"].where(~part["maybe_foreign"]).tobytes())
-            cores.add(part.filter(part["maybe_foreign"] & (part["core"] != NONE)))
+    for part in in_parts(side.as_written()):
+        add(whole_tally, part["text"].tobytes())
+        add(kernel_tally, part["text"].where(~part["maybe_foreign"]).tobytes())
+        cores.add(part.filter(part["maybe_foreign"] & (part["core"] != NONE)))
     for tally in cutters:
         add(tally, b"", last=True)
     return cores.printed_by_all()
@@ -138,9 +129,9 @@ def _count_alike(lines: Cells, counts: Ints, patterns: set[bytes]) -> int:
     return sum(count for line, count in zip(lines[rows].tolist(), counts[rows].tolist()) if _pattern(line) in patterns)
 
 
-def _first_occurrences(table: Table, owners: Ints, surplus: Ints) -> Iterator[_Unmatched]:
+def _first_occurrences(table: Table, owners: Ints, surplus: Ints) -> Table:
     times = surplus[table["tally"], owners]
     rows = np.flatnonzero(times)
     rows = rows[keys.order([table["place"][rows]])]
     rows = rows[keys.distinct_keys([table["tally"][rows], owners[rows]])[0]]
-    return map(_Unmatched, *(table[name][rows].tolist() for name in ("tally", "place", "line")), times[rows].tolist())
+    return table.take(rows).select("tally", "place", "line", times=times[rows])

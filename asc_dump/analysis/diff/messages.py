@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -10,79 +11,77 @@ import numpy as np
 from asc_dump import wording
 from asc_dump.analysis.diff.differences import Comparison, Difference
 from asc_dump.analysis.diff.log_lines import diff_lines
-from asc_dump.analysis.diff.transcript import Transcript, writer_keys
+from asc_dump.analysis.diff.transcript import Transcript, in_parts, writer_keys
 from asc_dump.columns import hashing, keys
+from asc_dump.columns.sort import Sorter, by_hash
 from asc_dump.columns.table import Table
-from asc_dump.reader.messages import NO_INDEX, indices
+from asc_dump.reader.messages import indices
 from asc_dump.records import Index
 
 _ACTUAL, _EXPECTED = 0, 1
-_SURPLUS = (1, -1)  # what a message of each side adds to the balance
 
 
-class _Writer(NamedTuple):
-    core_type: int
-    block: Index | None
-    thread: Index | None
+class _Odd(NamedTuple):
+    """A message that the other side's writer did not print at the same turn."""
 
-
-class _Parting:
-    """Where the two sides of one writer first differ, and which messages one side has more of."""
-
-    __slots__ = ("balance", "quoted", "rank", "texts", "turn")
-
-    def __init__(self, turn: int) -> None:
-        self.turn = turn
-        self.rank: tuple[int, int] | None = None  # the side and number of its first message
-        self.texts = [b"", b""]  # of each side, at that turn
-        self.balance: dict[bytes, int] = {}  # zeros are dropped, so one lost message does not keep all that follow
-        self.quoted: bytes | None = None  # the earliest message that one side has more of
-
-    def add(self, side: int, turn: int, text: bytes) -> None:
-        if turn == self.turn:
-            self.texts[side] = text
-        if surplus := self.balance.pop(text, 0) + _SURPLUS[side]:
-            self.balance[text] = surplus
-
-    def count(self, side: int) -> int:
-        return sum(max(0, surplus * _SURPLUS[side]) for surplus in self.balance.values())
-
-    def difference(self, writer: _Writer) -> Difference:
-        extra, missing = self.count(_ACTUAL), self.count(_EXPECTED)
-        if bool(extra) != bool(missing):
-            message = f"a message is {'extra' if extra else 'missing'}: {wording.quoted(self.quoted or b'')}"
-        else:
-            got, wanted = map(wording.quoted, self.texts)
-            message = f"message {self.turn} is {got}, expected {wanted}"
-        count = max(extra, missing, 1)
-        message += f" ({wording.count(count, 'message')} in all)" * (count > 1)
-        return Difference(message, count, None, writer.block, None, writer.thread, self.turn)
+    writer: tuple[int, Index | None, Index | None]  # core type, block and thread
+    side: int
+    turn: int
+    text: bytes
+    surplus: int  # how many more of this text its side has; only the earliest of them says
 
 
 def diff_messages(result: Comparison, actual: Transcript, expected: Transcript) -> None:
     if actual.has_log or expected.has_log:
         diff_lines(result, actual, expected)
         return
-    partings: dict[_Writer, _Parting] = {}
+    odd = Sorter(lambda table: [*writer_keys(table), *by_hash("text")(table)])
     for table in _side_by_side(_with_turns(actual, _ACTUAL), _with_turns(expected, _EXPECTED)):
         rows = keys.order(_turn_keys(table))
         seconds = np.flatnonzero(~keys.changes([key[rows] for key in _turn_keys(table)]))
         result.messages += len(seconds)
         agreeing = seconds[hashing.equal(table["text"][rows[seconds - 1]], table["text"][rows[seconds]])]
-        odd = table.take(np.delete(rows, np.concatenate([agreeing - 1, agreeing])))
-        columns = (odd[name].tolist() for name in ("side", "turn", "text"))
-        for writer, side, turn, text in zip(_writers(odd), *columns):
-            if writer not in partings:
-                partings[writer] = _Parting(turn)
-            partings[writer].add(side, turn, text)
-    for side, transcript in enumerate((actual, expected)):
-        _look_back(partings, side, transcript)
-    in_order = sorted(partings, key=lambda writer: partings[writer].rank or ())
-    result.differences += (partings.pop(writer).difference(writer) for writer in in_order)
+        odd.add(table.take(np.delete(rows, np.concatenate([agreeing - 1, agreeing]))))
+    for (_, block, thread), messages in groupby(_one_by_one(map(_with_surplus, odd)), lambda message: message.writer):
+        result.differences.append(_difference(block, thread, messages))
 
 
-def _writers(table: Table) -> Iterator[_Writer]:
-    return map(_Writer, table["core_type"].tolist(), indices(table["block"]), indices(table["thread"]))
+def _difference(block: Index | None, thread: Index | None, messages: Iterable[_Odd]) -> Difference:
+    """Where the two sides of one writer part, or which of its messages one side lacks."""
+    firsts: dict[int, _Odd] = {}  # by side
+    surplus, quoted = [0, 0], None
+    for odd in messages:
+        firsts[odd.side] = min(firsts.get(odd.side, odd), odd)
+        if odd.surplus:
+            surplus[odd.side] += odd.surplus
+            quoted = min(quoted or odd, odd)
+    turn = min(odd.turn for odd in firsts.values())
+    if quoted and not all(surplus):
+        message = f"a message is {'extra' if surplus[_ACTUAL] else 'missing'}: {wording.quoted(quoted.text)}"
+    else:
+        got, wanted = (wording.quoted(firsts[side].text) for side in (_ACTUAL, _EXPECTED))
+        message = f"message {turn} is {got}, expected {wanted}"
+    count = max(*surplus, 1)
+    message += f" ({wording.count(count, 'message')} in all)" * (count > 1)
+    return Difference(message, count, None, block, None, thread, turn)
+
+
+def _with_surplus(table: Table) -> Table:
+    """The table must have all of a writer's rows with one text, if it has any."""
+    _, groups = keys.distinct_keys([*writer_keys(table), hashing.leaders(table["text"])])
+    signs = np.where(table["side"] == _ACTUAL, 1, -1)
+    balances = np.bincount(groups, signs).astype(np.int64)
+    rows = keys.order([groups, table["side"], table["turn"]])
+    earliest = rows[keys.changes([groups[rows], table["side"][rows]])]
+    surplus = np.zeros(len(table), np.int64)
+    surplus[earliest] = np.maximum(balances[groups[earliest]] * signs[earliest], 0)
+    return table.select(*table, surplus=surplus)
+
+
+def _one_by_one(tables: Iterable[Table]) -> Iterator[_Odd]:
+    for part in in_parts(tables):
+        writers = zip(part["core_type"].tolist(), indices(part["block"]), indices(part["thread"]))
+        yield from map(_Odd, writers, *(part[name].tolist() for name in _Odd._fields[1:]))
 
 
 def _turn_keys(table: Table) -> keys.Keys:
@@ -114,21 +113,3 @@ def _side_by_side(*sides: Iterator[Table]) -> Iterator[Table]:
                 parts += [table.take(slice(count)).owned()] if count else []
                 tables[number] = table.take(slice(count, None)) if count < len(table) else next(sides[number], None)
         yield Table.stacked(parts)
-
-
-def _look_back(partings: dict[_Writer, _Parting], side: int, transcript: Transcript) -> None:
-    """Give each parting its `rank` and `quoted`, which may lie before the turn at which the sides part."""
-    if not partings:
-        return
-    parted = [
-        [core_type, *(block or NO_INDEX)[::-1], *(thread or NO_INDEX)[::-1]] for core_type, block, thread in partings
-    ]
-    wanted = hashing.hash_words(np.array(parted, np.int64).view(np.uint64))
-    for table in transcript.by_writer():
-        writers = np.column_stack(writer_keys(table)).astype(np.int64).view(np.uint64)
-        likely = table.filter(np.isin(hashing.hash_words(writers), wanted))
-        for writer, number, text in zip(_writers(likely), likely["number"].tolist(), likely["text"].tolist()):
-            if parting := partings.get(writer):
-                parting.rank = parting.rank or (side, number)
-                if parting.quoted is None and parting.balance.get(text, 0) * _SURPLUS[side] > 0:
-                    parting.quoted = text

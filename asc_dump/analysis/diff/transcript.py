@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -12,6 +12,13 @@ from asc_dump.columns.table import Table
 from asc_dump.reader.events import Buffer
 from asc_dump.reader.messages import FEW, NO_INDEX, NONE, Messages, core_type_code
 from asc_dump.records import Message, Record
+
+_AT_ONCE = 20_000  # rows
+
+
+def in_parts(tables: Iterable[Table]) -> Iterator[Table]:
+    """The same rows, in tables that are small enough to turn into Python's objects."""
+    return (table.take(slice(start, start + _AT_ONCE)) for table in tables for start in range(0, len(table), _AT_ONCE))
 
 
 def writer_keys(table: Table) -> Keys:

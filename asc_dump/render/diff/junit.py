@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from asc_dump import wording
@@ -21,13 +21,16 @@ def junit(result: Comparison, inputs: Verdict) -> bytes:
 
 
 def _items(result: Comparison) -> Iterator[ci.Item]:
-    by_desc: dict[int | None, list[Difference]] = defaultdict(list)
-    for difference in result.in_order():
-        by_desc[difference.desc].append(difference)
-    for desc, differences in by_desc.items():
+    by_desc: dict[int | None, list[str]] = defaultdict(list)
+    unlisted: Counter[int | None] = Counter()
+    for difference in result.differences:
+        if len(lines := by_desc[difference.desc]) < _LISTED:
+            lines.append(_described(difference, result))
+        else:
+            unlisted[difference.desc] += 1
+    for desc, lines in by_desc.items():
         title = f"desc {desc}" if desc is not None else "arrays" if result.is_of_arrays else "messages"
-        lines = [_described(difference, result) for difference in differences[:_LISTED]]
-        lines += [f"and {wording.count(len(differences) - _LISTED, 'more difference')}"] * (len(differences) > _LISTED)
+        lines += [f"and {wording.count(unlisted[desc], 'more difference')}"] * (desc in unlisted)
         yield ci.Item("difference", title, "\n".join(lines))
     if result.is_empty:
         yield ci.Item("difference", "nothing compared", report.summary(result))

@@ -6,6 +6,7 @@ import dataclasses
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from rich.text import Text
@@ -58,20 +59,20 @@ def remark_lines(remark: str, width: int) -> list[str]:
 
 
 def _lines(result: Comparison, width: int, in_detail: bool) -> Iterator[Text]:
-    differences = result.in_order()
+    differences = list(islice(result.differences, 1 + _LISTED))
     if differences:
         yield from _in_full(differences[0], result)
-        difference, picture = result.earliest or (None, None)
-        if in_detail and picture and difference is differences[0] and (picture.bad < picture.compared).any():
+        picture = result.picture_of(differences[0])
+        if in_detail and picture and (picture.bad < picture.compared).any():
             yield Text()
             yield from element_map(picture, "Bad elements over", width, "padding")
         yield Text()
-    if later := differences[1:]:
-        yield Text(f"Later differences ({len(later):,}):", "bold")
-        yield from (Text("  " + _in_brief(difference, result)) for difference in later[:_LISTED])
-        if len(later) > _LISTED:
-            yield Text(f"  and {len(later) - _LISTED:,} more; --format jsonl lists them all")
-        yield from _patterns(differences)
+    if (later := len(result.differences) - 1) > 0:
+        yield Text(f"Later differences ({later:,}):", "bold")
+        yield from (Text("  " + _in_brief(difference, result)) for difference in differences[1:])
+        if later > _LISTED:
+            yield Text(f"  and {later - _LISTED:,} more; --format jsonl lists them all")
+        yield from _patterns(result.differences.patterns, differences[0])
         yield Text()
     for desc in sorted(result.outcomes):
         yield from _blocks(desc, result.outcomes[desc], width)
@@ -106,11 +107,10 @@ def _in_brief(difference: Difference, result: Comparison) -> str:
     return one_line(f"{subject(difference, result)}: {message}") + f" ({difference.pattern})" * bool(difference.pattern)
 
 
-def _patterns(differences: list[Difference]) -> Iterator[Text]:
+def _patterns(counts: Counter[str], first: Difference) -> Iterator[Text]:
     """The causes of those that the first difference has not explained."""
-    counts = Counter(difference.pattern for difference in differences if difference.pattern)
     for name, count in counts.most_common():
-        cause = f"; usual cause: {CAUSES[name]}" * (name != differences[0].pattern)
+        cause = f"; usual cause: {CAUSES[name]}" * (name != first.pattern)
         if cause or count > 1:
             yield Text.assemble("  pattern ", (name, "bold yellow"), f" in {wording.count(count, 'tensor')}{cause}")
 
