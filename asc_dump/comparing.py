@@ -6,14 +6,14 @@ import math
 import operator
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 
 from asc_dump.analysis.diff.arrays.array import from_object, parse_element
 from asc_dump.analysis.diff.capture import Capture
 from asc_dump.analysis.diff.differences import Comparison, Difference
 from asc_dump.analysis.diff.golden import Options, parse_at
 from asc_dump.analysis.diff.inputs import Side, compare_inputs
-from asc_dump.analysis.diff.placing.placer import Layout
+from asc_dump.analysis.diff.placing.placer import MOST_C0, Layout
 from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.analysis.selection import IndexSet, Selection
 from asc_dump.analysis.verdict import Verdict
@@ -80,8 +80,8 @@ def compare(
     An input that cannot be used raises `InputError`, and a wrong argument raises `UsageError`.
     """
     for name, value, most in (("rtol", rtol, math.inf), ("atol", atol, math.inf), ("max_bad", max_bad, 1)):
-        if value is not None and not (0 <= value <= most and math.isfinite(value)):
-            raise UsageError(f"{name}: {value} is not from 0 to {most:g}")
+        if value is not None and not (isinstance(value, SupportsFloat) and 0 <= value <= most and math.isfinite(value)):
+            raise UsageError(f"{name}: {value!r} is no number from 0 to {most:g}")
     choices = {
         "tolerance": (tolerance, "cann"),
         "layout": (layout, "nd nz"),
@@ -90,14 +90,16 @@ def compare(
     for name, (word, words) in choices.items():
         if word is not None and word not in words.split():
             raise UsageError(f"{name}: {word!r} is not one of {', '.join(words.split())}")
-    if c0 is not None and c0 < 1:
-        raise UsageError(f"c0: {c0} is not positive")
+    if c0 is not None and c0 not in range(1, MOST_C0 + 1):
+        raise UsageError(f"c0: {c0!r} is no whole number from 1 to {MOST_C0}")
+    if not (golden is None or (isinstance(golden, Mapping) and all(isinstance(key, SupportsIndex) for key in golden))):
+        raise UsageError("golden: expected arrays or paths by the number of their desc, such as {2: array}")
     indices: Mapping[Any, str | int] = at if isinstance(at, Mapping) else {} if at is None else {None: at}
     options = Options(
         Criteria(rtol, atol, max_bad, cann=tolerance == "cann"),
         {desc: _parsed("at", parse_at, str(index)) for desc, index in indices.items()},
         None if dtype is None else _parsed("dtype", parse_element, getattr(dtype, "__name__", str(dtype))),
-        None if shape is None else tuple(map(operator.index, shape if isinstance(shape, Iterable) else [shape])),
+        None if shape is None else _shape(shape),
         Layout(layout == "nz", c0),
         _numbers("occurrence", occurrence),
     )
@@ -116,13 +118,20 @@ def compare(
                 capture.add(item, item if isinstance(item, Record) and selection.admits(item, capture.buffer) else None)
         return capture
 
-    arrays = [(desc, _side(f"golden[{desc}]", array)) for desc, array in (golden or {}).items()]
+    arrays = [(int(desc), _side(f"golden[{desc}]", array)) for desc, array in (golden or {}).items()]
     sides = _side("actual", actual), None if expected is None else _side("expected", expected)
     return Result(compare_inputs(*sides, arrays, options, read), inputs)
 
 
 def _side(name: str, value: object) -> Side:
     return os.fsdecode(value) if isinstance(value, str | os.PathLike) else from_object(name, value)
+
+
+def _shape(shape: int | Sequence[int]) -> tuple[int, ...]:
+    try:
+        return tuple(map(operator.index, shape if isinstance(shape, Iterable) else [shape]))
+    except TypeError:
+        raise UsageError(f"shape: expected lengths such as (20, 40), not {shape!r}") from None
 
 
 def _parsed(name: str, parse: Callable[[str], _Parsed], text: str) -> _Parsed:

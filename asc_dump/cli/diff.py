@@ -16,7 +16,7 @@ from asc_dump.analysis.diff.capture import Capture
 from asc_dump.analysis.diff.differences import Comparison
 from asc_dump.analysis.diff.golden import At, Options, parse_at
 from asc_dump.analysis.diff.inputs import compare_inputs
-from asc_dump.analysis.diff.placing.placer import Layout
+from asc_dump.analysis.diff.placing.placer import MOST_C0, Layout
 from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.analysis.selection import IndexSet
 from asc_dump.cli import options as shared
@@ -31,7 +31,6 @@ from asc_dump.render import escape, jsonl
 from asc_dump.render.diff import report
 
 _DESC = re.compile(r"\s*(0x[0-9a-f]{1,16}|[-+]?\d{1,20})\s*=(.*)", re.IGNORECASE | re.DOTALL)
-_MOST_C0 = 4096
 
 
 def _after_desc(text: str) -> tuple[int | None, str]:
@@ -80,7 +79,7 @@ def _shape(text: str) -> tuple[int, ...]:
 )
 @click.option(
     "--c0",
-    type=click.IntRange(1, _MOST_C0),
+    type=click.IntRange(1, MOST_C0),
     metavar="N",
     help="Columns of a fractal. Default: 16 in L0C, else 32 bytes.",
 )

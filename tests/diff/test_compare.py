@@ -73,6 +73,11 @@ def test_ok_is_the_command_s_exit_code_of_0():
         {"dtype": "str"},
         {"layout": "zn"},
         {"c0": 0},
+        {"c0": 10**30},
+        {"rtol": "1"},
+        {"shape": "4,64"},
+        {"golden": [1, 2]},
+        {"golden": {"2": "golden.npy"}},
         {"block": "x"},
     ],
     ids=str,
@@ -83,7 +88,7 @@ def test_a_wrong_argument(options):
 
 
 def test_inputs_that_cannot_be_used():
-    for sides in (("absent", "absent"), (ARRAY, "absent"), (ARRAY, ["text"])):
+    for sides in (("absent", "absent"), (ARRAY, "absent"), (ARRAY, ["text"]), (ARRAY, [[1], [1, 2]])):
         with pytest.raises(asc_dump.InputError):
             asc_dump.compare(*sides)
     with pytest.raises(ValueError, match="EXPECTED"):

@@ -76,3 +76,12 @@ def test_an_array_of_several_pieces(pattern, change):
     (found,) = differences("actual.npy", "expected.npy")
     assert found.get("pattern") == pattern
     assert found["count"] == np.count_nonzero(~np.isclose(change(array).astype(float), array.astype(float), 1e-3, 1e-4))
+
+
+@pytest.mark.parametrize(("block", "source"), [(1, 0), (0, 2)])
+def test_another_block_s_values_are_not_stale(block, source):
+    array = numbers(3, 32)
+    rows = [array[source if row == block else row] for row in range(3)]
+    path = dump([*enumerate(numbers(3, 32, seed=1)), *enumerate(rows)])
+    (found,) = differences(path, golden(array), "--occurrence", "1")
+    assert (found["block"][0], found.get("pattern") == "stale") == (block, False)

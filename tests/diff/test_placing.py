@@ -266,3 +266,17 @@ def test_a_log_is_placed_like_its_dump():
     binary = dump([(block, tile[:32]) for block, tile in enumerate(spoilt(ARRAY, (7, 3)))])
     Path("run.log").write_bytes(run("decode", binary).out)
     assert bad_elements("run.log", golden(ARRAY), "--at", "auto") == [(1, [7, 3])]
+
+
+@pytest.mark.parametrize(("value", "blocks", "wrong"), [(3.5, 2, [1]), (3.5, 2, [0, 1]), (0, 3, [2])])
+def test_auto_does_not_take_a_wrong_tail_for_padding(value, blocks, wrong):
+    array = np.full((blocks, 120), value, np.float32)
+    path = dump(enumerate(spoilt(array, (wrong, slice(112, None)))))
+    assert bad_elements(path, golden(array), "--at", "auto") == [(8, [block, 112]) for block in wrong]
+
+
+def test_padding_beside_a_gap_gets_a_warning():
+    array = numbers(4, 64)
+    args = ["diff", dump(enumerate(array)), golden(array), "--at"]
+    assert "left out 252 dumped elements as padding" in run(*args, "block, 0").err
+    assert "padding" not in run(*args, "block, :").err

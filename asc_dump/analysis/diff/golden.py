@@ -140,6 +140,8 @@ class _Overlay:
             wrong = int(np.count_nonzero(self._is_wrong))
             if remark := advice.on_differences(self._tiles, self._target, self._index, wrong):
                 result.warnings.append(f"{_subject(self._tiles)}: {remark}")
+        if self._padding and covered < golden.size and not (is_filtered or self._target.layout.nz):
+            result.warnings.append(f"{_subject(self._tiles)}: {advice.on_padding(self._padding, golden)}")
         at = self._index.text if self._index else None
         result.coverages.append(
             Coverage(self._form.desc, golden.name, golden.size, covered, self._padding, at, is_filtered, picture)

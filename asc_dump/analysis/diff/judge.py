@@ -14,6 +14,7 @@ from asc_dump.analysis.diff.coverage import Picture, Stretches
 from asc_dump.analysis.diff.differences import Comparison, Difference, Outcome
 from asc_dump.analysis.diff.pairs import Pair, Piece
 from asc_dump.analysis.diff.patterns import BadTensor
+from asc_dump.analysis.diff.tiles import Tile
 from asc_dump.analysis.diff.tolerance import Tally, Tolerance, errors_of
 
 MOST_PATTERNS = 1000  # bad tensors of one desc whose pattern is sought
@@ -95,7 +96,7 @@ class Judge:
                 continue
             pattern = None
             if described < MOST_PATTERNS:
-                previous = pair_at(suspect.row - 1) if pair.tile.n else None
+                previous = _previous(pair.tile, pair_at)
                 pattern = BadTensor(pair, previous, suspect.tolerance, bad.total, bad.first).pattern()
             remarks = filter(None, [suspect.remark, pattern and pattern.finding])
             difference = bad.difference(pair, frame, list(remarks), pattern.name if pattern else None)
@@ -117,6 +118,12 @@ class Judge:
                 covered.add(piece.elements)
             picture.limit_to(covered)
             self._result.earliest = difference, picture
+
+
+def _previous(tile: Tile, pair_at: Callable[[int], Pair | None]) -> Pair | None:
+    """The one that its block dumped just before it, unless a filter has taken that out of the table."""
+    pair = pair_at(tile.row - 1) if tile.row and tile.n else None
+    return pair if pair and (pair.tile.block, pair.tile.occurrence) == (tile.block, tile.occurrence - 1) else None
 
 
 class _BadElements(NamedTuple):

@@ -192,7 +192,11 @@ def from_object(name: str, value: object) -> Array:
         return from_torch(name, value)
     if isinstance(value, bytes | bytearray):
         return raw(name, Memory(bytes(value)))
-    return from_numpy(name, np.asarray(value))
+    try:
+        array = np.asarray(value)
+    except ValueError as error:  # rows of different lengths, for one
+        raise InputError(name, f"numpy can make no array of it: {error}") from error
+    return from_numpy(name, array)
 
 
 def raw(name: str, memory: Memory) -> Array:

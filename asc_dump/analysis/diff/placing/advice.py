@@ -80,6 +80,14 @@ def on_differences(tiles: Tiles, target: Target, index: Index | None, wrong: int
     return f"the tensors were {placed}, but their values fit --at '{inference.at.text}'"
 
 
+def on_padding(count: int, golden: Array) -> str:
+    """Padding beside gaps is also what too small a place gives, or one that is off by some elements."""
+    return (
+        f"the comparison left out {wording.count(count, 'dumped element')} as padding, "
+        f"although a part of {golden.name} was not covered"
+    )
+
+
 def _two_core_types(tiles: Tiles) -> str | None:
     core_types = sorted({form.core_type for form in tiles.forms} - {""})
     if len(core_types) < 2:

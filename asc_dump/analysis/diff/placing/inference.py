@@ -25,6 +25,7 @@ class Inference(NamedTuple):
     matched: int  # sampled tensors that it puts where most of their values agree
     sampled: int
     score: float
+    evidence: int  # sampled elements that agree, and say something about their place
     has_rival: bool = False  # the golden data repeats, so that another rule does as well
     is_crowded: bool = False  # it puts several tensors in one place, which is likelier a fault than a layout
 
@@ -62,6 +63,7 @@ class _Sample:
         self._turns = len(np.unique(self._names["block"] * (self._names["n"].max() + 1) + self._names["n"]))
         values, counts = np.unique(golden.take(np.array(spread(golden.size, _SAMPLED_ELEMENTS))), return_counts=True)
         self._background = values[[counts.argmax()]]
+        self._is_constant = len(values) == 1 and bool(values[0])  # a sample of zeros may be of sparse data
 
     def best(self) -> Inference | None:
         rules = map(self._without_padding, usual_rules(self._tiles, self._size))
@@ -131,19 +133,22 @@ class _Sample:
     def _tried(self, rule: Rule) -> Inference:
         index = rule.as_index(self._golden.shape)
         placer = self._target.placer(self._tiles, index)
-        shares = []
+        shares, evidence = [], 0
         for row, tensor, elements in zip(self._rows, self._tensors, self._elements):
             tile = self._tiles[row]
             piece = Pair(tile, tensor, self._golden, placer.place(tile)).piece(elements)
             # To agree on the commonest value, such as zero in sparse data, says little about the place.
             is_bad = ~agree(piece.actual, piece.expected, self._target.tolerance)
             is_telling = is_bad | ~agree(self._background.repeat(len(is_bad)), piece.expected, Tolerance())
+            is_telling |= self._is_constant
+            evidence += int(is_telling.sum() - is_bad.sum())
             shares.append(1 - is_bad.sum() / max(1, is_telling.sum()) if len(is_bad) else 0)
-        return Inference(index, sum(share > 0.5 for share in shares), len(shares), float(sum(shares)))
+        return Inference(index, sum(share > 0.5 for share in shares), len(shares), float(sum(shares)), evidence)
 
 
 def _better(best: Inference | None, other: Inference) -> Inference:
-    return other if not best or other.score > best.score + _MARGIN else best
+    """A rule must make more elements agree. It is no better for pushing the bad ones over an edge, as padding."""
+    return other if not best or (other.score > best.score + _MARGIN and other.evidence > best.evidence) else best
 
 
 def _is_perfect(inference: Inference | None) -> bool:

@@ -16,6 +16,7 @@ from asc_dump.analysis.diff.tiles import Form, Tile, Tiles
 from asc_dump.analysis.diff.tolerance import Tolerance
 from asc_dump.errors import UsageError
 
+MOST_C0 = 4096
 _CUBE_C0 = 16
 
 
