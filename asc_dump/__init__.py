@@ -1,6 +1,7 @@
 """Decode the debug output of Ascend C kernels: `for record in asc_dump.read(path)`.
 
 Names are loaded on first use, so that the command line is ready for Ctrl-C before anything slow is imported.
+PYTEST_DONT_REWRITE keeps pytest, which loads our plugin, from warning if the package was imported before it.
 """
 
 from __future__ import annotations

@@ -99,10 +99,28 @@ def test_importing_the_package_does_not_load_numpy():
     subprocess.run([sys.executable, "-c", "import asc_dump, sys; assert 'numpy' not in sys.modules"], check=True)
 
 
+USER_TESTS = """
+import unittest
+import asc_dump
+
+def test_unrelated():
+    exec("assert 0", {}, type("Names", (dict,), {"values": None})())
+
+def test_it():
+    assert asc_dump.compare([1.0, 2, 3], [1.0, 5, 3]).ok
+
+class Case(unittest.TestCase):
+    def test_it(self):
+        result = asc_dump.compare([1.0], [7.0])
+        self.assertTrue(result.ok)
+"""
+
+
 def test_a_failed_assert_shows_the_whole_report():
-    test = "import asc_dump\ndef test_it():\n    assert asc_dump.compare([1.0, 2, 3], [1.0, 5, 3]).ok\n"
-    command = [sys.executable, "-m", "pytest", "-p", "asc_dump.pytest_plugin", save(test, "test_it.py")]
+    command = [sys.executable, "-m", "pytest", "-p", "asc_dump.pytest_plugin", save(USER_TESTS, "test_it.py")]
     done = subprocess.run(
         command, capture_output=True, text=True, env={**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     )
+    assert "3 failed" in done.stdout
     assert str(asc_dump.compare([1.0, 2, 3], [1.0, 5, 3])) in done.stdout
+    assert str(asc_dump.compare([1.0], [7.0])) in done.stdout
