@@ -90,11 +90,12 @@ def test_a_log_s_values_are_rounded_back_to_their_type(name):
 
 def test_a_shape_smaller_than_the_dump_hides_values_from_a_log():
     log = log_of(*(dumps.tensor(row, 2, shape=(2, 8)) for row in ARRAY))
-    for expected in (log, "dump.bin", golden(ARRAY)):
-        result = run("diff", log, expected)
+    for expected in ([log], ["dump.bin"], [golden(ARRAY), "--at", "n, :"]):
+        result = run("diff", log, *expected)
         assert (result.code, "192 elements could not be compared" in result.err) == (0, True)
     assert differences("dump.bin", log) == []
-    assert bad_elements(log, golden(spoilt(ARRAY, (2, 15)))) == [(1, [2, 15])]
+    assert bad_elements(log, golden(spoilt(ARRAY, (2, 15)))) == [(1, [2, 15]), (192, None)]
+    assert bad_elements(log, golden(spoilt(ARRAY, (2, 16)))) == [(192, None)]
     log_of(*(dumps.tensor(row, 2, shape=(2, 8)) for row in spoilt(ARRAY, (2, 15))))
     good = save(dumps.vector_stream(*(dumps.tensor(row, 2, shape=(2, 8)) for row in ARRAY)), "good")
     assert bad_elements(log, good) == bad_elements(good, log) == [(1, [1, 7])]

@@ -119,7 +119,7 @@ class _Overlay:
         self._tally = Tally(target.tolerance)
         self._covered = Stretches()
         self._has_overlap, self._is_wrong = np.zeros((2, len(tiles)), bool)
-        self._padding = 0
+        self._padding = self._hidden = 0
 
     def compare(self, max_bad: float, *, is_filtered: bool) -> None:
         result, golden, judge = self._result, self._target.golden, Judge(self._result, max_bad)
@@ -140,6 +140,10 @@ class _Overlay:
             wrong = int(np.count_nonzero(self._is_wrong))
             if remark := advice.on_differences(self._tiles, self._target, self._index, wrong):
                 result.warnings.append(f"{_subject(self._tiles)}: {remark}")
+        if self._hidden and not self._index:  # joined tensors must cover the golden data
+            result.differences.append(Difference(advice.on_hidden(self._hidden), self._hidden, self._form.desc))
+        elif self._hidden:
+            result.hidden[self._form.desc] += self._hidden
         if self._padding and covered < golden.size and not (is_filtered or self._target.layout.nz):
             result.warnings.append(f"{_subject(self._tiles)}: {advice.on_padding(self._padding, golden)}")
         at = self._index.text if self._index else None
@@ -162,8 +166,7 @@ class _Overlay:
                 yield tile.row, piece
             judge.note(pair, self._target.tolerance, compared)
             self._has_overlap[tile.row] = compared
-            if tile.form.hidden:
-                self._result.hidden[tile.form.desc] += tile.form.hidden
+            self._hidden += tile.form.hidden
             if compared or not self._index:  # a joined tensor can be all NZ padding
                 self._padding += tile.form.present - compared
             else:

@@ -80,6 +80,13 @@ def on_differences(tiles: Tiles, target: Target, index: Index | None, wrong: int
     return f"the tensors were {placed}, but their values fit --at '{inference.at.text}'"
 
 
+def on_hidden(count: int) -> str:
+    return (
+        f"{wording.count(count, 'element')} could not be compared; a log leaves out what lies beyond a tensor's shape; "
+        "give --at to compare only the rest"
+    )
+
+
 def on_padding(count: int, golden: Array) -> str:
     """Padding beside gaps is also what too small a place gives, or one that is off by some elements."""
     return (
