@@ -216,3 +216,11 @@ def test_a_guess_is_told_however_many_sure_copies_come_before_it():
     lines = run("decode", save(stream(*(record for part in [*sure, guessed] for record in part)))).err.splitlines()
     assert ["guess" in line for line in lines if "resent:" in line] == [False] * 9 + [True]
     assert "may be missing or doubled" in run("inspect", "dump.bin").text
+
+
+@pytest.mark.parametrize("changed", [None, 1, 7, 150, 298, 299])
+def test_a_long_window_is_a_copy_only_if_every_record_recurs(changed):
+    window = [waiting(record) if number % 120 == 0 else record for number, record in enumerate(numbered(300))]
+    again = [simt("line %d\n", -1, thread=n) if n == changed else record for n, record in enumerate(numbered(300))]
+    found = read(stream(*window, *again))
+    assert len(texts(found)) == (300 if changed is None else 597)

@@ -8,15 +8,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
+
 from asc_dump.limits import KIB, MAX_RING, MIB
 from asc_dump.reader import framing
 from asc_dump.reader.duplicates.record_index import RecordIndex
 from asc_dump.reader.source import Source, Span
 from asc_dump.wire import codes
-from asc_dump.wire.dialects import HEAD, SIMT, WORD
+from asc_dump.wire.dialects import HEAD, SIMT, WORD, read_head
 
 _TYPE_SIZE = HEAD.fields["type"].size
 _TRIES_FOR_ANOTHER = 16
+_FINISHED_TYPES = SIMT.layouts.keys() - {codes.WAIT}
+_FEW_BYTES, _AT_ONCE = 512, 8 * KIB  # to compare: too few to be worth it, and the most at a time
 
 
 class _Budget:
@@ -100,4 +104,23 @@ class CopyFinder:
             if span.read(start, length) != span.read(start + distance, length):
                 return False
             position += size
+            if extent and not skipped and end - position > _FEW_BYTES:
+                size = _equal_records(span, position, min(end - position, _AT_ONCE), distance)
+                budget.spent += size
+                position += size
         return True
+
+
+def _equal_records(span: Span, position: int, size: int, distance: int) -> int:
+    """The size of the finished records from `position` on that recur unchanged. Most do, and need no closer look."""
+    size -= size % WORD
+    data, copy = span.read(position, size), span.read(position + distance, size)
+    if data != copy:
+        size = WORD * int((np.frombuffer(data, "<u8") != np.frombuffer(copy, "<u8")).argmax())
+    at = 0
+    while at < size:
+        code, length = read_head(data, at)
+        if code not in _FINISHED_TYPES or length % WORD or at + HEAD.size + length > size:
+            break
+        at += HEAD.size + length
+    return at
