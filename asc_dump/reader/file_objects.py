@@ -5,9 +5,9 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Iterator
-from typing import Protocol
+from typing import IO, Protocol, cast
 
-from asc_dump.errors import InputError
+from asc_dump.errors import InputError, NotADump
 from asc_dump.reader.events import Event
 from asc_dump.reader.inputs import read_file
 from asc_dump.reader.source import PipeSource
@@ -25,6 +25,8 @@ def read_file_object(file: Readable, *, keep_resent: bool) -> Iterator[Event]:
     name = os.fsdecode(name) if name and isinstance(name, str | bytes | os.PathLike) else "<file>"
     borrowed = _Borrowed(file)
     for event in read_file(name, lambda _: PipeSource(name, borrowed), keep_resent=keep_resent, in_folder=False):
+        if isinstance(event, NotADump) and not borrowed.has_given and _position(file):
+            event = NotADump(name, "the file stands at its end; call seek(0) first")
         if not (borrowed.failure and isinstance(event, InputError)):
             yield event
     if borrowed.failure:
@@ -33,19 +35,29 @@ def read_file_object(file: Readable, *, keep_resent: bool) -> Iterator[Event]:
         yield error
 
 
+def _position(file: Readable) -> int:
+    try:
+        return cast("IO[bytes]", file).tell()
+    except (AttributeError, OSError, ValueError):  # a bare reader, a pipe, or a closed file
+        return 0
+
+
 class _Borrowed:
     """It leaves the file open. A failure ends the data, so that the records before it are still read."""
 
     def __init__(self, file: Readable) -> None:
         self.failure: Exception | None = None
+        self.has_given = False
         self._read = getattr(file, "read1", file.read)
 
     def read1(self, size: int, /) -> bytes:
         try:
-            return self._read(size)
+            data = self._read(size)
         except Exception as error:  # each decompressor has errors of its own: EOFError, zlib.error, LZMAError
             self.failure = error
             return b""
+        self.has_given |= bool(data)
+        return data
 
     def close(self) -> None:
         pass

@@ -54,3 +54,10 @@ def test_a_cut_archive_gives_its_records_and_then_an_error():
 def test_a_text_file_is_refused():
     with pytest.raises(TypeError, match="'rb'"):
         list(asc_dump.read(io.StringIO("line\n")))
+
+
+def test_a_file_that_was_not_rewound_is_not_called_empty():
+    file = io.BytesIO()
+    file.write(b"a line\n")
+    with pytest.raises(asc_dump.NotADump, match=r"seek\(0\)"):
+        list(asc_dump.read(file))
