@@ -280,3 +280,18 @@ def test_padding_beside_a_gap_gets_a_warning():
     args = ["diff", dump(enumerate(array)), golden(array), "--at"]
     assert "left out 252 dumped elements as padding" in run(*args, "block, 0").err
     assert "padding" not in run(*args, "block, :").err
+
+
+def test_each_bad_tensor_s_figures_are_numpy_s():
+    sizes = [5, 70_000, *[32] * 300, 40_000]
+    array = numbers(sum(sizes)).astype(np.float32)
+    actual = array + (np.random.default_rng(1).random(len(array)) < 0.02) * np.float32(3) * np.abs(array[::-1])
+    actual[:40_000] = array[:40_000]
+    tiles, wanted = (np.split(side, np.cumsum(sizes)[:-1]) for side in (actual, array))
+    errors = [np.abs(tile.astype(float) - right) for tile, right in zip(tiles, wanted)]
+    found = differences(dump((0, tile) for tile in tiles), golden(array), "--rtol", "0", "--atol", "0")
+    assert [(d["occurrence"], d["count"], d["first"], d["max_abs_error"]) for d in found] == [
+        (n, np.count_nonzero(error), np.flatnonzero(error)[0], error.max())
+        for n, error in enumerate(errors)
+        if error.any()
+    ]

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump import wording
+from asc_dump.analysis.diff.bad_elements import BadElements, bad_elements
 from asc_dump.analysis.diff.coverage import Picture, Stretches
 from asc_dump.analysis.diff.differences import Comparison, Difference, Outcome
 from asc_dump.analysis.diff.pairs import Pair, Piece
@@ -18,6 +18,7 @@ from asc_dump.analysis.diff.tiles import Tile
 from asc_dump.analysis.diff.tolerance import Tally, Tolerance, errors_of
 
 MOST_PATTERNS = 1000  # bad tensors of one desc whose pattern is sought
+_EXAMINED_AT_ONCE = 256  # tensors
 
 
 class Suspect(NamedTuple):
@@ -89,11 +90,8 @@ class Judge:
     ) -> None:
         """`frame` is the word for the array that coordinates refer to, and `picture` is of that array."""
         described = 0
-        for suspect in sorted(suspects):
-            pair = pair_at(suspect.row)
-            assert pair
-            if not (bad := _BadElements.of(pair, suspect.tolerance, picture)):
-                continue
+        pairs = ((suspect, pair) for suspect in sorted(suspects) if (pair := pair_at(suspect.row)))
+        for suspect, pair, bad in _examined(pairs, picture):
             pattern = None
             if described < MOST_PATTERNS:
                 previous = _previous(pair.tile, pair_at)
@@ -120,68 +118,17 @@ class Judge:
             self._result.earliest = difference, picture
 
 
+def _examined(
+    pairs: Iterable[tuple[Suspect, Pair]], picture: Picture | None
+) -> Iterator[tuple[Suspect, Pair, BadElements]]:
+    """Those that have bad elements. Neighbours of one tolerance and type are examined together, which is quicker."""
+    for (tolerance, _), alike in groupby(pairs, lambda item: (item[0].tolerance, item[1].actual.element.name)):
+        while some := list(islice(alike, _EXAMINED_AT_ONCE)):
+            for number, bad in bad_elements([pair for _, pair in some], tolerance, picture).items():
+                yield *some[number], bad
+
+
 def _previous(tile: Tile, pair_at: Callable[[int], Pair | None]) -> Pair | None:
     """The one that its block dumped just before it, unless a filter has taken that out of the table."""
     pair = pair_at(tile.row - 1) if tile.row and tile.n else None
     return pair if pair and (pair.tile.block, pair.tile.occurrence) == (tile.block, tile.occurrence - 1) else None
-
-
-class _BadElements(NamedTuple):
-    compared: int
-    total: int
-    wild: int
-    largest: tuple[float, float]  # errors: absolute, relative
-    first: int
-    position: int  # of the first, in the expected array
-    actual: np.generic
-    expected: np.generic
-
-    @classmethod
-    def of(cls, pair: Pair, tolerance: Tolerance, picture: Picture | None) -> _BadElements | None:
-        compared, total, wild, largest, first = 0, 0, 0, (0.0, 0.0), None
-        for piece in pair.pieces():
-            errors = errors_of(piece.actual, piece.expected, tolerance)
-            bad = np.flatnonzero(errors.bad)
-            compared, total, wild = compared + len(errors.bad), total + len(bad), wild + int(errors.wild.sum())
-            absolute, relative = errors.largest()
-            largest = max(largest[0], absolute), max(largest[1], relative)
-            if len(bad) and not first:
-                at = bad[0]
-                first = piece.elements.item(at), piece.positions.item(at), piece.actual[at], piece.expected[at]
-            if len(bad) and picture:
-                picture.add_bad(piece.positions[bad])
-        return cls(compared, total, wild, largest, *first) if first else None
-
-    def difference(self, pair: Pair, frame: str, remarks: list[str], pattern: str | None) -> Difference:
-        shape = pair.expected.shape
-        coordinates = tuple(self.position // math.prod(shape[axis + 1 :]) % shape[axis] for axis in range(len(shape)))
-        clauses = [
-            f"{self.total:,} of {wording.count(self.compared, 'element')} differ, the first at index {self.first}, "
-            f"{frame}coordinates {list(coordinates)}: actual {_value(self.actual)}, expected {_value(self.expected)}",
-            f"largest error {self.largest[0]:.6g} absolute, {self.largest[1]:.6g} relative",
-            *[f"{self.wild:,} NaN or infinite on one side only"] * bool(self.wild),
-            *remarks,
-        ]
-        return Difference.about(
-            pair.tile,
-            "; ".join(clauses),
-            self.total,
-            first=self.first,
-            coordinates=coordinates,
-            actual=_plain(self.actual),
-            expected=_plain(self.expected),
-            max_abs_error=self.largest[0],
-            max_rel_error=self.largest[1],
-            pattern=pattern,
-        )
-
-
-def _plain(number: np.generic) -> object:
-    """A long double is its own `item`."""
-    value = number.item()
-    return (complex(value) if np.iscomplexobj(value) else float(value)) if isinstance(value, np.inexact) else value
-
-
-def _value(number: np.generic) -> str:
-    """Enough digits to tell it from its neighbours."""
-    return f"{number.item():.9g}" if isinstance(number, np.float16 | np.float32) else str(number.item())

@@ -72,11 +72,10 @@ class Errors(NamedTuple):
     absolute: NDArray[Any]
     magnitude: NDArray[Any]  # of the expected value
 
-    def largest(self) -> tuple[float, float]:
-        """The absolute error and the relative."""
+    @property
+    def relative(self) -> NDArray[Any]:
         with np.errstate(all="ignore"):
-            relative = np.where(self.absolute > 0, self.absolute / self.magnitude, 0)
-        return float(self.absolute.max()), float(relative.max())
+            return np.where(self.absolute > 0, self.absolute / self.magnitude, 0)
 
 
 def errors_of(actual: NDArray[Any], expected: NDArray[Any], tolerance: Tolerance) -> Errors:
