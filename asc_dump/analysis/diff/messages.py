@@ -41,7 +41,8 @@ def diff_messages(result: Comparison, actual: Transcript, expected: Transcript) 
         seconds = np.flatnonzero(~keys.changes([key[rows] for key in _turn_keys(table)]))
         result.messages += len(seconds)
         agreeing = seconds[hashing.equal(table["text"][rows[seconds - 1]], table["text"][rows[seconds]])]
-        odd.add(table.take(np.delete(rows, np.concatenate([agreeing - 1, agreeing]))))
+        for part in in_parts([table.take(np.delete(rows, np.concatenate([agreeing - 1, agreeing])))]):
+            odd.add(part)
     for (_, block, thread), messages in groupby(_one_by_one(map(_with_surplus, odd)), lambda message: message.writer):
         result.differences.append(_difference(block, thread, messages))
 
