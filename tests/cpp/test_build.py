@@ -39,6 +39,11 @@ def test_a_compile_error_has_the_users_line(each_compiler):
     assert "\n    5 |     asc_lacking(x);\n" in outcome.err
 
 
+def test_a_file_with_no_main(each_compiler):
+    outcome = run("simulate", ROOT / "samples/scale.asc")
+    assert outcome.code == 2 and "scale.asc has no main" in outcome.err
+
+
 def test_the_vector_units_get_one_sentence(each_compiler):
     body = "  AscendC::TPipe pipe;\n  DataCopy(a, b, 8);\n"
     source = f'#include "kernel_operator.h"\n\n__global__ __aicore__ void k() {{\n{body}}}'

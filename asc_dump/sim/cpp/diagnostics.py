@@ -14,6 +14,7 @@ from asc_dump.sim.cpp.compiler import ToolFailed
 from asc_dump.sim.cpp.rewrite.tokens import sections
 
 _ERROR = re.compile(r"^(.+?):(\d+): error: .*", re.MULTILINE)
+_NO_MAIN = re.compile(r"undefined (?:reference to|symbol:) \W?main\b")
 
 # What only the vector and cube units can do.
 _OTHER_UNITS = re.compile(
@@ -27,10 +28,13 @@ def explained(source: str, preprocessed: list[str]) -> Iterator[None]:
     try:
         yield
     except ToolFailed as failure:
-        raise BuildError(
-            _use_of_other_units(preprocessed, str(failure))
-            or f"{source} does not compile:\n{_with_source_lines(str(failure))}"
-        ) from None
+        messages = str(failure)
+        if _NO_MAIN.search(messages):
+            raise BuildError(
+                f"{source} has no main; name the program's other sources too, or launch a kernel with cpp_kernel"
+            ) from None
+        other_units = _use_of_other_units(preprocessed, messages)
+        raise BuildError(other_units or f"{source} does not compile:\n{_with_source_lines(messages)}") from None
     except OSError as error:
         raise BuildError(f"cannot build {source}: {error}") from error
 
