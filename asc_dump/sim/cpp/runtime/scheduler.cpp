@@ -94,6 +94,12 @@ Team& scalar_team = *new Team;
 Team& simt_team = *new Team;
 
 bool Team::run(dim3 shape, Closure body) {
+    // An idle fiber may keep the address of `current` in a register, and each host thread has its own.
+    if (static Thread** last_host = nullptr; std::exchange(last_host, &current) != &current) {
+        for (Fiber* fiber : idle_fibers) {
+            fiber->restart(run_bodies);
+        }
+    }
     Team* outer = running;
     Thread* starter = current;
     Site started_from = starter ? starter->site() : 0;
