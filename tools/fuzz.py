@@ -26,7 +26,7 @@ from asc_dump.analysis.diff.placing.index import parse_index
 from asc_dump.printf import numerals
 from asc_dump.printf.format import parse
 from asc_dump.reader import walk
-from asc_dump.sim.cpp.rewrite import rewrite
+from asc_dump.sim.cpp.building.rewrite import rewrite
 from tests import dumps
 from tests.containers.test_bad_input import SPECIMENS
 from tests.logs import lines, test_exception_dump, test_fault_forms, test_plog_copies

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from asc_dump.sim.cpp import build, cache
-from asc_dump.sim.cpp.compiler import find_compiler
+from asc_dump.sim.cpp.building import build, cache
+from asc_dump.sim.cpp.building.compiler import find_compiler
 from tests.cpp.compilers import needs_compiler
 from tests.running import COMMAND, ROOT, run, save, spawn
 

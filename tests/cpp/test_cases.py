@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from asc_dump.sim.cpp.compiler import find_compiler
+from asc_dump.sim.cpp.building.compiler import find_compiler
 from tests.cpp.compilers import needs_compiler
 from tests.running import run
 

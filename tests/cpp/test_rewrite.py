@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from asc_dump.sim.cpp.rewrite import rewrite
+from asc_dump.sim.cpp.building.rewrite import rewrite
 
 
 def squeezed(text):

@@ -9,9 +9,9 @@ from typing import Any
 
 from asc_dump import wording
 from asc_dump.errors import LaunchError
-from asc_dump.sim.cpp.build import build
-from asc_dump.sim.cpp.launch import BOUND_DECLARATION, CppLaunch
+from asc_dump.sim.cpp.building.build import build
 from asc_dump.sim.cpp.request import Argument, bytes_of, request_file
+from asc_dump.sim.cpp.running.launch import BOUND_DECLARATION, CppLaunch
 from asc_dump.sim.cpp.signature import read_signature
 from asc_dump.sim.device import Device, LaunchResult
 from asc_dump.sim.limits import MAX_THREADS, check_shared_memory, launch_shape

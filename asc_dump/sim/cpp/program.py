@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from asc_dump.sim.cpp.build import build
-from asc_dump.sim.cpp.launch import CppLaunch
+from asc_dump.sim.cpp.building.build import build
+from asc_dump.sim.cpp.running.launch import CppLaunch
 from asc_dump.sim.device import Device, KernelFailure
 from asc_dump.sim.interrupts import TimedOut, deadline, stop_signals
 

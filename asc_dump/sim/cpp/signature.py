@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from asc_dump.errors import BuildError
-from asc_dump.sim.cpp.build import Executable
-from asc_dump.sim.cpp.child import Child, Event
-from asc_dump.sim.cpp.rewrite.kernels import functions, pointer_name
-from asc_dump.sim.cpp.rewrite.tokens import Tokens
+from asc_dump.sim.cpp.building.build import Executable
+from asc_dump.sim.cpp.building.rewrite.kernels import functions, pointer_name
+from asc_dump.sim.cpp.building.rewrite.tokens import Tokens
+from asc_dump.sim.cpp.running.child import Child, Event
 from asc_dump.sim.cpp.types import is_number, numpy_type, type_name
 
 _GM_ADDR = ["__gm__", "uint8_t", "*"]

@@ -1,0 +1,20 @@
+"""From preprocessed Ascend C to plain C++, as a pure function. Every token stays on its line.
+
+Text that is not understood is left as it is, so that the compiler reports it.
+"""
+
+from __future__ import annotations
+
+from asc_dump.sim.cpp.building.rewrite.kernels import rewrite_kernels, rewrite_launches
+from asc_dump.sim.cpp.building.rewrite.loops import rewrite_loops
+from asc_dump.sim.cpp.building.rewrite.shared import rewrite_shared_variables
+from asc_dump.sim.cpp.building.rewrite.tokens import Tokens
+
+
+def rewrite(preprocessed: str) -> str:
+    tokens = Tokens(preprocessed)
+    rewrite_loops(tokens)
+    rewrite_shared_variables(tokens)
+    rewrite_kernels(tokens)
+    rewrite_launches(tokens)
+    return tokens.joined()

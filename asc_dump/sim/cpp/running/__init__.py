@@ -1,0 +1,1 @@
+"""Running a built program, and turning its events into records and findings."""

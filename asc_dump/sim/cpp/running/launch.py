@@ -1,0 +1,195 @@
+"""One run of a built program, with all its launches: it answers the runtime, and writes its messages to the ring."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
+
+from asc_dump import wording
+from asc_dump.errors import LaunchError
+from asc_dump.printf.asserts import SIMT_FORMAT
+from asc_dump.sim import arguments as kinds
+from asc_dump.sim import findings, support
+from asc_dump.sim.cpp.building.build import Executable
+from asc_dump.sim.cpp.running.child import Child, Event
+from asc_dump.sim.cpp.running.events import index
+from asc_dump.sim.cpp.running.ledger import Ledger
+from asc_dump.sim.cpp.types import type_name
+from asc_dump.sim.interrupts import TimedOut, shield
+from asc_dump.sim.launch import Launch, Setup
+from asc_dump.sim.limits import check_shared_memory, launch_shape
+from asc_dump.wire import codes, encode
+
+BOUND_DECLARATION = "__launch_bounds__({})"
+
+_SLOT_KINDS = {
+    "i": kinds.INTEGER,
+    "f": kinds.FLOAT,
+    "s": kinds.STRING,
+    "d": "a double, which the device truncates to an integer",
+    "x": "of a type that the device prints as 0",
+}
+_SIGNAL_CAUSES: dict[int, str] = {
+    signal.SIGFPE: "an integer division by zero, or one that overflows",
+    signal.SIGKILL: "perhaps for lack of memory",
+}
+
+
+class CppLaunch(Launch):
+    """With `raises`, a launch that the device would refuse is a `LaunchError`, and else a finding."""
+
+    def __init__(
+        self,
+        executable: Executable,
+        name: str,
+        arguments: Sequence[str],
+        setup: Setup,
+        *,
+        descriptors: Sequence[int] = (),
+        raises: bool = False,
+    ) -> None:
+        super().__init__(name, setup)
+        seed = setup.shuffler.getrandbits(63) + 1 if setup.shuffler else 0
+        options = {"checks": setup.checks, "early_return": setup.early_return}
+        self._start = partial(Child, executable, arguments, seed=seed, descriptors=descriptors, **options)
+        self._executable = executable
+        self._raises = raises
+        self._ledger = Ledger()
+        self._last_origin: Event = {"calls": []}  # where a signal found the program
+        self._overflowed_stack = 0
+        self._is_cut_short = False
+        self._handlers: dict[str, Callable[[Event], object]] = {
+            "start": self._started,
+            "shape": self._check_shape,
+            "progress": self._progress,
+            "done": self._launch_done,
+            "printf": self._printf,
+            "assert": self._assert,
+            "atomic": self._check_atomic,
+            "unchecked": self._unchecked,
+            "tally": self._ledger.add_tally,
+            "signal": self._signalled,
+            "unwound": self._unwound,
+            "out of memory": self._out_of_memory,
+        }
+
+    def run(self) -> None:
+        try:
+            with ExitStack() as closing:
+                with shield:
+                    self._child = closing.enter_context(self._start())
+                self._listen()
+        except TimedOut as timeout:  # again while the program was being stopped, or just as it ended
+            self.timeout = self.timeout or timeout
+        finally:
+            with shield:
+                self._report()
+
+    def _listen(self) -> None:
+        try:
+            status = self._child.listen(self._handle)
+        except (TimedOut, KeyboardInterrupt) as interrupt:
+            self.timeout = interrupt if isinstance(interrupt, TimedOut) else None
+            with shield:
+                self._child.stop(self._handle)
+            raise
+        if status and not self._is_cut_short:
+            self._ledger.add(self._last_origin, findings.Crash, self._cause_of_end(status))
+
+    def _handle(self, events: list[Event]) -> None:
+        for event in events:
+            if self._is_cut_short:
+                break
+            self._handlers.get(event["event"], self._ledger.add_event)(event)
+        self.host.show()
+
+    def _report(self) -> None:
+        if self.timeout:
+            self._ledger.add(self._last_origin, findings.Timeout, self.timeout.seconds)
+        self._ledger.write_to(self.report, self._executable)
+
+    def _started(self, event: Event) -> None:
+        self._ledger.main = event["main"]
+
+    def _check_shape(self, event: Event) -> None:
+        try:
+            grid, _ = launch_shape(
+                (tuple(event["grid"]), tuple(event["block"])), event["launch_bound"], BOUND_DECLARATION
+            )
+            check_shared_memory(event["shared_bytes"] % (1 << 64))
+        except LaunchError as error:
+            if self._raises and "block" not in event["origin"]:
+                raise
+            self._ledger.add(event["origin"], findings.Crash, str(error))
+            return self._child.answer(False)
+        if event["is_vf_call"] and (lack := support.vf_call_lacks(grid)):
+            self._ledger.add(event["origin"], findings.Unsupported, *lack)
+        return self._child.answer(True)
+
+    def _progress(self, event: Event) -> None:
+        if self.setup.progress:
+            self.setup.progress(event["done"], event["total"])
+
+    def _launch_done(self, _: Event) -> None:
+        self._child.answer(True)
+
+    def _printf(self, event: Event) -> None:
+        form = _bytes(event["format"])
+        slots = [_bytes(value) if kind == "s" else value % (1 << 64) for kind, value in event["slots"]]
+        record = self._write(event["origin"], codes.SIMT_PRINTF, form, slots)
+        if complaints := kinds.complaints(form, tuple(_SLOT_KINDS[kind] for kind, _ in event["slots"]), record):
+            self._ledger.add(event["origin"], findings.BadFormat, form, complaints)
+
+    def _assert(self, event: Event) -> None:
+        file, function, condition = (_bytes(event[name]) for name in ("file", "function", "condition"))
+        self._write(event["origin"], codes.SIMT_ASSERT, SIMT_FORMAT, [file, event["line"], function, condition])
+        self.asserted = True
+
+    def _write(self, origin: Event, code: int, form: bytes, slots: list[encode.Slot]) -> bytes:
+        record = encode.simt_message(code, index(origin["block"]), index(origin["thread"]), form, slots)
+        try:
+            if not self.write_simt(record):
+                self._cut_short()
+        except LaunchError as error:
+            self._ledger.add(origin, findings.Crash, str(error))
+            self._cut_short()
+        return record
+
+    def _cut_short(self) -> None:
+        """The device would hang here, so nothing that the program has done since counts."""
+        self._is_cut_short = True
+        self._child.kill()
+
+    def _check_atomic(self, event: Event) -> None:
+        name = type_name(event["type"], event["size"])
+        if lack := support.atomic_lacks(event["operation"], name, in_shared_memory=bool(event["is_shared"])):
+            self._ledger.add(event["origin"], findings.Unsupported, *lack)
+
+    def _unchecked(self, event: Event) -> None:
+        self._ledger.add(event["origin"], findings.ChecksCutShort, event["what"])
+
+    def _signalled(self, event: Event) -> None:
+        self._last_origin, self._overflowed_stack = event["origin"], event["stack_size"]
+
+    def _unwound(self, event: Event) -> None:
+        self._last_origin["calls"] = event["calls"] or self._last_origin["calls"]
+
+    def _out_of_memory(self, event: Event) -> None:
+        self._ledger.add(
+            self._last_origin, findings.Crash, f"the simulator could not get {wording.size(event['size'])} of memory"
+        )
+        self._cut_short()
+
+    def _cause_of_end(self, status: int) -> str:
+        if status > 0:
+            return f"the program exited with {status}"
+        if self._overflowed_stack:
+            return f"a thread has overflowed its stack of {wording.size(self._overflowed_stack)}"
+        cause = f"the program died of signal {-status} ({signal.strsignal(-status)})"
+        return f"{cause}: {_SIGNAL_CAUSES[-status]}" if -status in _SIGNAL_CAUSES else cause
+
+
+def _bytes(field: str) -> bytes:
+    return field.encode("latin-1")
