@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from asc_dump.problem_codes import severity_of
@@ -20,7 +20,7 @@ def as_text(data: bytes) -> str:
     return data.decode(errors="backslashreplace")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Record:
     """Where a record was found and who wrote it. What the container does not store is None."""
 
@@ -33,8 +33,13 @@ class Record:
     block: Index | None = None
     thread: Index | None = None
 
+    def __repr__(self) -> str:
+        """What `dataclass` would generate for each subclass, at a cost to every start-up."""
+        shown = (f"{part.name}={getattr(self, part.name)!r}" for part in fields(self) if part.repr)
+        return f"{type(self).__qualname__}({', '.join(shown)})"
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Message(Record):
     """Text from a kernel. `data` holds the exact bytes."""
 
@@ -55,7 +60,7 @@ class Printf(Message):
     kind = "printf"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Assert(Message):
     """A failed assertion."""
 
@@ -66,7 +71,7 @@ class Assert(Message):
     condition: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Tensor(Record):
     """One DumpTensor call. `values` is flat and read-only; `shape` is a hint that need not match it."""
 
@@ -90,7 +95,7 @@ class Tensor(Record):
         return self.values
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Timestamp(Record):
     """A reading of a core's cycle counter. `name` is the vendor's, for the ids that it reserves."""
 
@@ -102,7 +107,7 @@ class Timestamp(Record):
     name: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Problem(Record):
     """Damage to the dump, a warning, a simulator finding, or a `Fault`."""
 
@@ -120,7 +125,7 @@ class Problem(Record):
         return severity_of(self.code).name
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Fault(Problem):
     """The device, or one of the vendor's debuggers, stopped the kernel. What the log does not tell is None."""
 

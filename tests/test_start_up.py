@@ -11,4 +11,12 @@ def test_decode_loads_neither_rich_nor_the_simulator():
         for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     }
     assert "numpy" in loaded
-    assert not loaded & {"rich", "greenlet", "ml_dtypes", "asc_dump.simt"}
+    assert not loaded & {
+        "rich",
+        "orjson",
+        "asc_dump.reader.containers.legacy",
+        "asc_dump.reader.logs.console",
+        "greenlet",
+        "ml_dtypes",
+        "asc_dump.simt",
+    }

@@ -15,14 +15,14 @@ from asc_dump.records import Assert, Message, Printf, Problem, Record, as_text
 
 _EVERY = range(1 << 32)
 _NUMBER = r"0x[0-9a-f]{1,8}|\d{1,10}"
-_RANGE = re.compile(rf"({_NUMBER})(?:-({_NUMBER})?)?", re.IGNORECASE)
-_ITEM = re.compile(r"[(\[][^)\]]*[)\]]|[^,]+")
+_RANGE = rf"(?i)({_NUMBER})(?:-({_NUMBER})?)?"
+_ITEM = r"[(\[][^)\]]*[)\]]|[^,]+"
 
 
 def _range(text: str) -> range:
     if text == "*":
         return _EVERY
-    if not (match := _RANGE.fullmatch(text)):
+    if not (match := re.fullmatch(_RANGE, text)):
         raise ValueError(f"{text!r} is neither a number nor a range such as 0-3")
     first, last = (int(part, 16 if "x" in part.lower() else 10) for part in (match[1], match[2] or match[1]))
     if last < first:
@@ -37,7 +37,7 @@ class IndexSet(NamedTuple):
 
     @classmethod
     def parse(cls, text: str, axes: int = 3) -> IndexSet:
-        items = _ITEM.findall(text.replace(" ", ""))
+        items = re.findall(_ITEM, text.replace(" ", ""))
         boxes = tuple(tuple(map(_range, re.split("[,:]", item.strip("()[]")))) for item in items)
         if not boxes or max(map(len, boxes)) > axes:
             raise ValueError("expected a list such as 0-3,7" + (" or a coordinate such as (1,2,0)" * (axes > 1)))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 import click
@@ -50,7 +50,7 @@ def decode(
     """
     if follow and (options["fold"] or options["sort"] == "thread"):
         raise click.UsageError("--follow prints records as they come, so it cannot --fold or --sort them")
-    if options["junit"] and is_input(Path(options["junit"]), paths):
+    if options["junit"] and shared.is_input(options["junit"], paths):
         raise click.UsageError("--junit names an input, which the report would replace")
     printer = Printer(options, announce_runs=not follow)
     if follow and "-" not in paths:  # standard input is always read as it comes
@@ -86,9 +86,9 @@ def _remarks(verdict: Verdict, paths: tuple[str, ...], kernel_objects: tuple[str
 
 def _is_empty(path: str, report: str | None) -> bool:
     """Whether it is a folder with no files. An earlier run's report does not count."""
-    own = report and Path(report).resolve()
-    return Path(path).is_dir() and all(
-        isinstance(file, str) and Path(file).resolve() == own for file in files_under(path)
+    own = report and os.path.realpath(report)
+    return os.path.isdir(path) and all(
+        isinstance(file, str) and os.path.realpath(file) == own for file in files_under(path)
     )
 
 
@@ -98,15 +98,6 @@ def _without_output(error: NotADump, is_allowed: bool) -> Note | NotADump:
     if isinstance(error, OnlyPlogs):
         return Note(str(error))
     return Note(f"{error.path}: the folder has no files, so nothing was checked")
-
-
-def is_input(report: Path, paths: tuple[str, ...]) -> bool:
-    """A report may lie among the dumps, where only an earlier report is its to replace."""
-    report, inputs = report.resolve(), [Path(path).resolve() for path in paths]
-    if report.is_file() and any(folder in report.parents for folder in inputs):
-        with report.open("rb") as file:
-            return not file.read(1).startswith(b"<") and file.tell() > 0
-    return report in inputs
 
 
 def _following(paths: tuple[str, ...], keep_resent: bool) -> Iterable[Item]:

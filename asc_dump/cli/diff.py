@@ -20,7 +20,6 @@ from asc_dump.analysis.diff.placing.placer import MOST_C0, Layout
 from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.analysis.selection import IndexSet
 from asc_dump.cli import options as shared
-from asc_dump.cli.decode import is_input
 from asc_dump.cli.session import Session
 from asc_dump.cli.streams import Terminal
 from asc_dump.errors import NotADump
@@ -112,8 +111,8 @@ def diff(actual: str, expected: str | None, golden: tuple[tuple[int, str], ...],
       asc-dump diff bad.bin --golden 2=golden.npy --at auto --block 2
     """
     paths = tuple(filter(None, [actual, expected, *(path for _, path in golden)]))
-    if options["junit"] and is_input(
-        Path(options["junit"]), (*paths, *(path.rpartition(":")[0] or path for path in paths))
+    if options["junit"] and shared.is_input(
+        options["junit"], (*paths, *(path.rpartition(":")[0] or path for path in paths))
     ):
         raise click.UsageError("--junit names an input, which the report would replace")
     reader = _Reader(options, may_be_arrays=not golden)

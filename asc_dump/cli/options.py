@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial, reduce
 from typing import Any, TypeVar
 
@@ -19,8 +20,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 _KINDS = (*KIND_NOUNS, Problem.kind)
 _FAILURES = ("assert", "fault", "damage", "warning")
-_SIZE = re.compile(r"(\d{1,12}(?:\.\d+)?) ?(?:([kmg])i?)?b?", re.IGNORECASE)
-_FREQUENCY = re.compile(r"([\d.e+]+) ?([kmg])?(?:hz)?", re.IGNORECASE)
+_SIZE = r"(?i)(\d{1,12}(?:\.\d+)?) ?(?:([kmg])i?)?b?"
+_FREQUENCY = r"(?i)([\d.e+]+) ?([kmg])?(?:hz)?"
 
 
 class Parsed(click.ParamType):  # type: ignore[type-arg]  # generic only in the newest click
@@ -37,8 +38,8 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]  # generic only in the 
             self.fail(str(error), param, ctx)
 
 
-def _scaled(pattern: re.Pattern[str], unit: int, example: str, text: str) -> float:
-    if not (match := pattern.fullmatch(text)) or not 0 < float(match[1]) < math.inf:
+def _scaled(pattern: str, unit: int, example: str, text: str) -> float:
+    if not (match := re.fullmatch(pattern, text)) or not 0 < float(match[1]) < math.inf:
         raise ValueError(f"{text!r} is not a value such as {example}")
     return float(match[1]) * float(unit ** " kmg".index((match[2] or " ").lower()))
 
@@ -125,3 +126,12 @@ def selection(options: dict[str, Any]) -> Selection:
 
     indices = union("core"), union("block"), union("thread"), union("desc")
     return Selection(words("kind"), *indices, options["grep"], words("core_type"))
+
+
+def is_input(report: str, paths: Iterable[str]) -> bool:
+    """A report may lie among the dumps, where only an earlier report is its to replace."""
+    report, inputs = os.path.realpath(report), list(map(os.path.realpath, paths))
+    if os.path.isfile(report) and any(report.startswith(os.path.join(folder, "")) for folder in inputs):
+        with open(report, "rb") as file:
+            return not file.read(1).startswith(b"<") and file.tell() > 0
+    return report in inputs

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 import click
@@ -118,6 +117,8 @@ class Printer:
             self._write([held] if isinstance(held, bytes) else self._renderer.repeated(held))
 
     def _report_to_ci(self) -> None:
+        from pathlib import Path
+
         from asc_dump import files
         from asc_dump.render import ci
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import groupby
-from pathlib import Path
 
 from asc_dump import wording
 from asc_dump.errors import InputError, NotADump
@@ -53,21 +52,21 @@ def _file_order(name: str) -> tuple[int, int, list[int | str]]:
     return (core[1], _CORE_ORDER.index(core[0]), _natural(name)) if core else (-1, 0, _natural(name))
 
 
-def _enter(folder: Path, roots: list[Path]) -> bool:
+def _enter(folder: str, roots: list[str]) -> bool:
     """A link is followed, and becomes a root, unless it leads to files that are read anyway, as `latest` would."""
-    if folder.is_symlink():
-        target = folder.resolve()
-        if any(target.is_relative_to(root) or root.is_relative_to(target) for root in roots):
+    if os.path.islink(folder):
+        target = os.path.realpath(folder)
+        if any(os.path.commonpath([target, root]) in (target, root) for root in roots):
             return False
         roots.append(target)
-    return not folder.name.startswith(SCRATCH_PREFIX)
+    return not os.path.basename(folder).startswith(SCRATCH_PREFIX)
 
 
 def files_under(folder: str) -> Iterator[str | InputError]:
     errors: list[OSError] = []
-    roots = [Path(folder).resolve()]
+    roots = [os.path.realpath(folder)]
     for parent, folders, names in os.walk(folder, onerror=errors.append, followlinks=True):
-        folders[:] = [name for name in sorted(folders, key=_natural) if _enter(Path(parent, name), roots)]
+        folders[:] = [name for name in sorted(folders, key=_natural) if _enter(os.path.join(parent, name), roots)]
         paths = (os.path.join(parent, name) for name in sorted(names, key=_file_order))
         yield from filter(os.path.isfile, paths)
     yield from (InputError(error.filename, error.strerror or str(error)) for error in errors)

@@ -8,13 +8,14 @@ from asc_dump.records import as_text
 
 DIM, RED, YELLOW, _RESET = b"\x1b[2m", b"\x1b[1;31m", b"\x1b[33m", b"\x1b[0m"
 
+# These patterns are compiled when first used, since most runs need none and they would slow start-up.
 # Controls other than tab and newline, the marks that reorder text, and what XML forbids besides.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 _PLAIN = bytes([*b"\t\n", *range(0x20, 0x7F)])
-_UNDECODED = re.compile("[\udc80-\udcff]+")
+_UNDECODED = "[\udc80-\udcff]+"
 # A GitHub runner obeys `::command` at the start of a line, and `##[command]` anywhere. Azure's is `##vso[`.
-_LINE_COMMAND = re.compile(rb"(?:^|(?<=[\r\n]))((?:[^\S\r\n]|[\x1c-\x1f\x80-\xff])*):(?=:)")
-_INLINE_COMMAND = re.compile(rb"##(?=(?:vso)?\[)")
+_LINE_COMMAND = rb"(?:^|(?<=[\r\n]))((?:[^\S\r\n]|[\x1c-\x1f\x80-\xff])*):(?=:)"
+_INLINE_COMMAND = rb"##(?=(?:vso)?\[)"
 
 
 def _spelled(match: re.Match[str]) -> str:
@@ -24,11 +25,11 @@ def _spelled(match: re.Match[str]) -> str:
 
 def unicode(text: str) -> str:
     """File names can hold bytes that Python could not decode, as lone surrogates, which no strict reader takes."""
-    return _UNDECODED.sub(lambda match: as_text(match[0].encode(errors="surrogateescape")), text)
+    return re.sub(_UNDECODED, lambda match: as_text(match[0].encode(errors="surrogateescape")), text)
 
 
 def visible(text: str) -> str:
-    return _CONTROLS.sub(_spelled, unicode(text))
+    return text if text.isprintable() else re.sub(_CONTROLS, _spelled, unicode(text))
 
 
 def one_line(text: str) -> str:
@@ -52,5 +53,5 @@ def painted(text: bytes, colour: bytes) -> bytes:
 def for_ci(lines: bytes) -> bytes:
     """Defuse workflow commands. The inline escape is JSON's, so a JSON line keeps its meaning."""
     if b"::" in lines:
-        lines = _LINE_COMMAND.sub(rb"\1\\x3a", lines)
-    return _INLINE_COMMAND.sub(rb"#\\u0023", lines)
+        lines = re.sub(_LINE_COMMAND, rb"\1\\x3a", lines)
+    return re.sub(_INLINE_COMMAND, rb"#\\u0023", lines)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from asc_dump import wording
-from asc_dump.analysis.faults import wording as fault_wording
 from asc_dump.analysis.faults.folding import FaultFold
 from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.verdict import Verdict
@@ -20,6 +19,8 @@ def place(problem: Problem) -> str:
 
 
 def _describe_fault(fold: FaultFold) -> str:
+    from asc_dump.analysis.faults import wording as fault_wording
+
     fault = fold.fault
     offset = None if fault.pc_offset is None else f"offset {fault.pc_offset:#x}"
     what = fault_wording.headline(fold)

@@ -15,7 +15,7 @@ from asc_dump.columns.keys import distinct_keys
 from asc_dump.printf import numerals
 from asc_dump.reader.messages import FEW, NONE, Messages
 from asc_dump.records import Assert, Message, Printf, Problem, Record, Tensor, Timestamp
-from asc_dump.render import escape, tensors
+from asc_dump.render import escape
 
 if TYPE_CHECKING:
     from asc_dump.analysis.arrangement import Repeated
@@ -60,7 +60,9 @@ class TextRenderer(NamedTuple):
             text = self._shown(record.data + b"\n" * (bool(label) and not record.data.endswith(b"\n")))
             yield escape.painted(text, escape.RED) if self.colour and isinstance(record, Assert) else text
         elif isinstance(record, Tensor):
-            yield from map(self._shown, tensors.VIEWS[self.tensor_view](record))
+            from asc_dump.render.tensors import VIEWS
+
+            yield from map(self._shown, VIEWS[self.tensor_view](record))
         elif isinstance(record, Timestamp):
             entry = "" if record.entry is None else f", entry is {record.entry}"
             reading = f"timeStamp is {record.cycle}, pcPtr is {record.pc}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 
 from asc_dump.limits import KIB
@@ -13,12 +12,12 @@ from asc_dump.wire.layout import Layout
 START = 4 * KIB
 
 
-@dataclass
 class Probe:
-    source: Source
-    logs: LogRun  # what it shares with the other logs of its run, if it is one
-    keep_resent: bool = False
-    in_folder: bool = False  # it was found by a search, not named by the user
+    def __init__(self, source: Source, logs: LogRun, keep_resent: bool = False, in_folder: bool = False) -> None:
+        self.source = source
+        self.logs = logs  # what it shares with the other logs of its run, if it is one
+        self.keep_resent = keep_resent
+        self.in_folder = in_folder  # it was found by a search, not named by the user
 
     @property
     def whole(self) -> Span:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Generator
+from typing import TYPE_CHECKING
 
-from asc_dump.reader import duplicates, framing
+from asc_dump.reader import framing
 from asc_dump.reader.containers.probe import Probe
 from asc_dump.reader.events import Buffer, Event
 from asc_dump.reader.skips import checking_skips
@@ -14,6 +15,9 @@ from asc_dump.reader.source import Source, Span
 from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes, dialects
 from asc_dump.wire.dialects import BY_CORE_TYPE, HEAD, Dialect
+
+if TYPE_CHECKING:
+    from asc_dump.reader.duplicates.recurrence import CopyFinder
 
 _NAME = re.compile(rf"asc_kernel_data_({'|'.join(codes.CORE_TYPES)})_(\d{{1,9}})", re.IGNORECASE)
 
@@ -57,17 +61,21 @@ class Streams:
     def __init__(self, source: Source, *, keep_resent: bool) -> None:
         self._source = source
         self._keep_resent = keep_resent
-        self._copies = duplicates.CopyFinder(source)  # shared, so that many short streams are indexed only once
+        self._copies: CopyFinder | None = None  # shared, so that many short streams are indexed only once
 
     def read(self, start: int, buffer: Buffer, *, simulated: bool = False) -> Generator[Event, None, int]:
         """Yields one stream's events, and returns the position of the next header or of the file's end."""
         span = Span(self._source, start)
         if buffer.dialect is dialects.SIMT:
-            return (yield from duplicates.walk_simt_ring(span, buffer, self._copies, keep=self._keep_resent))
+            from asc_dump.reader.duplicates.recurrence import CopyFinder
+            from asc_dump.reader.duplicates.simt_ring import walk_simt_ring
+
+            self._copies = self._copies or CopyFinder(self._source)
+            return (yield from walk_simt_ring(span, buffer, self._copies, keep=self._keep_resent))
         if buffer.dialect is dialects.SIMD and buffer.ring_size:
-            return (
-                yield from duplicates.walk_core_ring(span, buffer, keep=self._keep_resent, stale_possible=not simulated)
-            )
+            from asc_dump.reader.duplicates.core_ring import walk_core_ring
+
+            return (yield from walk_core_ring(span, buffer, keep=self._keep_resent, stale_possible=not simulated))
         walk = Walk(span, buffer)
         yield from checking_skips(walk, buffer, ring_end=None)
         return walk.position
