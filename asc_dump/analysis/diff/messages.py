@@ -13,12 +13,14 @@ from asc_dump.analysis.diff.differences import Comparison, Difference
 from asc_dump.analysis.diff.log_lines import diff_lines
 from asc_dump.analysis.diff.transcript import Transcript, in_parts, writer_keys
 from asc_dump.columns import hashing, keys
+from asc_dump.columns.cells import Ints
 from asc_dump.columns.sort import Sorter, by_hash
 from asc_dump.columns.table import Table
 from asc_dump.reader.messages import indices
 from asc_dump.records import Index
 
 _ACTUAL, _EXPECTED = 0, 1
+_SIDE_BIT = 48  # above any message's number
 
 
 class _Odd(NamedTuple):
@@ -29,6 +31,7 @@ class _Odd(NamedTuple):
     turn: int
     text: bytes
     surplus: int  # how many more of this text its side has; only the earliest of them says
+    opening: int  # writers are reported in the order that they began to print, on the actual side if they did there
 
 
 def diff_messages(result: Comparison, actual: Transcript, expected: Transcript) -> None:
@@ -36,15 +39,29 @@ def diff_messages(result: Comparison, actual: Transcript, expected: Transcript) 
         diff_lines(result, actual, expected)
         return
     odd = Sorter(lambda table: [*writer_keys(table), *by_hash("text")(table)])
+    opening = 0
     for table in _side_by_side(_with_turns(actual, _ACTUAL), _with_turns(expected, _EXPECTED)):
         rows = keys.order(_turn_keys(table))
+        openings = _openings(table, rows, opening)
+        table, opening = table.select(*table, opening=openings), int(openings[rows[-1]])
         seconds = np.flatnonzero(~keys.changes([key[rows] for key in _turn_keys(table)]))
         result.messages += len(seconds)
         agreeing = seconds[hashing.equal(table["text"][rows[seconds - 1]], table["text"][rows[seconds]])]
         for part in in_parts([table.take(np.delete(rows, np.concatenate([agreeing - 1, agreeing])))]):
             odd.add(part)
-    for (_, block, thread), messages in groupby(_one_by_one(map(_with_surplus, odd)), lambda message: message.writer):
-        result.differences.append(_difference(block, thread, messages))
+    by_writer = groupby(_one_by_one(map(_with_surplus, odd)), lambda message: (message.writer, message.opening))
+    for ((_, block, thread), opening), messages in by_writer:
+        result.differences.append(_difference(block, thread, messages), number=opening)
+
+
+def _openings(table: Table, rows: Ints, carried: int) -> Ints:
+    """`_Odd.opening` for each row. `rows` are by turn, and the first writer may go on from the table before."""
+    is_first = keys.changes([key[rows] for key in writer_keys(table)])
+    firsts = table.take(rows[is_first])
+    own = np.where(firsts["turn"] > 0, carried, firsts["side"].astype(np.intp) << _SIDE_BIT | firsts["number"])
+    openings = np.empty(len(rows), np.intp)
+    openings[rows] = own.take(is_first.cumsum() - 1)
+    return openings
 
 
 def _difference(block: Index | None, thread: Index | None, messages: Iterable[_Odd]) -> Difference:
@@ -99,7 +116,9 @@ def _with_turns(transcript: Transcript, side: int) -> Iterator[Table]:
             starts[0] = -turn
         turns = np.arange(len(table)) - starts.take(is_first.cumsum() - 1)
         writer, turn = [key[-1] for key in writer_keys(table)], turns[-1] + 1
-        yield table.select("text", "core_type", "block", "thread", turn=turns, side=np.full(len(table), side, np.int8))
+        yield table.select(
+            "number", "text", "core_type", "block", "thread", turn=turns, side=np.full(len(table), side, np.int8)
+        )
 
 
 def _side_by_side(*sides: Iterator[Table]) -> Iterator[Table]:
