@@ -10,9 +10,13 @@ from asc_dump.sim.cpp.building.rewrite.loops import rewrite_loops
 from asc_dump.sim.cpp.building.rewrite.shared import rewrite_shared_variables
 from asc_dump.sim.cpp.building.rewrite.tokens import Tokens
 
+# g++ expands these in place, with no hook. The library's functions are wrapped.
+_BUILTINS = {f"__builtin_{name}": f"::{name}" for name in ("memcpy", "memmove", "memset", "memcmp")}
+
 
 def rewrite(preprocessed: str) -> str:
     tokens = Tokens(preprocessed)
+    tokens.output = [_BUILTINS.get(word, word) for word in tokens.output]
     rewrite_loops(tokens)
     rewrite_shared_variables(tokens)
     rewrite_kernels(tokens)

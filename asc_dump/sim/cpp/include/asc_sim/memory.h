@@ -1,6 +1,7 @@
 // Shared arrays, barriers, fences, and loads and stores with a cache hint.
 #pragma once
 
+#include <cstring>
 #include <utility>
 
 #include "asc_sim/runtime.h"
