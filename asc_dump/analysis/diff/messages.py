@@ -20,6 +20,7 @@ from asc_dump.reader.messages import indices
 from asc_dump.records import Index
 
 _ACTUAL, _EXPECTED = 0, 1
+_WITNESS = -1  # a row that only tells how early its writer printed a text
 _SIDE_BIT = 48  # above any message's number
 
 
@@ -31,7 +32,7 @@ class _Odd(NamedTuple):
     turn: int
     text: bytes
     surplus: int  # how many more of this text its side has; only the earliest of them says
-    opening: int  # writers are reported in the order that they began to print, on the actual side if they did there
+    opening: int  # writers are reported in the order that they began to print; `_WITNESS` if the message is not odd
 
 
 def diff_messages(result: Comparison, actual: Transcript, expected: Transcript) -> None:
@@ -39,7 +40,7 @@ def diff_messages(result: Comparison, actual: Transcript, expected: Transcript) 
         diff_lines(result, actual, expected)
         return
     odd = Sorter(lambda table: [*writer_keys(table), *by_hash("text")(table)])
-    opening = 0
+    opening, fingerprints = 0, []
     for table in _side_by_side(_with_turns(actual, _ACTUAL), _with_turns(expected, _EXPECTED)):
         rows = keys.order(_turn_keys(table))
         openings = _openings(table, rows, opening)
@@ -49,9 +50,28 @@ def diff_messages(result: Comparison, actual: Transcript, expected: Transcript) 
         agreeing = seconds[hashing.equal(table["text"][rows[seconds - 1]], table["text"][rows[seconds]])]
         for part in in_parts([table.take(np.delete(rows, np.concatenate([agreeing - 1, agreeing])))]):
             odd.add(part)
-    by_writer = groupby(_one_by_one(map(_with_surplus, odd)), lambda message: (message.writer, message.opening))
-    for ((_, block, thread), opening), messages in by_writer:
-        result.differences.append(_difference(block, thread, messages), number=opening)
+            fingerprints.append(_fingerprints(part)[part["turn"] > 0])
+    if any(map(len, fingerprints)):
+        _add_witnesses(odd, np.concatenate(fingerprints), actual, expected)
+    for (_, block, thread), messages in groupby(_one_by_one(map(_with_surplus, odd)), lambda message: message.writer):
+        if found := _difference(block, thread, messages):
+            result.differences.append(*found)
+
+
+def _fingerprints(table: Table) -> hashing.Words:
+    """A hash of each row's writer and text."""
+    columns = [*writer_keys(table), table.hash("text").view(np.int64)]
+    return hashing.hash_words(np.column_stack(columns).view(np.uint64))
+
+
+def _add_witnesses(odd: Sorter, fingerprints: hashing.Words, *sides: Transcript) -> None:
+    """Of several missing texts the earliest is quoted, and a text may first have come before the sides parted."""
+    fingerprints.sort()
+    for side, transcript in enumerate(sides):
+        for table in in_parts(_with_turns(transcript, side)):
+            own = _fingerprints(table)
+            is_known = fingerprints.take(fingerprints.searchsorted(own), mode="clip") == own
+            odd.add(table.select(*table, opening=np.full(len(table), _WITNESS)).filter(is_known))
 
 
 def _openings(table: Table, rows: Ints, carried: int) -> Ints:
@@ -64,16 +84,19 @@ def _openings(table: Table, rows: Ints, carried: int) -> Ints:
     return openings
 
 
-def _difference(block: Index | None, thread: Index | None, messages: Iterable[_Odd]) -> Difference:
-    """Where the two sides of one writer part, or which of its messages one side lacks."""
+def _difference(block: Index | None, thread: Index | None, messages: Iterable[_Odd]) -> tuple[Difference, int] | None:
+    """Where the two sides of one writer part, or which of its messages one side lacks. With its `opening`."""
     firsts: dict[int, _Odd] = {}  # by side
     surplus, quoted = [0, 0], None
     for odd in messages:
-        firsts[odd.side] = min(firsts.get(odd.side, odd), odd)
+        if odd.opening != _WITNESS:
+            firsts[odd.side] = min(firsts.get(odd.side, odd), odd)
         if odd.surplus:
             surplus[odd.side] += odd.surplus
             quoted = min(quoted or odd, odd)
-    turn = min(odd.turn for odd in firsts.values())
+    if not firsts:
+        return None
+    turn, opening = min((odd.turn, odd.opening) for odd in firsts.values())
     if quoted and not all(surplus):
         message = f"a message is {'extra' if surplus[_ACTUAL] else 'missing'}: {wording.quoted(quoted.text)}"
     else:
@@ -81,14 +104,14 @@ def _difference(block: Index | None, thread: Index | None, messages: Iterable[_O
         message = f"message {turn} is {got}, expected {wanted}"
     count = max(*surplus, 1)
     message += f" ({wording.count(count, 'message')} in all)" * (count > 1)
-    return Difference(message, count, None, block, None, thread, turn)
+    return Difference(message, count, None, block, None, thread, turn), opening
 
 
 def _with_surplus(table: Table) -> Table:
     """The table must have all of a writer's rows with one text, if it has any."""
     _, groups = keys.distinct_keys([*writer_keys(table), hashing.leaders(table["text"])])
     signs = np.where(table["side"] == _ACTUAL, 1, -1)
-    balances = np.bincount(groups, signs).astype(np.int64)
+    balances = np.bincount(groups, signs * (table["opening"] != _WITNESS)).astype(np.int64)
     rows = keys.order([groups, table["side"], table["turn"]])
     earliest = rows[keys.changes([groups[rows], table["side"][rows]])]
     surplus = np.zeros(len(table), np.int64)
