@@ -228,3 +228,12 @@ def test_where_touches_only_the_masked_elements(change):
 
     assert (findings(body, out := np.zeros(4, int), False), out.tolist()) == ([], [1] * 4)
     assert findings(body, np.zeros(4, int), True) == ["race"]
+
+
+def test_keys_and_arrays_of_objects_lead_to_arrays():
+    def bump(ops):
+        next(iter(ops)).counts[0] += 1
+
+    assert findings(bump, {type("Key", (), {"counts": np.zeros(1)})(): 0}) == ["race"]
+    assert findings(bump, ops := np.array([Slotted(np.zeros(1))])) == ["race"]
+    assert type(ops[0].counts) is np.ndarray

@@ -95,6 +95,7 @@ def test_only_a_literal_index_counts_from_the_end_and_never_in_an_argument():
     assert findings(lambda: table[threadIdx.x - 1]) == ["out-of-bounds"]
     assert findings(lambda: table[-5]) == ["out-of-bounds"]
     assert findings(lambda x: x[-1], np.zeros(4)) == ["out-of-bounds"]
+    assert findings(lambda xs: xs[0][-1], [np.zeros(4)]) == ["out-of-bounds"]
     assert findings(lambda: put(table, 3, table[-1] + 1)) == ["race"]
 
 

@@ -16,7 +16,7 @@ from asc_dump.sim.python.loops.recompile import as_kernel, with_counters
 from asc_dump.sim.python.memory.arrays import CheckedArray, checked
 from asc_dump.sim.python.memory.checker import Checker
 from asc_dump.sim.python.memory.shadow import Allocation, root_of
-from asc_dump.sim.python.reach import Walk
+from asc_dump.sim.python.reach import Walk, with_items
 from asc_dump.sim.python.scheduler import Body
 
 _PLAIN_ARRAYS = np.ndarray, np.recarray, np.memmap  # other subclasses have behaviour that a checked array lacks
@@ -43,7 +43,7 @@ class Loan:
         """Returns the kernel's call, with all that it can reach prepared."""
         self._package = (getattr(unwrapped(function), "__module__", None) or "").partition(".")[0]
         self._walk = Walk(self, self._package)
-        self._arguments = set(map(id, (*arguments.args, *arguments.kwargs.values())))
+        self._arguments = with_items(arguments.arguments.values())
         bound = inspect.BoundArguments(arguments.signature, arguments.arguments.copy())
         kernel_form = as_kernel(function) if type(function) is FunctionType else None
         *values, function = self._walk.follow([*bound.arguments.items(), ("the kernel", function)])
@@ -77,8 +77,6 @@ class Loan:
         if not (type(data) in _PLAIN_ARRAYS or (isinstance(data, np.ndarray) and id(value) in self._arguments)):
             self._on_unchecked(name, value, False)
             return value
-        if data.dtype == object and any(isinstance(item, np.ndarray) for item in data.flat):
-            self._on_unchecked(f"{name}[...]", value, False)
         allocation = Allocation(root_of(data))
         # Arrays that share memory share its shadow.
         allocation = self._allocations.setdefault((allocation.start, allocation.size), allocation)

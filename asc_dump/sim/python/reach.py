@@ -76,6 +76,9 @@ class Walk:
         kind = type(value)
         if kind in _LEAVES:
             return value
+        if issubclass(kind, np.ndarray) and value.dtype == object and id(value) not in self.holders:
+            self.holders[id(value)] = name, value
+            self._pending.append((name, value, in_library))
         if issubclass(kind, np.ndarray) or (_is_other_array(kind) and not self._is_users_class(kind)):
             if not is_replaceable:
                 self._visitor.fixed_array(name, value)
@@ -136,6 +139,8 @@ class Walk:
             references = _attributes(f"{name}.", vars(holder)) if self._is_users(vars(holder)) else iter(())
         elif issubclass(kind, type):
             references = _of_class(holder) if self._is_users_class(holder) else iter(())
+        elif issubclass(kind, np.ndarray):
+            references = (_Reference(f"{name}[...]", item, None) for item in np.asarray(holder).flat)
         else:
             references = _of_object(name, holder)
             is_container = issubclass(kind, dict | list) or kind.__module__ in _PLAIN_HOLDERS
@@ -153,6 +158,16 @@ class Walk:
             return "__dict__" in vars(kind) and "__weakref__" in vars(kind)
         module = sys.modules.get(kind.__module__)
         return module is None or self._is_users(vars(module))
+
+
+def with_items(values: Iterable[Any]) -> set[int]:
+    """The ids of these values, and of what their tuples, lists and dicts hold."""
+    found, unseen = set[int](), list(values)
+    while unseen:
+        if id(value := unseen.pop()) not in found and issubclass(type(value), tuple | list | dict):
+            unseen += (item.value for item in _items("", value))
+        found.add(id(value))
+    return found
 
 
 def _is_other_array(kind: type) -> bool:
@@ -202,6 +217,8 @@ def _of_object(name: str, holder: Any) -> Iterator[_Reference]:
                     references.append(_Reference(f"{name}.{slot.__name__}", value, partial(slot.__set__, holder)))
     yield from references
     yield _Reference(kind.__name__, kind, None)
+    if issubclass(kind, dict) and not _are_plain_data(dict.keys(holder)):
+        yield from (_Reference(f"a key of {name}", key, None) for key in dict.keys(holder))
     if not issubclass(kind, dict | list | deque):
         # What only an object written in C knows of: a method's function, a property's, a generator's variables.
         named = {id(attributes), *(id(reference.value) for reference in references)}
