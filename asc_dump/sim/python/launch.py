@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import inspect
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from types import FrameType
 from typing import Any
@@ -41,6 +43,7 @@ from asc_dump.sim.python.scheduler import ENTRY, Body, Scheduler, Thread
 from asc_dump.wire import codes, encode
 
 _CYCLES_PER_TURN = 100
+_OBJECTS_PER_THREAD = 8  # while it waits: its generator, its frame, its loops' iterators
 
 
 class _Stalled(BaseException):
@@ -88,9 +91,9 @@ class PythonLaunch(Launch):
     def run(self) -> None:
         """Like a fault on the device, a failed thread ends the launch with its block."""
         (gridDim.x, gridDim.y, gridDim.z), (blockDim.x, blockDim.y, blockDim.z) = self._dimensions
-        PythonLaunch.running = self
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), _room_for_objects(_OBJECTS_PER_THREAD * len(self.scheduler.threads)):
             try:
+                PythonLaunch.running = self
                 with shield:
                     body = self._loan.take(self._function, self._arguments)
                 self._run_blocks(body)
@@ -197,6 +200,17 @@ class PythonLaunch(Launch):
 
     def _kernel_place(self) -> Place:
         return Place(self._code.co_filename, self._code.co_firstlineno) if self._code else Place("<kernel>", 1)
+
+
+@contextmanager
+def _room_for_objects(count: int) -> Iterator[None]:
+    """Else the threads of every block would set off the garbage collector, which can free none of them."""
+    young, *older = gc.get_threshold()
+    try:
+        gc.set_threshold(young and max(young, count), *older)  # 0 means that it is off
+        yield
+    finally:
+        gc.set_threshold(young, *older)
 
 
 def current(function: str) -> PythonLaunch:

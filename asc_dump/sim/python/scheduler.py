@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import random
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, length_hint
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -47,7 +46,7 @@ class Thread:
         self.stamp = number * ONE_THREAD  # for the checker
         self.steps: Any = None  # its generator
         self.worker: greenlet | None = None  # the one that it holds while it waits, unless it waits by yielding
-        self.position: Any = None  # where it waits: a `Position`, or what it yielded
+        self.position: Any = None  # the `Position` where it waits, unless it waits by yielding
         self.value: Any = None  # what it brings to a warp operation, and then the group that it met
 
     @property
@@ -79,7 +78,6 @@ class Scheduler:
     ) -> None:
         self.threads = [Thread(number, index) for number, index in enumerate(indices)]
         self.current = self.threads[0]
-        self.turns = 0  # the simulated clock
         self.halted = False  # a thread has failed, so those that wait for it have nothing sound to go on with
         self._body: Body
         self._on_failure = on_failure
@@ -90,39 +88,44 @@ class Scheduler:
         self._hub = getcurrent()
         self._workers: list[greenlet] = []
         self._idle: list[greenlet] = []
-        self._ready: deque[Thread] = deque()
+        self._round: list[Thread] = []  # in the order of their turns
+        self._ready = iter(self._round)  # those whose turn has yet to come; every worker draws on it
+        self._turns_given = 0  # with this round's
         self._at_barrier: list[Thread] = []
+        self._barrier_positions: list[object] = []  # of those threads: a `Position`, or what one yielded
         self._at_warp: list[Thread] = []
         self._polling: list[Thread] = []
         self._polls = 0, 0  # a turn, and how many polls in a row it has made
         self._failed_warps: set[int] = set()
         self._is_closed = False  # a checked array can outlive its launch, in a cache
 
+    @property
+    def turns(self) -> int:
+        """The simulated clock."""
+        return self._turns_given - length_hint(self._ready)
+
     def run_block(self, body: Body) -> list[Thread]:
         """Returns the threads left waiting at barriers that can never open."""
         self._body = body
-        self._resume(self.threads)
+        self._resume(self.threads, is_sorted=True)
         while not self.halted and (self._at_warp or self._polling or self._at_barrier):
             if self._at_warp or self._polling:
                 ready, self._polling = self._polling, []
-                ready += self._release_warps(set(map(_warp, ready)))
+                self._resume(ready + self._release_warps(set(map(_warp, ready))))
             elif not self._barrier_is_complete():
                 return sorted(self._at_barrier, key=_number)
             else:
-                ready = self._at_barrier.copy()
-                self._at_barrier.clear()
-                if self._checker:
-                    self._checker.pass_barrier()
-            self._resume(ready)
+                self._open_barrier()
         self._finish_sound_warps()
         return []
 
     def close(self) -> None:
         self.halted = True
         owners = {thread.worker: thread for thread in self.threads}
-        self._ready.clear()
+        self._turns_given -= len(list(self._ready))
         for worker in self._workers:
             if worker in owners:
+                self._turns_given += 1
                 self._enter(owners[worker])  # its `finally` blocks still run
             worker.throw()
         self._is_closed = True
@@ -131,6 +134,7 @@ class Scheduler:
         thread = self.current
         thread.position = self._sites.position(frame, _BARRIER)
         self._at_barrier.append(thread)
+        self._barrier_positions.append(thread.position)
         self._wait()
 
     def meet_warp(self, frame: FrameType, operation: str, value: Any) -> WarpGroup:
@@ -143,8 +147,8 @@ class Scheduler:
 
     def note_poll(self) -> None:
         """A thread that keeps looking at memory and changes nothing is waiting for another, which needs a turn."""
-        turn, polls = self._polls
-        self._polls = self.turns, polls + 1 if turn == self.turns else 1
+        (turn, polls), now = self._polls, self.turns
+        self._polls = now, polls + 1 if turn == now else 1
         if self._polls[1] >= _POLLS_BEFORE_GIVING_WAY:
             self.give_way()
 
@@ -164,18 +168,32 @@ class Scheduler:
 
     def _wait(self) -> None:
         """The running thread keeps its worker, and the next one gets the turn."""
-        thread, ready = self.current, self._ready
+        thread, left = self.current, length_hint(self._ready)
         thread.worker = getcurrent()
-        if ready and (worker := ready[0].worker) is not None:
-            self._enter(ready.popleft())
+        if left and (worker := self._round[-left].worker) is not None:
+            self._enter(next(self._ready))
             worker.switch()
         else:
-            (self._idle.pop() if ready and self._idle else self._hub).switch()
+            (self._idle.pop() if left and self._idle else self._hub).switch()
         thread.worker = None
 
-    def _resume(self, threads: list[Thread]) -> None:
-        self._ready.extend(self._in_order(threads))
-        while self._ready:
+    def _open_barrier(self) -> None:
+        ready = self._at_barrier.copy()
+        self._at_barrier.clear()
+        self._barrier_positions.clear()
+        if self._checker:
+            self._checker.pass_barrier()
+        # One worker has been enough only if no thread has overtaken another.
+        self._resume(ready, is_sorted=len(self._workers) == 1)
+
+    def _resume(self, threads: list[Thread], *, is_sorted: bool = False) -> None:
+        if self._shuffler:
+            threads = self._shuffler.sample(threads, len(threads))
+        elif not is_sorted:
+            threads = sorted(threads, key=_number)
+        self._round, self._ready = threads, iter(threads)
+        self._turns_given += len(threads)
+        while length_hint(self._ready):
             (self._idle.pop() if self._idle else self._new_worker()).switch()
 
     def _finish_sound_warps(self) -> None:
@@ -187,7 +205,6 @@ class Scheduler:
 
     def _enter(self, thread: Thread) -> None:
         self.current = thread
-        self.turns += 1
         threadIdx.x, threadIdx.y, threadIdx.z = thread.index
 
     def _new_worker(self) -> greenlet:
@@ -197,20 +214,25 @@ class Scheduler:
     def _work(self) -> None:
         """Run threads for as long as they end or yield. One that waits in any other way keeps this worker."""
         np.seterr(all="ignore")  # C raises no warnings, and the launch's setting does not reach a new greenlet
-        (start, yields), ready, at_barrier, index = self._body, self._ready, self._at_barrier, threadIdx
+        (start, yields), index = self._body, threadIdx
+        at_barrier, positions = self._at_barrier, self._barrier_positions
         while True:
-            while ready and ready[0].worker is None:
-                self.current = thread = ready.popleft()  # `_enter`, written out: most turns begin here
-                self.turns += 1
+            successor, ready = self._hub, self._ready
+            for thread in ready:
+                self.current = thread  # `_enter`, written out: most turns begin here
                 index.x, index.y, index.z = thread.index
+                if thread.worker is not None:
+                    successor = thread.worker
+                    break
                 try:
                     if not yields:
                         start()
                         continue
-                    steps = thread.steps = thread.steps or start()
+                    if (steps := thread.steps) is None:
+                        steps = thread.steps = start()
                     for position in steps:  # one step, and quicker than `next`
-                        thread.position = position
                         at_barrier.append(thread)
+                        positions.append(position)
                         break
                     else:
                         thread.steps = None
@@ -219,18 +241,14 @@ class Scheduler:
                 except BaseException as error:
                     self._failed_warps.add(thread.warp)
                     self._on_failure(_as_raised(error))
-            self._idle.append(getcurrent())
-            if ready and (worker := ready[0].worker) is not None:
-                self._enter(ready.popleft())
-                worker.switch()
             else:
-                self._hub.switch()
-
-    def _in_order(self, threads: list[Thread]) -> Iterable[Thread]:
-        return self._shuffler.sample(threads, len(threads)) if self._shuffler else sorted(threads, key=_number)
+                if ready is not self._ready:  # a thread kept this worker into a later round
+                    continue
+            self._idle.append(getcurrent())
+            successor.switch()
 
     def _barrier_is_complete(self) -> bool:
-        positions = list(map(_position, self._at_barrier))
+        positions = self._barrier_positions
         return positions.count(positions[0]) == len(positions if self._early_return else self.threads)
 
     def _release_warps(self, held: set[int]) -> list[Thread]:

@@ -7,6 +7,7 @@ in helpers, and all warp operations, still take that way.
 from __future__ import annotations
 
 import ast
+from itertools import count
 from typing import Any
 
 from asc_dump.sim.python.loops.rewrite import Rewriter, assign, at, counters_attribute, first_line, loop_counter
@@ -22,14 +23,16 @@ class KernelRewriter(Rewriter):
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
         if (node.name, first_line(node)) != self._kernel:
             return super().visit_FunctionDef(node)
-        node.body = _Barriers().statements(node.body)
+        node.body = _Barriers(sum(isinstance(part, ast.Expr) for part in ast.walk(node))).statements(node.body)
         return self.rewrite_function(node, counts_calls=False)  # only the scheduler calls this form
 
 
 class _Barriers:
-    """`f()` becomes `if f is asc_syncthreads: yield line, column, *iterations` and `else: f()`."""
+    """`f()` becomes `if f is asc_syncthreads: yield position` and `else: f()`."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_sites: int) -> None:
+        self._most_sites = most_sites
+        self._sites = count()
         self._counters: list[str] = []
 
     def statements(self, block: list[ast.stmt]) -> list[ast.stmt]:
@@ -44,9 +47,17 @@ class _Barriers:
             node.body = self.statements(node.body)
             self._counters.pop()
         elif isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call) and not call.args + call.keywords:
-            counts = [ast.Name(counter, ast.Load()) for counter in self._counters]
-            position = ast.Tuple([ast.Constant(node.lineno), ast.Constant(node.col_offset), *counts], ast.Load())
             callee, call.func = assign(_CALLEE, call.func), ast.Name(_CALLEE, ast.Load())
             is_barrier = ast.Compare(call.func, [ast.Is()], [counters_attribute("barrier")])
-            return [at(callee, node), at(ast.If(is_barrier, [ast.Expr(ast.Yield(position))], [node]), node)]
+            wait = ast.Expr(ast.Yield(self._next_position()))
+            return [at(callee, node), at(ast.If(is_barrier, [wait], [node]), node)]
         return [node]
+
+    def _next_position(self) -> ast.expr:
+        """Equal only for one site in one iteration. A number is quicker to make and compare than a tuple."""
+        position: ast.expr = ast.Constant(next(self._sites))
+        counts = [ast.Name(counter, ast.Load()) for counter in self._counters]
+        if counts:
+            innermost = ast.BinOp(counts.pop(), ast.Mult(), ast.Constant(self._most_sites))
+            position = ast.BinOp(innermost, ast.Add(), position)
+        return ast.Tuple([position, *counts], ast.Load()) if counts else position

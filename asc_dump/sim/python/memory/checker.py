@@ -60,8 +60,8 @@ class Checker:
         self._block_start = 0
         self._fenced: set[Running] = set()
         self._code: CodeType | None = None
-        self._sites: dict[int, int] = {}  # of that code, by bytecode offset
-        self._sites_by_code: dict[int, tuple[CodeType, dict[int, int]]] = {}
+        self._sites: list[int] = []  # of that code, by bytecode offset; 0 until the instruction has run
+        self._sites_by_code: dict[int, tuple[CodeType, list[int]]] = {}
         self._places = [Place("?", 0)]  # by site; none has the number 0
         self._reread, self._rereads = (0, 0), 0
         self._unwritten_reads: dict[Hashable, tuple[int, Named, int]] = {}
@@ -96,9 +96,9 @@ class Checker:
             self._fenced.add(thread)
 
     def load(self, array: Named, shadow: Shadow, cell: int, frame: FrameType) -> None:
-        site = (frame.f_code is self._code and self._sites.get(frame.f_lasti)) or self._site(frame)
+        site = (frame.f_code is self._code and self._sites[frame.f_lasti]) or self._site(frame)
         access = self.epoch + self.scheduler.current.stamp + site
-        if written := shadow.write[cell]:
+        if shadow.has_stores and (written := shadow.write[cell]):
             if not self._block_start <= written < self.epoch:
                 self._check(array, cell, access, _READ, written, _WRITE)
         elif shadow.is_shared:
@@ -109,7 +109,7 @@ class Checker:
             self._check_other_sizes(array, shadow, cell, access, _READ, (_WRITE, _ATOMIC))
         kept = shadow.read[cell]
         if not kept or self._block_start <= kept < self.epoch:
-            shadow.read[cell] = access
+            shadow.read[cell], shadow.has_loads = access, True
         elif access == kept or access == shadow.other_read[cell]:
             self._note_reread(cell, access)
         else:
@@ -119,6 +119,8 @@ class Checker:
         """`load` at once for the cells whose writes cannot race, such as a table's. Returns the others."""
         if shadow.is_unusual:
             return cells
+        shadow.use_arrays()
+        shadow.has_loads = True
         access, read, other_read = self._now + self._site(frame), np.asarray(shadow.read), np.asarray(shadow.other_read)
         written = np.asarray(shadow.write)[cells]
         is_quiet = self._precede_barrier(written) | ((written == 0) & (not shadow.is_shared))
@@ -129,12 +131,13 @@ class Checker:
 
     def store(self, array: Named, shadow: Shadow, cell: int, frame: FrameType, unchanged: bool) -> None:
         """Threads that all write the same value, such as a flag, leave one result in any order: that is no race."""
-        site = (frame.f_code is self._code and self._sites.get(frame.f_lasti)) or self._site(frame)
+        site = (frame.f_code is self._code and self._sites[frame.f_lasti]) or self._site(frame)
         access = self.epoch + self.scheduler.current.stamp + site
-        written, raced = shadow.write[cell], False
+        written, raced, shadow.has_stores = shadow.write[cell], False, True
         if self._handovers.in_use:
             self._handovers.store(self._thread, len(self._blocks) - 1, access)
-        if (read := shadow.read[cell]) and (shadow.other_read[cell] or read ^ access >= ONE_THREAD):
+        read = shadow.has_loads and shadow.read[cell]
+        if read and (shadow.other_read[cell] or read ^ access >= ONE_THREAD):
             raced = self._check_both(array, cell, access, _WRITE, shadow.read, shadow.other_read, _READ)
         if shadow.is_unusual:
             if not self._handovers.has_caught_up(self._thread, (shadow.key, cell)):
@@ -285,8 +288,10 @@ class Checker:
     def _site(self, frame: FrameType) -> int:
         """A number for the running instruction. They are given out in the order in which instructions first run."""
         if (code := frame.f_code) is not self._code:
-            self._code, self._sites = self._sites_by_code.setdefault(id(code), (code, {}))
-        if not (site := self._sites.get(frame.f_lasti)):
+            if id(code) not in self._sites_by_code:
+                self._sites_by_code[id(code)] = code, [0] * len(code.co_code)
+            self._code, self._sites = self._sites_by_code[id(code)]
+        if not (site := self._sites[frame.f_lasti]):
             site = self._sites[frame.f_lasti] = min(len(self._places), MAX_SITE)
             self._places.append(sources.place_of(frame))
         return site

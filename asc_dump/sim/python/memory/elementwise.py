@@ -58,18 +58,20 @@ class CheckedElements:
         self._first = self._offset // size
         is_simple = self._dimensions == 1 and not data.strides[0] % size
         self._length, self._step = (len(data), data.strides[0] // size) if is_simple else (0, 0)
+        self._index_is_cell = (self._first, self._step) == (0, 1)
 
     def __getitem__(self, index: Any) -> Any:
-        if type(index) is int and 0 <= index < self._length:
-            cell: Any = self._first + index * self._step
+        if type(index) is int and index >= 0 and index < self._length:
+            cell: Any = index if self._index_is_cell else self._first + index * self._step
         elif (cell := self._cell(index)) is None:
             return self._load_many(index, _getframe(1))
-        self._load(self, self._shadow, cell, _getframe(1))
+        load = self._load  # quicker than calling it as a method, which it is not
+        load(self, self._shadow, cell, _getframe(1))
         return self._data[index]
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        if type(index) is int and 0 <= index < self._length:
-            cell: Any = self._first + index * self._step
+        if type(index) is int and index >= 0 and index < self._length:
+            cell: Any = index if self._index_is_cell else self._first + index * self._step
         elif (cell := self._cell(index)) is None:
             self._store_many(index, value, _getframe(1))
             return
@@ -85,7 +87,7 @@ class CheckedElements:
         self._checker.store(self, shadow, cell, _getframe(1), unchanged)
 
     def __len__(self) -> int:
-        return len(self._data)
+        return self._length or len(self._data)
 
     def __iter__(self) -> Iterator[Any]:
         # No generator: its frame would stand between each access and the kernel's line.

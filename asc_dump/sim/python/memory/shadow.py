@@ -12,6 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+_SLOTS = 9
+_MOST_LISTED_CELLS = 2048  # longer lists take more time to make, in every block, than they are likely to save
+
 
 def address(data: NDArray[Any]) -> int:
     first: int = data.__array_interface__["data"][0]
@@ -72,12 +75,24 @@ class Shadow:
     def __init__(self, allocation: Allocation, itemsize: int) -> None:
         self.is_shared = allocation.is_shared
         self.is_unusual = False  # it has atomics or volatile reads, or is also seen in elements of another size
+        self.has_loads = self.has_stores = False  # most arrays get only one kind, and need no look at the other's slots
         self.is_aligned = True  # if not, as in a packed structure, a cell does not say which bytes an element has
         self.key = object()  # for records that outlive a block, and must not keep its shared memory's shadow
         self._allocation = weakref.proxy(allocation)
         self._itemsize = itemsize
-        # Separate arrays, since pages that are never touched take no memory.
-        slots: list[Any] = [np.zeros(allocation.size // itemsize + 1, np.int64).data for _ in range(9)]
+        cells = allocation.size // itemsize
+        if self.is_shared and cells <= _MOST_LISTED_CELLS:  # used over and over, and a list is the quickest to index
+            self._keep([[0] * (cells + 1) for _ in range(_SLOTS)])
+        else:  # separate arrays, since pages that are never touched take no memory
+            self._keep([np.zeros(cells + 1, np.int64).data for _ in range(_SLOTS)])
+
+    def use_arrays(self) -> None:
+        """From now on numpy can change the slots in place."""
+        if type(self.write) is list:
+            self._keep([np.array(slot, np.int64).data for slot in self._slots])
+
+    def _keep(self, slots: list[Any]) -> None:
+        self._slots = slots
         self.write, self.same_write, self.replaced_write = slots[:3]  # the last; one of its value; one of another
         self.read, self.other_read, self.atomic, self.other_atomic = slots[3:7]
         self.poll, self.other_poll = slots[7:]  # volatile reads, and atomics that changed nothing
