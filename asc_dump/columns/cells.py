@@ -44,6 +44,15 @@ class Cells:
             np.concatenate([column.lengths for column in columns]),
         )
 
+    @classmethod
+    def merged(cls, count: int, parts: Sequence[tuple[Ints | slice, Cells]]) -> Cells:
+        """Each part's cells in its rows. Any other row is empty."""
+        (starts, lengths), size = np.zeros((2, count), np.intp), 0
+        for rows, cells in parts:
+            starts[rows], lengths[rows] = cells.starts + size, cells.lengths
+            size += len(cells.pool)
+        return cls(np.concatenate([np.empty(0, np.uint8), *(cells.pool for _, cells in parts)]), starts, lengths)
+
     def __len__(self) -> int:
         return len(self.starts)
 
@@ -87,6 +96,13 @@ class Cells:
     def packed(self) -> Cells:
         """The same cells, in a pool that holds nothing else."""
         return Cells.cut(self.joined(), end_to_end(self.lengths))
+
+    def trimmed(self) -> Cells:
+        """The same cells, without much that lies around them in the pool."""
+        start, stop = self.starts.min(), (self.starts + self.lengths).max()
+        if stop - start > 8 * self.lengths.sum():
+            return self.packed()
+        return Cells(self.pool[start:stop], self.starts - start, self.lengths)
 
     def tobytes(self) -> bytes:
         return self.joined().tobytes()

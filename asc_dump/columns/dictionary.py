@@ -7,7 +7,8 @@ import numpy as np
 from asc_dump.columns import hashing
 from asc_dump.columns.cells import Cells, Ints
 
-_BUCKET_BITS = 18
+_BUCKET_BITS = 19
+_FEW = 400  # wrong guesses that are quicker to look up one by one than to group first
 _WIDEST = 64  # longer strings are not guessed, since every row would be compared at their width
 
 
@@ -49,9 +50,9 @@ class Dictionary:
             self._words = np.pad(self._words, ((0, 0), (0, -(-(width - self._width) // 8))))
 
     def _look_up(self, cells: Cells) -> Ints:
-        firsts, owners = hashing.distinct(cells)
+        firsts, owners = hashing.distinct(cells) if len(cells) > _FEW else [np.arange(len(cells))] * 2
         strings = cells[firsts].tolist()
-        if new := [string for string in strings if string not in self._numbers]:
+        if new := [string for string in dict.fromkeys(strings) if string not in self._numbers]:
             self._numbers.update(zip(new, range(len(self.strings), len(self.strings) + len(new))))
             self.strings += new
             added = Cells.of(new)

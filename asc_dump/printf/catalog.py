@@ -11,7 +11,7 @@ from asc_dump.printf.asserts import is_assert_format
 from asc_dump.printf.conversion import Conversion
 from asc_dump.printf.format import parse
 
-_NO_ARGUMENT = 0  # the kind of a format's last step; the conversions are numbered from 1
+_NO_ARGUMENT = -1  # the kind of a format's last step
 _UNSERVED = -1  # the slot count of a format that columns do not serve: no record has it
 _WIDEST = 64  # wider fields would multiply a window's memory
 
@@ -25,18 +25,19 @@ class Catalog:
     def __init__(self) -> None:
         self._dictionary = Dictionary()
         self._kinds: dict[Conversion, int] = {}
-        self.conversions: dict[int, Conversion] = {}
+        self._literal_numbers: dict[bytes, int] = {}
+        self.conversions: list[Conversion] = []  # by kind
+        self.literals = Cells.of([])  # by number
+        # For each step:
+        self.kinds = self.literal_numbers = np.empty(0, np.intp)
         # For each format:
         self.formats = self._dictionary.strings
         self.texts = Cells.of([])
         self.is_assert = np.empty(0, bool)
-        self.first_step = self.slot_count = np.empty(0, np.intp)
-        # For each step:
-        self.literals = Cells.of([])
-        self.kinds = np.empty(0, np.int8)
+        self.slot_count = self.first_step = np.empty(0, np.intp)
 
     def __len__(self) -> int:
-        return len(self.first_step)
+        return len(self.slot_count)
 
     def encode(self, forms: Cells) -> Ints:
         """The number of each format."""
@@ -49,22 +50,27 @@ class Catalog:
         literals: list[bytes] = []
         kinds: list[int] = []
         slot_counts = np.full(len(forms), _UNSERVED)
-        for number, parsed in enumerate(map(parse, forms)):
-            own = [self._kinds.get(conversion) or self._new_kind(conversion) for conversion in parsed.conversions]
-            if all(own) and not parsed.unknown:
+        for row, parsed in enumerate(map(parse, forms)):
+            own = list(map(self._kind, parsed.conversions))
+            if not parsed.unknown and _UNSERVED not in own:
+                slot_counts[row] = len(own)
                 literals += parsed.literals
                 kinds += *own, _NO_ARGUMENT
-                slot_counts[number] = len(own)
         self.texts = Cells.stacked([self.texts, Cells.of(forms)])
         self.is_assert = np.append(self.is_assert, list(map(is_assert_format, forms)))
-        self.first_step = np.append(self.first_step, len(self.kinds) + end_to_end(slot_counts + 1)[:-1])
         self.slot_count = np.append(self.slot_count, slot_counts)
-        self.literals = Cells.stacked([self.literals, Cells.of(literals)])
-        self.kinds = np.append(self.kinds, kinds).astype(np.min_scalar_type(-1 - len(self.conversions)))
+        self.first_step = np.append(self.first_step, len(self.literal_numbers) + end_to_end(slot_counts + 1)[:-1])
+        self.kinds = np.append(self.kinds, np.array(kinds, np.intp))
+        known = self._literal_numbers
+        new = [literal for literal in dict.fromkeys(literals) if literal not in known]
+        known.update(zip(new, range(len(known), len(known) + len(new))))
+        self.literals = Cells.stacked([self.literals, Cells.of(new)])
+        self.literal_numbers = np.append(self.literal_numbers, np.fromiter(map(known.get, literals), np.intp))
 
-    def _new_kind(self, conversion: Conversion) -> int:
-        if conversion.stars or max(conversion.width, conversion.precision or 0) > _WIDEST:
-            return _NO_ARGUMENT
-        kind = self._kinds[conversion] = len(self._kinds) + 1
-        self.conversions[kind] = conversion
-        return kind
+    def _kind(self, conversion: Conversion) -> int:
+        if conversion not in self._kinds:
+            if conversion.stars or max(conversion.width, conversion.precision or 0) > _WIDEST:
+                return _UNSERVED
+            self._kinds[conversion] = len(self.conversions)
+            self.conversions.append(conversion)
+        return self._kinds[conversion]

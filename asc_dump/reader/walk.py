@@ -38,7 +38,7 @@ class Walk:
     def __iter__(self) -> Iterator[Event]:
         span, size = self._span, min(_FIRST_WINDOW, CHUNK)
         while not self._at_header and (data := span.read_window(self.position, size)):
-            size = CHUNK
+            size = min(4 * size, self._largest_window)
             yield from self._window(data)
             if span.end is None:
                 span.source.release(self._needed_from())
@@ -47,8 +47,13 @@ class Walk:
         """Only what starts before `stop`. The bytes stay readable."""
         size = _FIRST_WINDOW
         while not self._at_header and (data := self._span.read_window(self.position, min(size, stop - self.position))):
-            size = CHUNK
+            size = min(4 * size, self._largest_window)
             yield from self._window(data)
+
+    @property
+    def _largest_window(self) -> int:
+        """A large window spreads numpy's cost per call, but a pipe would be waited on until it was full."""
+        return CHUNK if self._span.source.is_pipe else 4 * CHUNK
 
     def _needed_from(self) -> int:
         return self.position

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.columns.cells import Cells, Ints, concat
-from asc_dump.columns.copying import copy, end_to_end, ramps
+from asc_dump.columns.padding import Field, padded, without_padding
 from asc_dump.limits import MAX_MISSING_SHOWN
 from asc_dump.printf import decimals, numerals
 from asc_dump.printf.format import parse_conversion
@@ -33,16 +33,18 @@ def console_values(values: NDArray[Any]) -> Cells:
         return concat(console_values(values.real), numerals.floats(_SIGNED_FLOAT, values.imag), b"j")
     if kind != "f":
         return numerals.column(_SIGNED if kind == "i" else _UNSIGNED, values.astype(np.int64).view(np.uint64))
-    if values.itemsize == 2 and len(values) >= _TABLE_FROM:
-        return _every_half()[values.view(np.uint16).astype(np.intp)]
-    if len(values) >= _TABLE_FROM and decimals.serves(values):
-        return decimals.column(values)
     return numerals.floats(_FLOAT, values)
 
 
+def _from_tables(values: NDArray[np.floating[Any]]) -> Field | None:
+    if values.itemsize == 2:
+        return _every_half().take(values.view(np.uint16))
+    return decimals.padded(values) if decimals.serves(values) else None
+
+
 @cache
-def _every_half() -> Cells:
-    return numerals.floats(_FLOAT, np.arange(1 << 16, dtype=np.uint16).view(np.float16))
+def _every_half() -> NDArray[np.void]:
+    return np.array(padded(numerals.floats(_FLOAT, np.arange(1 << 16, dtype=np.uint16).view(np.float16)), 16))
 
 
 def can_nest(shape: tuple[int, ...] | None, count: int) -> bool:
@@ -75,10 +77,7 @@ class _Separators:
     def __init__(self, texts: list[bytes], kinds: Ints) -> None:
         cells = Cells.of(texts)[kinds]
         self._small = [b"", *cells.tolist()] if len(cells) < _COLUMNS_FROM else None
-        self._lengths = cells.lengths
-        self._bytes = np.frombuffer(cells.tobytes(), np.uint8)
-        self._next_element = np.arange(1, len(kinds) + 1).repeat(cells.lengths)
-        self._distance = ramps(-cells.lengths, cells.lengths)
+        self._padded = padded(cells)
 
     def after_values(self, values: NDArray[Any]) -> bytes:
         if self._small and values.dtype.kind != "c":
@@ -86,15 +85,12 @@ class _Separators:
             text = form.join(self._small) % tuple(values.tolist())
             if b"nan" not in text:  # Python drops a NaN's sign
                 return text
+        if values.dtype.kind == "f" and len(values) >= _TABLE_FROM and (texts := _from_tables(values)) is not None:
+            return bytes(without_padding(len(values), [texts, self._padded]))
         return self.after(console_values(values))
 
     def after(self, cells: Cells) -> bytes:
-        """Join the cells with a hole after each, and fill the holes."""
-        offsets = end_to_end(cells.lengths + self._lengths)
-        text = np.empty(offsets[-1], np.uint8)
-        copy(text, offsets[:-1], cells.pool, cells.starts, cells.lengths)
-        text[offsets.take(self._next_element) + self._distance] = self._bytes
-        return text.tobytes()
+        return bytes(without_padding(len(cells), [padded(cells), self._padded]))
 
 
 @lru_cache(maxsize=24)
