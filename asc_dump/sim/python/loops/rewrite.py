@@ -85,6 +85,9 @@ class Rewriter(ast.NodeTransformer):
         advance = ast.AugAssign(_store(counter), ast.Add(), ast.Constant(1))
         # With `continue`, the compiler makes no second copy of a while loop's condition at its end.
         node.body = [at(_try(node.body, finally_=advance), node), at(ast.Continue(), node)]
+        if sys.version_info < (3, 11):
+            # This interpreter handles no signal just before a `try`, so a timeout could never end `while True: pass`.
+            node.body.insert(0, at(assign(".done", ast.Constant(0)), node))
         return [at(assign(counter, ast.Constant(1)), node), node]
 
     visit_AsyncFor = visit_While = visit_For
