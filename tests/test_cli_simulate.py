@@ -54,10 +54,19 @@ def test_stream_files_replace_an_earlier_run_and_nothing_else():
 def test_a_small_ring_wraps_and_everything_is_printed():
     result = run("simulate", script('printf("%d", threadIdx.x)'), "--ring-size", "0.25k", "--core-ring-size", "1KiB")
     assert result[:2] == (0, b"01230123")
-    assert "no longer in the image" in result.err
+    assert run("decode", "k.dump.bin")[:2] == (0, b"01230123")
+    assert "no longer in the image" not in result.err
+    assert "no longer in the image" in run("simulate", "k.py", "--ring-size", "256", "--container", "image").err
     assert run("simulate", "k.py", "--ring-size", "256", "--no-drain")[:2] == (3, b"01")
     assert run("decode", "k.dump.bin")[:2] == (3, b"01")
     assert run("simulate", "k.py", "--seed", "1").out not in (b"", b"01230123")
+
+
+def test_the_dump_keeps_an_assert_that_later_output_pushed_out_of_the_ring():
+    script('assert threadIdx.x > 0\n    for _ in range(40): printf("later\\n")')
+    assert run("simulate", "k.py", "--ring-size", "1k").code == 1
+    report = run("inspect", "k.dump.bin")
+    assert (report.code, "threadIdx.x > 0" in report.text) == (1, True)
 
 
 @pytest.mark.parametrize(

@@ -52,8 +52,7 @@ class _Command(click.Command):
 @click.option(
     "--container",
     type=shared.choice("image", "files"),
-    default="image",
-    help="Save the rings as they stand at the end (default), or every record as stream files.",
+    help="Save the rings as they stand at the end, or a folder of stream files. Default: one file with every record.",
 )
 @click.option("--ring-size", type=shared.SIZE, default="2MiB", help="Length of the SIMT ring's block. Default: 2MiB.")
 @click.option("--core-ring-size", type=shared.SIZE, default="32KiB", help="Of each vector core's. Default: 32KiB.")
@@ -65,7 +64,7 @@ class _Command(click.Command):
 @shared.output
 @click.option("--keep-resent", is_flag=True, hidden=True)  # accepted like decode's; this host saves nothing twice
 def simulate(
-    files: tuple[str, ...], arguments: tuple[str, ...], output: str | None, container: str, **options: Any
+    files: tuple[str, ...], arguments: tuple[str, ...], output: str | None, container: str | None, **options: Any
 ) -> None:
     """Run SIMT kernels, in a Python script or an Ascend C program. Print their output, and save it as a dump.
 
@@ -75,7 +74,7 @@ def simulate(
       asc-dump simulate samples/race.py --seed 1 -- --fixed
       asc-dump simulate samples/race.asc -D FIXED
     """
-    output = output or Path(files[0]).stem + (".dump.bin" if container == "image" else ".dump")
+    output = output or Path(files[0]).stem + (".dump" if container == "files" else ".dump.bin")
     _check_output(output, files, container)
     if files[0].lower().endswith(_CPP_SUFFIXES):
         run, new_device = _load_program(files, options["include"], options["define"]), Device
@@ -138,24 +137,26 @@ def _load_program(files: tuple[str, ...], include: tuple[str, ...], define: tupl
         sys.exit(Exit.UNUSABLE)
 
 
-def _save(device: Device, output: str, container: str) -> list[str]:
+def _save(device: Device, output: str, container: str | None) -> list[str]:
     """Returns what the user should be told."""
     device.save(output, container)
     remarks = [f"wrote {output}"]
     if container == "image" and device.host.has_drained:
-        remarks.append("a ring was drained, so earlier records are no longer in the image; --container files keeps all")
+        remarks.append(
+            "a ring was drained, so earlier records are no longer in the image; omit --container to keep all"
+        )
     return remarks
 
 
-def _check_output(output: str, files: tuple[str, ...], container: str) -> None:
+def _check_output(output: str, files: tuple[str, ...], container: str | None) -> None:
     """Before the run, which may be long."""
     if not os.path.exists(output):
         return
     if any(os.path.exists(file) and os.path.samefile(output, file) for file in files):
         raise click.UsageError("-o names the kernel file itself")
     if os.path.isdir(output) != (container == "files"):
-        wanted = "a folder" if container == "files" else "a file"
-        raise click.UsageError(f"--container {container} writes {wanted}, which {output} is not")
+        wanted = "--container files writes a folder" if container == "files" else "the dump is a file"
+        raise click.UsageError(f"{wanted}, which {output} is not")
 
 
 def _beside_earlier_dump(output: Path) -> str:

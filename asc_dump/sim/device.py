@@ -153,11 +153,11 @@ class Device:
             raise KernelFailure(launch.name, result, asserted=launch.asserted)
         return result
 
-    def save(self, path: str | os.PathLike[str], container: str = "image") -> None:
-        """Write the rings as a memory image, or all that they ever held as a folder of stream `files`."""
+    def save(self, path: str | os.PathLike[str], container: str | None = None) -> None:
+        """Write every record to one file. `image` is the rings as they stand, and `files` a folder of stream files."""
         target = Path(path)
-        if container == "image":
-            files.write_file(target, self.host.image())
+        if container in (None, "image"):
+            files.write_file(target, self.host.image() if container else self.host.all_records())
             return
         if container != "files":
             raise ValueError(f"container must be 'image' or 'files', not {container!r}")

@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from asc_dump.limits import MIB
+from asc_dump.limits import KIB
 from asc_dump.reader.decode import BufferDecoder, Item
 from asc_dump.reader.decoding.windows import WindowDecoder
 from asc_dump.reader.events import Buffer, Frame, Run
@@ -45,7 +45,7 @@ class _History:
         container = "stream" if destination.as_files else "image"
         self.buffer = Buffer(name, container, ring.core, ring.core_type, BY_CORE_TYPE[ring.core_type])
         self.decoder = BufferDecoder(self.buffer, windows)
-        self._spool = new_spool(1 * MIB)
+        self._spool = new_spool(128 * KIB)  # small, since every core has one
         self.source = Source(name, self._spool)
         weakref.finalize(self, self._spool.close)
 
@@ -59,6 +59,12 @@ class _History:
             if stop > start:
                 yield _Stretch(self, start, stop)
             start = resume
+
+    def chunks(self) -> Iterator[bytes]:
+        """All that was collected. It bypasses `source`, whose cache would keep megabytes for each core."""
+        self._spool.seek(0)
+        while chunk := self._spool.read(CHUNK):
+            yield chunk
 
 
 class _Stretch(Span):
@@ -139,6 +145,12 @@ class Host:
         for ring in self._vectors:
             yield from ring.image(len(self._vectors))
 
+    def all_records(self) -> Iterator[bytes]:
+        """One file: the image, or the stream files end to end if the image has lost records to a drain."""
+        if not self.has_drained:
+            return self.image()
+        return (chunk for _, stream in self.stream_files() for chunk in stream)
+
     def stream_files(self) -> Iterator[tuple[str, Iterable[bytes]]]:
         for history in self._histories:
             if history.size or history.ring is self.simt:
@@ -146,7 +158,7 @@ class Host:
 
     def _stream(self, history: _History) -> Iterator[bytes]:
         yield history.ring.header(0 if history.ring is self.simt else len(self._vectors))
-        yield from (history.source.read(offset, CHUNK) for offset in range(0, history.size, CHUNK))
+        yield from history.chunks()
 
     def _make_room(self, ring: Ring) -> None:
         if self._drain:

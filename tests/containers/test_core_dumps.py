@@ -60,6 +60,12 @@ def test_files_with_no_header_only_a_header_or_two_headers():
     assert [(record.core, record.text) for record in both] == [(0, "a\n")] + [(4, "b\n")] * 40
 
 
+def test_an_empty_stream_is_no_image_though_the_next_one_holds_words_like_write_info():
+    values = np.int32([8, 16] * 200)
+    (record,) = read(dumps.stream(ring=920) + vector_stream(tensor(values)))
+    assert record.values.tolist() == values.tolist()
+
+
 @pytest.mark.parametrize("head", [dumps.header(4096, dumps.AICPU), b""])
 def test_aicpu_text_is_already_formatted(head):
     stuck = scalar("lost", kind=dumps.WAIT, gap=0)

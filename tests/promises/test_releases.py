@@ -17,6 +17,8 @@ RUNS = [(release, *entry) for release in RELEASES for entry in json.loads((relea
 # What is for people may be worded better. Only the runtime's own text, which other programs parse, is kept to the byte.
 PROSE = {"message", "traceback", "what", "next_step"}
 OUR_OWN_TEXT = {"inspect", "diff", "--fold", "--origin", "--tensors"}
+# Defaults that were changed on purpose. CHANGELOG.md has the step to take for each.
+NEW_DEFAULTS = {"container POSITIONAL_OR_KEYWORD = 'image'": "container POSITIONAL_OR_KEYWORD = None"}
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
@@ -30,6 +32,7 @@ def accepts_every_call(old, new):
         return [parameter.split()[0] for parameter in parameters if " POSITIONAL" in parameter]
 
     def is_kept(parameter):
+        parameter = NEW_DEFAULTS.get(parameter, parameter)
         relaxed = parameter.replace("KEYWORD_ONLY", "POSITIONAL_OR_KEYWORD").replace("_ONLY", "_OR_KEYWORD")
         return any(other == form or other.startswith(f"{form} = ") for other in new for form in (parameter, relaxed))
 

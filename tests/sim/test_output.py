@@ -1,7 +1,9 @@
+from collections import Counter
+
 import ml_dtypes
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import asc_dump
@@ -10,9 +12,10 @@ from tests import dumps
 from tests.running import problems, texts
 
 
-def saved(device, container):
-    device.save(container, container)
-    return list(asc_dump.read(container))
+def saved(device, container=None):
+    path = container or "dump.bin"
+    device.save(path, container)
+    return list(asc_dump.read(path))
 
 
 def test_the_image_is_what_the_device_writes(tmp_path):
@@ -60,6 +63,7 @@ def test_what_was_printed_decodes_at_any_ring_size(words, ring_size):
     with Device(ring_size=ring_size) as device:
         result = asc_vf_call(lambda: [printf("%d:%s", len(word), word) for word in words], 1)
     assert texts(result.records) == [record.text for record in saved(device, "files")] == expected
+    assert [record.text for record in saved(device)] == expected
     kept = saved(device, "image")
     assert [record.text for record in kept] == expected[len(expected) - len(kept) :]
     assert kept or not words
@@ -73,12 +77,31 @@ def test_what_was_dumped_decodes_at_any_ring_size(sizes, ring_size):
 
     with Device(core_ring_size=ring_size) as device:
         asc_vf_call(body, 1)
-    for records in (device.records, saved(device, "files")):
+    for records in (device.records, saved(device), saved(device, "files")):
         assert [r.values.tolist() for r in records if r.kind == "tensor"] == [list(range(n)) for n in sizes if n]
         assert problems(records) == []
     kept = saved(device, "image")
     assert set(problems(kept)) <= {"partial"}
     assert not sizes or sizes[-1] > 100 or kept[-1].desc == (sizes[-1] or 0x10000)
+
+
+@given(st.integers(1, 30), st.sampled_from([1, 8, 30, 300]), st.integers(1024, 1100), st.booleans())
+@settings(max_examples=10)
+def test_one_file_holds_every_ring_however_often_it_wrapped(count, size, ring_size, prints):
+    def body():
+        for _ in range(count + blockIdx.x % 3):
+            dump_tensor(np.full(size, 7, np.int32), 1)  # the same in every lap, which must not pass for a copy
+            if prints:
+                printf("again")
+
+    with Device(ring_size=1024, core_ring_size=ring_size) as device:
+        asc_vf_call(body, 1, blocks=74)
+    records, counts = saved(device), {block: count + block % 3 for block in range(74)}
+    tensors = [record for record in records if record.kind == "tensor"]
+    assert problems(records) == []
+    assert Counter(tensor.block[0] for tensor in tensors if tensor.values.tolist() == [7] * size) == counts
+    assert [tensor.core for tensor in tensors] == sorted(tensor.block[0] % 72 for tensor in tensors)
+    assert len(texts(records)) == prints * len(tensors)
 
 
 def test_tensors_and_stamps_go_to_the_blocks_vector_core():

@@ -9,7 +9,7 @@ from tests.running import ROOT, run
 DUMPS = {
     "hello": ["hello.py", "--ring-size", "2152"],
     "failed_assert": ["failed_assert.py", "--ring-size", "2k"],
-    "wrap": ["wrap.py", "--ring-size", "1k"],
+    "wrap": ["wrap.py", "--ring-size", "1k", "--container", "image"],
     "hang": ["wrap.py", "--ring-size", "1k", "--no-drain"],
     "tiles": ["tiles.py", "--ring-size", "256", "--core-ring-size", "2k"],
 }

@@ -100,6 +100,8 @@ def _is_image(span: Span, position: int, header: SimpleNamespace) -> bool:
         return True
     if any(framing.claimed(after_header, dialect) for dialect in BY_CORE_TYPE.values()):
         return False
+    if framing.ring_header(span, position + RING_HEADER.size):  # an empty stream, and then the next one
+        return False
     return dialects.WRITE_INFO.matches(span.read(position + RING_START + header.ringBufLen, dialects.WRITE_INFO.size))
 
 
