@@ -121,6 +121,7 @@ def _load_script(file: str) -> tuple[_Run, type[Device]]:
 
 
 def _load_program(files: tuple[str, ...], include: tuple[str, ...], define: tuple[str, ...]) -> _Run:
+    from asc_dump.sim.cpp.building.options import BuildOptions
     from asc_dump.sim.cpp.program import Program
 
     for file in files:
@@ -129,7 +130,7 @@ def _load_program(files: tuple[str, ...], include: tuple[str, ...], define: tupl
                 f"{file} is no C++ source ({', '.join(_CPP_SUFFIXES)}); a program's arguments go after --"
             )
     try:
-        return Program(files, include, define).run
+        return Program(files, BuildOptions(include, define)).run
     except BuildError as error:  # the compiler's message keeps its lines
         terminal = Terminal()
         for number, line in enumerate(str(error).split("\n")):

@@ -14,11 +14,12 @@ from asc_dump.reader.events import Buffer, Frame, Run
 from asc_dump.reader.source import CHUNK, Position, Source, Span
 from asc_dump.reader.walk import Walk
 from asc_dump.records import Problem
+from asc_dump.sim.chips import ASCEND_950
 from asc_dump.sim.rings import Ring, SimtRing, VectorRing
 from asc_dump.spool import new_spool
 from asc_dump.wire.dialects import BY_CORE_TYPE, RING_HEADER, RING_START
 
-VECTOR_CORES = 72  # of an Ascend 950; blocks take them in turn
+VECTOR_CORES = ASCEND_950.vector_cores  # blocks take them in turn
 
 
 class Destination(NamedTuple):

@@ -11,12 +11,14 @@ from typing import NamedTuple, SupportsIndex
 from asc_dump.errors import LaunchError
 from asc_dump.limits import KIB
 from asc_dump.records import Index
+from asc_dump.sim.chips import ASCEND_950
 
 WARP_SIZE = 32
-DEFAULT_LAUNCH_BOUND = 1024
-MAX_THREADS = 2048
-MAX_BLOCKS = 65535
-SHARED_MEMORY = 216 * KIB
+# Only the 950 has SIMT.
+DEFAULT_LAUNCH_BOUND = ASCEND_950.default_launch_bound
+MAX_THREADS = ASCEND_950.most_threads
+MAX_BLOCKS = ASCEND_950.most_blocks
+SHARED_MEMORY = ASCEND_950.shared_memory
 
 Extent = SupportsIndex | Sequence[SupportsIndex]
 
@@ -56,7 +58,8 @@ def launch_shape(configuration: tuple[Extent, Extent], launch_bound: int, declar
 def check_shared_memory(size: int) -> None:
     if size > SHARED_MEMORY:
         raise LaunchError(
-            f"the block needs {size:,} bytes of shared memory, over the limit of 216 KB ({SHARED_MEMORY:,} bytes)"
+            f"the block needs {size:,} bytes of shared memory, "
+            f"over the limit of {SHARED_MEMORY // KIB} KB ({SHARED_MEMORY:,} bytes)"
         )
 
 

@@ -23,13 +23,14 @@ def cpp_kernel(
 
     `include` and `define` are the compiler's -I and -D. A macro whose value is None is defined with none given.
     """
+    from asc_dump.sim.cpp.building.options import BuildOptions
     from asc_dump.sim.cpp.kernel import CppKernel  # Python kernels need not load the other engine
 
     macros = [
         macro if value is None else f"{macro}={int(value) if isinstance(value, bool) else value}"
         for macro, value in (define or {}).items()
     ]
-    return CppKernel(_names(path), name, _names(include), macros)
+    return CppKernel(_names(path), name, BuildOptions(_names(include), macros))
 
 
 def _names(paths: PathName | Iterable[PathName]) -> list[str]:

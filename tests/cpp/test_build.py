@@ -9,6 +9,7 @@ import pytest
 
 from asc_dump.sim.cpp.building import build, cache
 from asc_dump.sim.cpp.building.compiler import find_compiler
+from asc_dump.sim.cpp.building.options import BuildOptions
 from tests.cpp.compilers import needs_compiler
 from tests.running import COMMAND, ROOT, run, save, spawn
 
@@ -55,7 +56,7 @@ def test_the_vector_units_get_one_sentence(each_compiler):
 @needs_compiler
 def test_the_cache_follows_the_preprocessed_source():
     def built():
-        return build.build(["hello.asc"], [], []).path
+        return build.build(["hello.asc"], BuildOptions()).path
 
     save(HELLO, "hello.asc")
     save('#define WORD "one"', "word.h")

@@ -10,6 +10,7 @@ from typing import Any
 from asc_dump import wording
 from asc_dump.errors import LaunchError
 from asc_dump.sim.cpp.building.build import build
+from asc_dump.sim.cpp.building.options import BuildOptions
 from asc_dump.sim.cpp.request import Argument, bytes_of, request_file
 from asc_dump.sim.cpp.running.launch import BOUND_DECLARATION, CppLaunch
 from asc_dump.sim.cpp.signature import read_signature
@@ -28,9 +29,9 @@ class CppKernel:
     A hybrid kernel, which starts its own threads, takes `kernel[blocks, 1]`.
     """
 
-    def __init__(self, sources: list[str], name: str, include: list[str], define: list[str]) -> None:
+    def __init__(self, sources: list[str], name: str, options: BuildOptions) -> None:
         self.name = name
-        self._executable = build(sources, include, define, _DRIVER.format(kernel=name))
+        self._executable = build(sources, options, _DRIVER.format(kernel=name))
         self._parameters = read_signature(self._executable, name)
 
     def __getitem__(self, configuration: Any) -> Callable[..., LaunchResult]:

@@ -7,16 +7,17 @@ from contextlib import suppress
 from functools import partial
 
 from asc_dump.sim.cpp.building.build import build
+from asc_dump.sim.cpp.building.options import BuildOptions
 from asc_dump.sim.cpp.running.launch import CppLaunch
 from asc_dump.sim.device import Device, KernelFailure
 from asc_dump.sim.interrupts import TimedOut, deadline, stop_signals
 
 
 class Program:
-    def __init__(self, sources: Sequence[str], include: Sequence[str], define: Sequence[str]) -> None:
+    def __init__(self, sources: Sequence[str], options: BuildOptions) -> None:
         """Raises `BuildError` or `InputError`."""
         with stop_signals():
-            self._executable = build(sources, include, define)
+            self._executable = build(sources, options)
 
     def run(self, device: Device, arguments: Sequence[str], timeout: float | None) -> None:
         """The device passes on every finding, those of host code too. Ctrl-C is raised."""

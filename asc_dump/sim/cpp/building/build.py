@@ -15,6 +15,7 @@ from asc_dump.errors import BuildError, InputError
 from asc_dump.sim.cpp.building import cache
 from asc_dump.sim.cpp.building.compiler import Compiler, find_compiler
 from asc_dump.sim.cpp.building.diagnostics import explained, file_name
+from asc_dump.sim.cpp.building.options import BuildOptions
 from asc_dump.sim.cpp.building.rewrite import rewrite
 from asc_dump.sim.cpp.building.rewrite.tokens import sections
 
@@ -33,16 +34,16 @@ class Executable(NamedTuple):
     source: str  # the first, which stands for the whole program
     files: dict[str, str]  # the user's source files and headers as they were named, by their real paths
     preprocessed: list[str]
+    options: BuildOptions
 
 
-def build(sources: Sequence[str], include: Sequence[str], define: Sequence[str], driver: str = "") -> Executable:
+def build(sources: Sequence[str], options: BuildOptions, driver: str = "") -> Executable:
     """`driver` is code that follows the first source. Its `__wrap_main` takes the place of the program's `main`."""
     if sys.platform != "linux":
         raise BuildError("C++ kernels run on Linux only")
     for source in sources:
         _check_readable(source)
     compiler = find_compiler()
-    options = [*(f"-I{folder}" for folder in include), *(f"-D{macro}" for macro in define)]
     with explained(sources[0], []):
         texts = [
             _preprocess(compiler, source, options, "" if number else driver) for number, source in enumerate(sources)
@@ -53,7 +54,7 @@ def build(sources: Sequence[str], include: Sequence[str], define: Sequence[str],
     folder = "" if all(map(os.path.isabs, files.values())) else os.getcwd()
     with explained(sources[0], texts):
         path = _executable(compiler, [os.fsencode(rewrite(text)) for text in texts], ["main"] if driver else [], folder)
-    return Executable(path, sources[0], files, texts)
+    return Executable(path, sources[0], files, texts, options)
 
 
 def runtime_source() -> bytes:
@@ -71,12 +72,12 @@ def _check_readable(source: str) -> None:
         raise InputError(source, "not C++ source in UTF-8: it holds NUL bytes, as a binary file or UTF-16 does")
 
 
-def _preprocess(compiler: Compiler, source: str, options: Sequence[str], driver: str) -> str:
+def _preprocess(compiler: Compiler, source: str, options: BuildOptions, driver: str) -> str:
     source = os.path.join(".", source) if source.startswith(("-", "@")) else source
     flags = ["-E", "-w", "-xc++", "-U_FORTIFY_SOURCE", "-isystem", str(INCLUDE), "-include", "asc_sim/prelude.h"]
     flags += [] if compiler.is_clang else ["-ftrack-macro-expansion=0"]
     inputs = ["-include", source, "-"] if driver else [source]
-    return os.fsdecode(compiler.run(*flags, *options, *inputs, text=os.fsencode(driver)))
+    return os.fsdecode(compiler.run(*flags, *options.preprocessor_flags, *inputs, text=os.fsencode(driver)))
 
 
 def _executable(compiler: Compiler, units: list[bytes], wrapped: list[str], folder: str) -> Path:
