@@ -1,4 +1,4 @@
-"""Every code that a `Problem` can have, how grave it is, and how it ends the command."""
+"""Every code that a `Problem` can have, how grave it usually is, and how it ends the command."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,11 @@ CODES = {
     "race": FINDING,
     "out-of-bounds": FINDING,
     "uninitialized": FINDING,
+    "misaligned": FINDING,
     "barrier": FINDING,
+    "deadlock": FINDING,
+    "misuse": FINDING,
+    "unsupported": FINDING,
     "timeout": FINDING,
     "exception": FINDING,
     "unfinished": DAMAGE,
@@ -36,7 +40,6 @@ CODES = {
     "resent": WARNING,
     "format": WARNING,
     "partial": WARNING,
-    "unsupported": WARNING,
     "unchecked": WARNING,
 }
 

@@ -118,11 +118,11 @@ class Problem(Record):
     file: str | None = None
     line: int | None = None
     traceback: str | None = None
+    severity: str = ""  # `fault`, `finding`, `damage` or `warning`; by default, that of its code
 
-    @property
-    def severity(self) -> str:
-        """`fault`, `finding`, `damage` or `warning`."""
-        return severity_of(self.code).name
+    def __post_init__(self) -> None:
+        if not self.severity:
+            object.__setattr__(self, "severity", severity_of(self.code).name)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

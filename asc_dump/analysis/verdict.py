@@ -9,6 +9,7 @@ from typing import cast
 
 import numpy as np
 
+from asc_dump.analysis.explanation import ExplainedProblem
 from asc_dump.analysis.faults.folding import FaultFold, likeness
 from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
 from asc_dump.errors import InputError
@@ -30,6 +31,7 @@ class Verdict:
     def __init__(self) -> None:
         self.kinds: Counter[str] = Counter()
         self.severities: Counter[str] = Counter()
+        self.allowed = 0  # findings that a comment in the source has made warnings
         self.asserts: dict[Hashable, Fold[Assert]] = {}
         self.assert_sources: dict[Hashable, set[str]] = {}  # by the same keys
         self.problems: dict[Hashable, ProblemFold] = {}
@@ -44,6 +46,8 @@ class Verdict:
             self.kinds.update(item.kinds())
             if item.assertions:
                 self._add_asserts(item)
+        elif isinstance(item, ExplainedProblem):
+            self._add_finding(item)
         elif isinstance(item, Problem):
             self._add_problem(item)
         elif isinstance(item, Record):
@@ -88,6 +92,15 @@ class Verdict:
         fold_into(self.asserts, key, record)
         self.assert_sources.setdefault(key, set()).add(record.source)
 
+    def _add_finding(self, problem: ExplainedProblem) -> None:
+        """One fault counts once, however many launches have it."""
+        if fold := self.problems.get(problem.identity):
+            fold.add(problem)
+        else:
+            self.problems[problem.identity] = ProblemFold(problem)
+            self.severities[problem.severity] += 1
+            self.allowed += bool(problem.allowed)
+
     def _add_problem(self, problem: Problem) -> None:
         self.severities[problem.severity] += 1
         key = likeness(problem) if isinstance(problem, Fault) else self._key_of(problem)
@@ -100,7 +113,7 @@ class Verdict:
         """Problems fold by their words. Where that gives too many folds, by the words without numbers; then by code."""
         family = problem.source, problem.code
         exact = (*family, problem.message, problem.file, problem.line)
-        if exact in self.problems or problem.severity == "finding" or self._may_begin_fold((*family, "exact")):
+        if exact in self.problems or self._may_begin_fold((*family, "exact")):
             return exact
         alike = (*family, _AMOUNT.sub("", problem.message))
         return alike if alike in self.problems or self._may_begin_fold((*family, "alike")) else family

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from asc_dump import wording
+from asc_dump.analysis.explanation import ExplainedProblem
+from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.selection import Selection
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.cli.progress import ProgressBar
@@ -15,7 +17,7 @@ from asc_dump.reader.events import Buffer, Event, Note
 from asc_dump.reader.inputs import read_paths
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Problem, Record
-from asc_dump.render import escape, problems
+from asc_dump.render import escape, explanation, problems
 
 
 class Session:
@@ -62,9 +64,15 @@ class Session:
         for key, fold in self.verdict.problems.items():
             if key not in self._told or (final and self._told[key] != fold.count):
                 self._told[key] = fold.count
-                colour = escape.YELLOW if fold.first.severity == "warning" else escape.RED
-                self.terminal.say(problems.describe(fold), colour)
-                for line in (fold.first.traceback or "").splitlines():
-                    self.terminal.say(line, lead="  ")
+                self._tell(fold)
         if final and self._selection and not self._matched and self.verdict.kinds:
             self.terminal.say(f"no record matches the filters; the input has {wording.kinds(self.verdict.kinds)}")
+
+    def _tell(self, fold: ProblemFold) -> None:
+        problem, err = fold.first, self.terminal.err
+        if isinstance(problem, ExplainedProblem):
+            columns = err.width if err.is_terminal else None
+            report = explanation.report(problem, fold.count, columns=columns, colour=err.has_colour)
+            self.terminal.show(f"{report}\n".encode())
+        else:
+            self.terminal.say(problems.describe(fold), escape.YELLOW if problem.severity == "warning" else escape.RED)

@@ -106,12 +106,16 @@ class Terminal:
         self.err = Stream(sys.stderr, in_ci=in_ci)
 
     def say(self, text: str, colour: bytes | None = None, *, lead: str = "asc-dump: ") -> None:
+        line = (lead + escape.one_line(text)).encode()
+        self.show(escape.painted(line, colour) if colour and self.err.has_colour else line)
+
+    def show(self, lines: bytes) -> None:
+        """Like `say`, for text that is already laid out and safe."""
         self.out.flush()
         if self.out.is_terminal and not self.out.at_line_start:
             self.err.write(b"\n")
             self.out.at_line_start = True
-        line = (lead + escape.one_line(text)).encode()
-        self.err.write((escape.painted(line, colour) if colour and self.err.has_colour else line) + b"\n")
+        self.err.write(lines + b"\n")
         self.err.flush()
 
 

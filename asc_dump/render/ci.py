@@ -14,6 +14,7 @@ from asc_dump.analysis.inspect.crashes import explain_faults
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.render import problems
 from asc_dump.render.escape import visible
+from asc_dump.render.explanation import short_path
 
 _FAILURES = ("assert", "fault", "finding", "difference")
 _ANNOTATIONS = 10  # of each level; GitHub shows no more for one step
@@ -48,8 +49,8 @@ def _items(verdict: Verdict) -> Iterator[Item]:
     for other in verdict.problems.values():
         if not isinstance(other, FaultFold):
             problem = other.first
-            text = "\n".join(filter(None, [problems.describe(other), problem.traceback]))
-            yield Item(problem.severity, problem.code, text, problem.file, problem.line)
+            file = problem.file and short_path(problem.file)
+            yield Item(problem.severity, problem.code, problems.describe(other), file, problem.line)
     for error in verdict.errors:
         yield Item("input", "unusable input", str(error))
 

@@ -6,7 +6,7 @@ import re
 
 from asc_dump.records import as_text
 
-DIM, RED, YELLOW, _RESET = b"\x1b[2m", b"\x1b[1;31m", b"\x1b[33m", b"\x1b[0m"
+BOLD, DIM, RED, YELLOW, _RESET = b"\x1b[1m", b"\x1b[2m", b"\x1b[1;31m", b"\x1b[33m", b"\x1b[0m"
 
 # These patterns are compiled when first used, since most runs need none and they would slow start-up.
 # Controls other than tab and newline, the marks that reorder text, and what XML forbids besides.

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump import wording
+from asc_dump.analysis.explanation import ExplainedProblem
 from asc_dump.columns import keys
 from asc_dump.columns.cells import Cells, Ints, concat
 from asc_dump.printf import numerals
@@ -34,6 +35,7 @@ _FIELDS: dict[type[Record], tuple[str, ...]] = {
     Assert: (*_MESSAGE, "file", "line", "function", "condition"),
     Tensor: ("desc", "dtype", "position", "address", "size"),
     Timestamp: ("desc", "name", "cycle", "pc", "entry"),
+    ExplainedProblem: ("code", "message", "file", "line", "traceback", "severity", "allowed"),
 }
 _VALUES_AT_ONCE = 1 << 15
 _MANY_VALUES = _MANY_MESSAGES = 64  # fewer are quicker one by one

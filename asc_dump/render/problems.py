@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from asc_dump import wording
+from asc_dump.analysis.explanation import ExplainedProblem
 from asc_dump.analysis.faults.folding import FaultFold
 from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.problem_codes import SEVERITIES
 from asc_dump.records import Problem
+from asc_dump.render import explanation
 
 
 def place(problem: Problem) -> str:
@@ -33,6 +35,9 @@ def _describe_fault(fold: FaultFold) -> str:
 
 
 def describe(fold: ProblemFold) -> str:
+    """One line, or for a finding of the simulator its whole report."""
+    if isinstance(fold.first, ExplainedProblem):
+        return explanation.report(fold.first, fold.count)
     if isinstance(fold, FaultFold):
         return _describe_fault(fold)
     problem, times = fold.first, ""
@@ -56,6 +61,8 @@ def unread_errors(verdict: Verdict, *, quote: bool = True) -> str | None:
 def summary(verdict: Verdict) -> str:
     counts = verdict.severities
     problems = ", ".join(wording.count(counts[kind.name], kind.noun) for kind in SEVERITIES if counts[kind.name])
+    if verdict.allowed:
+        problems += f" ({wording.count(verdict.allowed, 'allowed finding')})"
     if verdict.errors:
         problems = ", ".join(filter(None, [problems, wording.count(len(verdict.errors), "unusable input")]))
     return "; ".join(filter(None, [wording.kinds(verdict.kinds) or "no records", problems]))

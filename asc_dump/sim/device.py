@@ -66,8 +66,7 @@ class KernelFailure(AscDumpError, AssertionError):
             if isinstance(record, Assert):
                 fold_into(asserts, record.data, record)
         lines = [f"{fold.first.text.strip()} [{fold.origin()}]" for fold in asserts.values()]
-        for finding in self.findings:
-            lines += filter(None, [problems.describe(ProblemFold(finding)), finding.traceback])
+        lines += [problems.describe(ProblemFold(finding)) for finding in self.findings]
         return escape.visible("\n".join([f"kernel {self._name} failed", *lines]))
 
 

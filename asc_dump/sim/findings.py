@@ -1,29 +1,16 @@
-"""What a launch did wrong, as data. Engines make these, and `report.py` folds and words them."""
+"""What a launch did wrong, as data. Engines make these, `messages.py` words them, and `report.py` folds them."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import ClassVar, NamedTuple
 
+from asc_dump.analysis.explanation import Explanation
+from asc_dump.analysis.explanation import Origin as Origin
+from asc_dump.analysis.explanation import Place as Place
 from asc_dump.records import Index
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
-
-
-class Origin(NamedTuple):
-    """Which thread was where. Host code has no block and no thread."""
-
-    place: Place
-    block: Index | None = None
-    thread: Index | None = None
-    callers: tuple[Place, ...] = ()  # the calls that led to `place`, innermost first
 
 
 class Access(Enum):
@@ -42,8 +29,41 @@ class Element(NamedTuple):
 
 @dataclass(frozen=True)
 class Finding:
-    code: ClassVar[str]
     origin: Origin
+    code: str = field(init=False)  # each subclass has its own
+    is_warning: bool = field(default=False, kw_only=True)  # even if its code is one that fails the run
+    ends_launch: ClassVar[bool] = False
+
+    @property
+    def kind(self) -> object:
+        """Findings on one line are the same fault only if this is equal."""
+        return type(self)
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """The lines of its accesses, starting with its own. A comment on any of them can allow it."""
+        return (self.origin.place,)
+
+
+@dataclass(frozen=True)
+class ExplainedFinding(Finding):
+    """A finding of any code that brings its own words, and so needs no class of its own."""
+
+    code: str
+    explanation: Explanation
+
+    @property
+    def kind(self) -> object:
+        return self.code, _without_numbers(self.explanation.heading)
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return self.origin.place, *(step.origin.place for step in self.explanation.steps)
+
+
+def _without_numbers(text: str) -> str:
+    """Indices and sizes differ from one repeat of a fault to the next. The digit in a name such as `MTE2` stays."""
+    return re.sub(r"-?\b\d[\w,]*( bytes?)?", "", text)
 
 
 class Fence(Enum):
@@ -62,12 +82,17 @@ class Race(Finding):
     rival_access: Access
     missing_fence: Fence | None = None  # the rival then set a flag that `origin` saw, without this fence before it
 
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return self.origin.place, self.rival.place
+
 
 @dataclass(frozen=True)
 class BadIndex(Finding):
     """An index outside an array whose shape is known."""
 
     code = "out-of-bounds"
+    ends_launch = True
     buffer: str
     index: str  # as it is written between the brackets
     shape: tuple[int, ...]
@@ -78,11 +103,17 @@ class Overrun(Finding):
     """An access of `size` bytes, at an `offset` that is negative or takes it past the buffer's end."""
 
     code = "out-of-bounds"
+    ends_launch = True
     access: Access
     size: int
     buffer: str
     buffer_size: int
     offset: int
+    is_one_element: bool = False  # not a copy of a range, so it can be told as an index
+
+    @property
+    def kind(self) -> object:
+        return Overrun, self.access
 
 
 class Pointer(Enum):
@@ -98,10 +129,15 @@ class BadPointer(Finding):
     """An access to no live buffer of the device."""
 
     code = "out-of-bounds"
+    ends_launch = True
     access: Access
     size: int
     pointer: Pointer
     buffer: str | None = None  # the freed buffer or the host's, if it is known
+
+    @property
+    def kind(self) -> object:
+        return BadPointer, self.pointer
 
 
 @dataclass(frozen=True)
@@ -124,8 +160,13 @@ class StuckBarrier(Finding):
     """A block's threads wait at different barriers, in different iterations, or for threads that have returned."""
 
     code = "barrier"
+    ends_launch = True
     waiting: tuple[Waiting, ...]
     returned: tuple[Index, ...] = ()
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return tuple(group.place for group in self.waiting)
 
 
 @dataclass(frozen=True)
@@ -135,10 +176,15 @@ class ChecksCutShort(Finding):
     code = "unchecked"
     missed: str
 
+    @property
+    def kind(self) -> object:
+        return ChecksCutShort, self.missed
+
 
 @dataclass(frozen=True)
 class Timeout(Finding):
     code = "timeout"
+    ends_launch = True
     seconds: float
 
 
@@ -147,8 +193,14 @@ class Crash(Finding):
     """An exception or a signal. `cause` is the language's own text for it."""
 
     code = "exception"
+    ends_launch = True
     cause: str
     traceback: str | None = None
+
+    @property
+    def kind(self) -> object:
+        """An exception's type, without the message that follows it."""
+        return Crash, _without_numbers(self.cause.partition(":")[0])
 
 
 @dataclass(frozen=True)
@@ -162,11 +214,15 @@ class BadFormat(Finding):
 
 @dataclass(frozen=True)
 class Unsupported(Finding):
-    """A warning: the simulator ran something that the device lacks."""
+    """Something that the device lacks. The simulator runs it all the same."""
 
     code = "unsupported"
     feature: str  # such as `asc_atomic_add on float64`
     instead: str = ""  # what the device has
+
+    @property
+    def kind(self) -> object:
+        return Unsupported, self.feature
 
 
 @dataclass(frozen=True)
@@ -178,6 +234,10 @@ class UncheckedArray(Finding):
     foreign_type: str | None = None  # None for a plain array, which then lies where nothing can take its place
     is_new: bool = False  # or was made during the launch
     has_escaped: bool = False  # or gave its memory to other code
+
+    @property
+    def kind(self) -> object:
+        return UncheckedArray, self.is_new or self.name  # threads may each leave a new one
 
 
 @dataclass(frozen=True)

@@ -42,14 +42,12 @@ class Kernel:
     def _shape(self, configuration: tuple[Extent, Extent]) -> tuple[Dim3, Dim3]:
         return launch_shape(configuration, self.launch_bound, "@kernel(launch_bound={})")
 
-    def _launch(
-        self, grid: Dim3, block: Dim3, warnings: Iterable[Finding], /, *args: Any, **options: Any
-    ) -> LaunchResult:
+    def _launch(self, grid: Dim3, block: Dim3, found: Iterable[Finding], /, *args: Any, **options: Any) -> LaunchResult:
         __tracebackhide__ = True
         if PythonLaunch.running:
             raise LaunchError("a launch is already running: kernels do not nest, and host threads must take turns")
         arguments = self._signature.bind(*args, **options)
-        return Device.current().run(partial(PythonLaunch, self.function, arguments, grid, block, warnings=warnings))
+        return Device.current().run(partial(PythonLaunch, self.function, arguments, grid, block, found=found))
 
 
 @overload
@@ -68,5 +66,5 @@ def asc_vf_call(function: Function, threads: Extent, /, *args: Any, blocks: Exte
     __tracebackhide__ = True
     declared = function if isinstance(function, Kernel) else Kernel(function)
     grid, block = declared._shape((blocks, threads))
-    warnings = [Unsupported(Origin(place_of(sys._getframe(1))), *lack)] if (lack := vf_call_lacks(grid)) else []
-    return declared._launch(grid, block, warnings, *args)
+    found = [Unsupported(Origin(place_of(sys._getframe(1))), *lack)] if (lack := vf_call_lacks(grid)) else []
+    return declared._launch(grid, block, found, *args)

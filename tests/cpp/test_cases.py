@@ -58,7 +58,7 @@ def test_its_faulty_twin_is_found(name, each_compiler):
     assert outcome.code == 1, outcome.err
     assert problems and {(problem["code"], problem["line"]) for problem in problems} <= case.marks, problems
     assert {problem["file"] for problem in problems} == {str(case.file)}
-    messages = "\n".join(problem["message"] for problem in problems).replace(f"{FOLDER}/", "")
+    messages = re.sub(r"[^\s(]*/cases/", "", "\n".join(problem["message"] for problem in problems))
     assert [phrase for phrase in case.phrases if phrase not in messages] == [], messages
 
 

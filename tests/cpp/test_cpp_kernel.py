@@ -73,7 +73,11 @@ def test_arrays_that_overlap_are_one_buffer():
 
 @pytest.mark.parametrize(
     ("x", "words"),
-    [(None, "a null pointer"), (FLOATS[:0], "past its 0 bytes"), (np.ones(9, "f4")[:3], "past its 12 bytes")],
+    [
+        (None, "a null pointer"),
+        (FLOATS[:0], "past the buffer's 0 bytes"),
+        (np.ones(9, "f4")[:3], "past the buffer's 12 bytes"),
+    ],
 )
 def test_a_kernel_gets_no_more_than_its_array(x, words):
     with pytest.raises(KernelFailure, match=words):

@@ -18,7 +18,11 @@ TALK = Path(__file__).with_name("programs") / "talk.asc"
 
 
 def problems(outcome):
-    return [(record["code"], record["message"]) for record in outcome.objects if record["kind"] == "problem"]
+    return [
+        (record["code"], record["message"].partition(": the host failed")[0])
+        for record in outcome.objects
+        if record["kind"] == "problem"
+    ]
 
 
 def line_of(text):
@@ -141,10 +145,10 @@ def test_what_the_program_starts_ends_with_it():
     assert outcome.code == 0 and not is_alive(int(outcome.text))
 
 
-def test_unsupported_atomics_run_with_a_warning():
+def test_unsupported_atomics_run_and_are_findings():
     outcome = run("simulate", TALK, "--format", "jsonl", "--", "atomics")
-    assert (outcome.code, outcome.objects[0]["text"]) == (0, "1 3 2.000000\n")
-    assert [message.partition(";")[0] for _, message in problems(outcome)] == [
+    assert (outcome.code, outcome.objects[0]["text"]) == (1, "1 3 2.000000\n")
+    assert [message.partition(":")[0] for _, message in problems(outcome)] == [
         "the device has no asc_atomic_add on int16",
         "the device has no asc_atomic_max on int64 in shared memory",
     ]
@@ -153,7 +157,7 @@ def test_unsupported_atomics_run_with_a_warning():
 @pytest.mark.parametrize("prefix", [b"", b"\xef\xbb\xbf"])
 def test_line_ends_and_a_byte_order_mark_change_nothing(prefix):
     save(prefix + (ROOT / "samples/race.asc").read_bytes().replace(b"\n", b"\r\n"), "race.asc")
-    assert "race.asc:13: race: block 0 thread 32 writes shared tile[32]" in run("simulate", "race.asc").err
+    assert "race.asc:13: race: two threads use shared tile[32]" in run("simulate", "race.asc").err
 
 
 def test_usage():

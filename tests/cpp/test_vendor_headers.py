@@ -63,7 +63,9 @@ def test_sync_all_orders_blocks_and_keeps_their_shared_memory(simulate, fault, f
 
 
 def test_the_checks_see_what_maths_functions_do_through_pointers(simulate):
-    (finding,) = (line for line in simulate("outputs.asc").err.splitlines() if "outputs.asc:" in line)
+    (finding,) = (
+        line for line in simulate("outputs.asc").err.splitlines() if "outputs.asc:" in line and line[0] != " "
+    )
     assert "uninitialized: results[6] is read" in finding
 
 

@@ -1,5 +1,7 @@
 """Each faulty kernel has a correct look-alike, chosen by its `fixed` argument, which must stay silent."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -260,8 +262,8 @@ def test_the_fault_is_found_and_its_fix_is_silent(function, code, result, seed):
 def test_a_race_names_both_accesses_once():
     (race,) = faulty(warp_sum)
     assert (race.line, race.block, race.thread) == (line_of(warp_sum, "// 32] = value"), (0, 0, 0), (32, 0, 0))
-    assert "thread 32 writes shared partial[1], which block 0 thread 0 read" in race.message
-    assert f":{line_of(warp_sum, 'partial[0] +')}" in race.message
+    assert "thread 32 writes shared partial[1] at " in race.message
+    assert re.search(rf"block 0 thread 0 read it at \S+:{line_of(warp_sum, 'partial[0] +')};", race.message)
     assert "2 times in blocks 0-1" in race.message
 
 
@@ -277,8 +279,8 @@ def test_arguments_that_overlap_share_their_checks():
 @pytest.mark.parametrize(
     ("access", "text"),
     [
-        (lambda x: x[8, 0], "[8, 0] is outside x, of shape (8, 16)"),
-        (lambda x: x[0][np.int8(-1)], "[-1] is outside x[...], of shape (16,)"),
+        (lambda x: x[8, 0], "[8, 0] is outside x:"),
+        (lambda x: x[0][np.int8(-1)], "x[...] has the shape (16,)"),
         (lambda x: x[-1], "[-1]"),
         (lambda x: x[..., 16], "[..., 16]"),
         (lambda x: x[0, -1:2], "[0, -1:2]"),
@@ -295,7 +297,7 @@ def test_out_of_bounds_gives_the_index_and_the_shape(access, text):
 
 def test_a_barrier_finding_says_who_waits_where():
     message = faulty(early_return)[0].message
-    assert f"threads 0-47 waiting at {__file__}:{line_of(early_return, 'asc_sync')}" in message
+    assert re.search(rf"threads 0-47 wait at \S*test_findings.py:{line_of(early_return, 'asc_sync')};", message)
     assert "threads 48-63 ended" in message
 
 
@@ -375,7 +377,7 @@ def test_polling_a_plain_flag_is_a_race_and_no_hang():
             pass
 
     (race,) = fail(body, np.zeros(1, np.int32), threads=4, blocks=1, timeout=20).findings
-    assert "thread 3 writes flag[0], which block 0 thread 0 read" in race.message
+    assert re.search(r"thread 3 writes flag\[0\] at \S+; block 0 thread 0 read it", race.message)
 
 
 def test_fields_of_a_packed_structure_do_not_race_with_each_other():

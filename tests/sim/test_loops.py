@@ -287,8 +287,8 @@ def barrier_in_try(fixed):
 def test_a_barrier_that_is_reached_in_different_iterations(body, early_return):
     (finding,) = outcome(body, False, early_return=early_return).findings
     assert finding.code == "barrier"
-    even, odd = finding.message.split("; ")
-    assert ("threads 0,2 " in even, even[-14:], odd[-14:]) == (True, "in iteration 1", "in iteration 2")
+    assert "threads 0,2 wait in iteration 1 at " in finding.message
+    assert "threads 1,3 wait in iteration 2 at " in finding.message
     assert findings(body, True) == []
 
 
@@ -318,7 +318,7 @@ def test_a_traceback_has_the_users_lines_alone(error):
             list([fail(i) for i in range(2)])  # noqa: C411
 
     (finding,) = outcome(body).findings
-    assert (finding.line, finding.message.split(";")[0]) == (line_of(fail, "raise"), f"{error.__name__}: on purpose")
+    assert (finding.line, finding.explanation.heading) == (line_of(fail, "raise"), f"{error.__name__}: on purpose")
     lines = {int(line.split()[3].rstrip(",")) for line in finding.traceback.splitlines() if line.startswith("  File")}
     assert lines == {line_of(body, "list("), finding.line}
 

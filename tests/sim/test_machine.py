@@ -20,6 +20,7 @@ from asc_dump.simt import (
     shared,
     threadIdx,
 )
+from tests.sim.launching import findings, outcome
 
 
 def each_thread(function, threads=32):
@@ -35,7 +36,7 @@ def each_thread(function, threads=32):
 
 def test_threads_run_x_first_and_in_order():
     seen = []
-    asc_vf_call(lambda: seen.append((*blockIdx, *threadIdx, laneid())), Dim3(2, 1, 2), blocks=(1, 2))
+    kernel(lambda: seen.append((*blockIdx, *threadIdx, laneid())))[(1, 2), Dim3(2, 1, 2)]()
     assert seen == [(0, y, 0, x, 0, z, 2 * z + x) for y in range(2) for z in range(2) for x in range(2)]
     assert (tuple(gridDim), tuple(blockDim), simt.dim3(3)) == ((1, 2, 1), (2, 1, 2), (3, 1, 1))
 
@@ -257,26 +258,25 @@ def test_atomics(name, old, operands, new, checks):
         ("max", "int64", "int32", True),
     ],
 )
-def test_an_atomic_that_the_device_lacks_runs_with_a_warning(name, lacking, present, in_shared, checks):
+def test_an_atomic_that_the_device_lacks_runs_and_is_a_finding(name, lacking, present, in_shared, checks):
     def body(out):
         cells = shared((1, 1), out.dtype)[0] if in_shared else out
         cells[0] = 0
         getattr(simt, f"asc_atomic_{name}")(cells, 0, 1)
         out[0] = abs(cells[0])
 
-    with Device(checks=checks):
-        (warning,) = asc_vf_call(body, 1, out := np.zeros(1, lacking)).warnings
-        assert asc_vf_call(body, 1, np.zeros(1, present)).warnings == []
-    assert (warning.code, warning.line, out[0]) == ("unsupported", body.__code__.co_firstlineno + 3, 1)
-    assert f"asc_atomic_{name} on {lacking}{' in shared memory' * in_shared};" in warning.message
+    (finding,) = outcome(body, out := np.zeros(1, lacking), threads=1, checks=checks).findings
+    assert findings(body, np.zeros(1, present), threads=1, checks=checks) == []
+    assert (finding.code, finding.line, out[0]) == ("unsupported", body.__code__.co_firstlineno + 3, 1)
+    assert f"asc_atomic_{name} on {lacking}{' in shared memory' * in_shared}:" in finding.message
 
 
 def test_asc_vf_call_has_no_grid_of_several_dimensions():
-    (warning,) = asc_vf_call(lambda: None, (2, 2), blocks=(2, 2)).warnings
-    assert (warning.code, warning.file) == ("unsupported", __file__)
-    assert (
-        asc_vf_call(lambda: None, (2, 2), blocks=Dim3(4)).warnings == kernel(lambda: None)[(2, 2), 1]().warnings == []
-    )
+    with pytest.raises(simt.KernelFailure) as failure:
+        asc_vf_call(lambda: None, (2, 2), blocks=(2, 2))
+    assert [(finding.code, finding.file) for finding in failure.value.findings] == [("unsupported", __file__)]
+    assert asc_vf_call(lambda: None, (2, 2), blocks=Dim3(4)).findings == []
+    assert kernel(lambda: None)[(2, 2), 1]().findings == []
 
 
 @pytest.mark.parametrize("bits", [32, 64])

@@ -74,7 +74,7 @@ def test_an_array_is_checked_wherever_it_is_kept(name):
     op, route = Op(), ROUTES[name]
     before, pair = route(op), op.pair
     (race,) = outcome(body, op, route, lambda _: 2).findings
-    assert (race.code, f" {name}[2], " in race.message) == ("race", True)
+    assert (race.code, f" {name}[2] " in race.message) == ("race", True)
     assert findings(body, op, route, lambda thread: thread - 1) == ["out-of-bounds"]
     before[:] = 0
     result = asc_vf_call(body, 4, op, route, lambda thread: thread)
@@ -130,7 +130,7 @@ def test_a_method_can_be_the_kernel():
             self.add(1)
 
     (race,) = outcome(Sum().process).findings
-    assert f"(through {__file__}:{line_of(Sum.process, 'add')})" in race.message
+    assert race.explanation.steps[0].origin.callers[0].line == line_of(Sum.process, "add")
 
 
 @pytest.mark.parametrize("fault", [lambda: None, lambda: 1 / 0, lambda: sys.exit(1)])
@@ -193,7 +193,7 @@ def test_an_array_that_threads_make_and_share_is_named():
 
 def test_a_view_names_its_element_in_the_whole_array():
     (race,) = outcome(lambda x: x[1, 1:].fill(threadIdx.x), np.zeros((2, 2))).findings
-    assert " x[1, 1], " in race.message
+    assert " x[1, 1] " in race.message
 
 
 def test_ufunc_at_reads_and_writes_its_elements():

@@ -60,11 +60,11 @@ class PythonLaunch(Launch):
         grid: Dim3,
         block: Dim3,
         setup: Setup,
-        warnings: Iterable[Finding] = (),
+        found: Iterable[Finding] = (),  # in the call that makes this launch
     ) -> None:
         super().__init__(getattr(function, "__name__", "?"), setup)
-        for warning in warnings:
-            self.report.add(warning)
+        for finding in found:
+            self.report.add(finding)
         callers, escapes = partial(sources.callers, ENTRY), Escapes(self._warn_of_escape)
         self.checker = Checker(self.report, positions(block), callers, escapes) if setup.checks else None
         self.scheduler = Scheduler(
@@ -103,9 +103,9 @@ class PythonLaunch(Launch):
             finally:
                 self._close()
 
-    def origin(self, place: Place) -> Origin:
+    def origin(self, place: Place, callers: tuple[Place, ...] = ()) -> Origin:
         """The running thread, at this place."""
-        return Origin(place, self.block, self.scheduler.current.index)
+        return Origin(place, self.block, self.scheduler.current.index, callers)
 
     def write_message(self, code: int, form: bytes, slots: list[encode.Slot]) -> bytes:
         record = encode.simt_message(code, self.block, self.scheduler.current.index, form, slots)
@@ -158,12 +158,10 @@ class PythonLaunch(Launch):
                 return
         except (_Stalled, LaunchError) as cause:
             error = cause.with_traceback(error.__traceback__)
-        origin = self.origin(sources.raised_at(error) or self._kernel_place())
+        origin = self.origin(sources.raised_at(error) or self._kernel_place(), sources.calls_to(error))
         if isinstance(error, OutOfBounds):
-            self.report.add(
-                BadIndex(origin._replace(callers=sources.calls_to(error)), error.name, error.index, error.shape)
-            )
-        elif not isinstance(error, _Stalled) and not self.report.add_if_repeat(Crash.code, origin):
+            self.report.add(BadIndex(origin, error.name, error.index, error.shape))
+        elif not isinstance(error, _Stalled):
             self.report.add(Crash(origin, sources.exception_text(error), sources.users_traceback(error)))
 
     def _write_assert(self, error: AssertionError) -> bool:
@@ -199,7 +197,8 @@ class PythonLaunch(Launch):
         )
 
     def _kernel_place(self) -> Place:
-        return Place(self._code.co_filename, self._code.co_firstlineno) if self._code else Place("<kernel>", 1)
+        code = self._code
+        return Place(code.co_filename, code.co_firstlineno, code.co_name) if code else Place("<kernel>", 1)
 
 
 @contextmanager

@@ -8,14 +8,17 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
 from asc_dump.errors import InputError
 from asc_dump.records import Problem
 from asc_dump.sim.device import Device, KernelFailure
+from asc_dump.sim.findings import Crash, Finding, Origin, Place, Timeout
 from asc_dump.sim.interrupts import TimedOut, deadline, stop_signals
 from asc_dump.sim.python import sources
+from asc_dump.sim.report import Report
 
 
 class Script:
@@ -43,16 +46,23 @@ class Script:
         except KernelFailure:
             return None  # its asserts and findings were passed on when the launch ended
         except SystemExit as error:
-            return self._problem("exception", f"the script exited with {error.code!r}", error) if error.code else None
+            if error.code:
+                return self._problem(Crash(self._origin(error), f"the script exited with {error.code!r}"))
         except TimedOut as error:
-            return None if error.reported else self._problem("timeout", str(error), error)
+            if not error.reported:
+                return self._problem(Timeout(self._origin(error), error.seconds))
         except Exception as error:
-            return self._problem("exception", sources.exception_text(error), error, sources.users_traceback(error))
+            cause, traceback = sources.exception_text(error), sources.users_traceback(error)
+            return self._problem(Crash(self._origin(error), cause, traceback))
         return None
 
-    def _problem(self, code: str, message: str, error: BaseException, traceback: str | None = None) -> Problem:
-        file, line = sources.raised_at(error) or (self._path, None)
-        return Problem(source=self._path, code=code, message=message, file=file, line=line, traceback=traceback)
+    def _origin(self, error: BaseException) -> Origin:
+        return Origin(sources.raised_at(error) or Place(self._path, 1), callers=sources.calls_to(error))
+
+    def _problem(self, finding: Finding) -> Problem:
+        report = Report()
+        report.add(finding)
+        return replace(report.problems(self._path)[0], core_type=None)
 
     @contextmanager
     def _as_main(self, arguments: Sequence[str]) -> Iterator[ModuleType]:

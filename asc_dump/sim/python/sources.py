@@ -66,7 +66,7 @@ def users_frame(frame: FrameType) -> FrameType:
 def callers(entry: CodeType, place: Place) -> tuple[Place, ...]:
     """The calls that led to `place`, which is running, from the function that `entry` called."""
     frames = takewhile(lambda pair: pair[0].f_code is not entry, traceback.walk_stack(sys._getframe(1)))
-    return call_chain([place, *(Place(frame.f_code.co_filename, line) for frame, line in frames)])[1]
+    return call_chain([place, *(place_of(frame, line) for frame, line in frames)])[1]
 
 
 def call_chain(places: list[Place]) -> tuple[Place, tuple[Place, ...]]:
@@ -77,8 +77,8 @@ def call_chain(places: list[Place]) -> tuple[Place, tuple[Place, ...]]:
     return first, tuple(calls)
 
 
-def place_of(frame: FrameType) -> Place:
-    return Place(frame.f_code.co_filename, frame.f_lineno)
+def place_of(frame: FrameType, line: int | None = None) -> Place:
+    return Place(frame.f_code.co_filename, line or frame.f_lineno, frame.f_code.co_name)
 
 
 def _end_of(code: CodeType, offset: int) -> tuple[int, int]:
@@ -95,12 +95,12 @@ def _users_frames(error: BaseException) -> list[tuple[FrameType, int]]:
 
 
 def raised_at(error: BaseException) -> Place | None:
-    return next((Place(frame.f_code.co_filename, line) for frame, line in reversed(_users_frames(error))), None)
+    return next((place_of(frame, line) for frame, line in reversed(_users_frames(error))), None)
 
 
 def calls_to(error: BaseException) -> tuple[Place, ...]:
     """Those that led to `raised_at`, innermost first."""
-    places = [Place(frame.f_code.co_filename, line) for frame, line in reversed(_users_frames(error))]
+    places = [place_of(frame, line) for frame, line in reversed(_users_frames(error))]
     return call_chain(places)[1] if places else ()
 
 

@@ -77,7 +77,7 @@ class Checker:
     def pass_barrier(self) -> None:
         """Also the end of a block. Only now is it sure that no write raced with a read of unwritten memory."""
         for access, array, cell in self._unwritten_reads.values():
-            if not self._report.add_if_repeat(Uninitialized.code, origin := self._origin(access)):
+            if not self._report.add_if_repeat(Uninitialized, origin := self._origin(access)):
                 self._report.add(Uninitialized(origin, array.element(cell)))
         for thread in self._fenced:
             thread.stamp = thread.number * ONE_THREAD
@@ -251,7 +251,7 @@ class Checker:
         if not self._is_concurrent(earlier) or self.muted:
             return False
         now, then = self._origin(access), self._origin(earlier)
-        if not self._report.add_if_repeat(Race.code, now, then.place):
+        if not self._report.add_if_repeat(Race, now, then.place):
             fence = None
             if is_flag or self._signals.came_after(earlier, self._block_of, self._thread, is_atomic=rival is _ATOMIC):
                 fence = Fence.BLOCK if earlier >= self._block_start else Fence.DEVICE
