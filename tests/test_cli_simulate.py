@@ -168,3 +168,40 @@ def test_a_progress_bar_is_wiped_before_results():
     assert "blocks" in screen
     assert re.sub(r"[^\n]*\r\x1b\[K", "", screen).startswith("line 0\n" * 4 + "line 1\n" * 4)
     assert "blocks" not in spawn("simulate", "k.py").err
+
+
+def test_a_fault_that_many_launches_have_is_told_once():
+    source = "def f(x, i):\n  x[i] = threadIdx.x\nfor i in range(30):\n"
+    source += "  try: asc_vf_call(f, 2, np.zeros(30), i)\n  except KernelFailure: pass\n"
+    result = run("simulate", save(HEAD + source, "k.py"))
+    assert (result.code, result.err.count(": race: "), result.err.endswith("; 1 finding\n")) == (1, 1, True)
+    assert "the first of 30 launches" in result.err
+
+
+FORKS = """
+import os
+def say(word, x):
+    printf("%s\\n", word)
+    x[0] = threadIdx.x * (word == "racy")
+go_read, go_write = os.pipe()
+if not os.fork():
+    os.close(go_write)
+    os.read(go_read, 1)  # until the parent has ended
+    asc_vf_call(say, 2, "child", np.zeros(1))
+    {ending}
+else:
+    asc_vf_call(say, 2, "racy", np.zeros(1))
+"""
+
+
+@pytest.mark.parametrize("ending", ["pass", "sys.exit(0)", "1 / 0"])
+def test_a_forked_child_leaves_its_parents_dump_and_report_alone(ending):
+    result = spawn("simulate", save(HEAD + FORKS.format(ending=ending), "k.py"), "--junit", "r.xml")
+    assert (result.code, result.text, result.err.count("asc-dump: wrote")) == (1, "racy\n" * 2 + "child\n" * 2, 1)
+    assert ("ZeroDivisionError" in result.err) == (ending == "1 / 0")
+    assert (run("decode", "k.dump.bin").text, ": race: " in Path("r.xml").read_text()) == ("racy\n" * 2, True)
+
+
+def test_a_forked_child_keeps_its_exit_status():
+    source = "import os\nif not os.fork(): sys.exit(7)\nprint(os.waitstatus_to_exitcode(os.wait()[1]))"
+    assert spawn("simulate", save(HEAD + source, "k.py"))[:2] == (0, b"7\n")

@@ -7,6 +7,7 @@ import importlib
 import os
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 import click
@@ -15,6 +16,7 @@ from asc_dump import __version__
 from asc_dump.cli.streams import ending_cleanly, stand_in_for_closed_streams
 
 _COMMANDS = ("decode", "inspect", "diff", "export", "simulate")
+_CI_OPTIONS = ("--junit", "--annotate")
 
 
 class _Commands(click.Group):
@@ -32,8 +34,16 @@ class _Commands(click.Group):
         with ending_cleanly():
             return super().make_context(*args, **options)
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[Any, Any, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing and any(word.startswith(_CI_OPTIONS) for word in arguments):
+            from asc_dump.cli.early_exit import reported_to_ci
+
+            self._until_the_end.enter_context(reported_to_ci(ctx, command, arguments))
+        return name, command, arguments
+
     def invoke(self, ctx: click.Context) -> Any:
-        with ending_cleanly():
+        with ending_cleanly(), ExitStack() as self._until_the_end:
             return super().invoke(ctx)
 
 

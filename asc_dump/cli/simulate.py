@@ -15,8 +15,7 @@ import click
 
 from asc_dump.cli import options as shared
 from asc_dump.cli.printer import Printer
-from asc_dump.cli.streams import Stream, StreamFailed, Terminal
-from asc_dump.errors import BuildError
+from asc_dump.cli.streams import Stream, StreamFailed
 from asc_dump.exits import Exit
 from asc_dump.reader.decode import Item
 from asc_dump.records import Problem
@@ -62,7 +61,6 @@ class _Command(click.Command):
 @click.option("--no-checks", is_flag=True, help="Turn the memory checks off.")
 @click.option("--early-return", is_flag=True, help="Count threads that have returned as arrived at a barrier.")
 @shared.output
-@click.option("--keep-resent", is_flag=True, hidden=True)  # accepted like decode's; this host saves nothing twice
 def simulate(
     files: tuple[str, ...], arguments: tuple[str, ...], output: str | None, container: str | None, **options: Any
 ) -> None:
@@ -110,6 +108,7 @@ def simulate(
             raise
         printer.finish("interrupted; the dump holds what was printed so far", *remarks)
         sys.exit(Exit.INTERRUPTED)
+    printer.session.tell_problems(final=False)  # now, since saving the dump may fail
     sys.exit(printer.finish(*_save(device, output, container)))
 
 
@@ -129,13 +128,7 @@ def _load_program(files: tuple[str, ...], include: tuple[str, ...], define: tupl
             raise click.UsageError(
                 f"{file} is no C++ source ({', '.join(_CPP_SUFFIXES)}); a program's arguments go after --"
             )
-    try:
-        return Program(files, BuildOptions(include, define)).run
-    except BuildError as error:  # the compiler's message keeps its lines
-        terminal = Terminal()
-        for number, line in enumerate(str(error).split("\n")):
-            terminal.say(line, lead="" if number else "asc-dump: ")
-        sys.exit(Exit.UNUSABLE)
+    return Program(files, BuildOptions(include, define)).run
 
 
 def _save(device: Device, output: str, container: str | None) -> list[str]:
@@ -194,7 +187,7 @@ class _ScriptOutput(io.RawIOBase):
 @contextmanager
 def _script_prints(printer: Printer, device: Device) -> Iterator[None]:
     def text_file(stream: Stream, descriptor: int) -> io.TextIOWrapper:
-        raw: Any = _ScriptOutput(stream, descriptor, device.host.show)
+        raw: Any = _ScriptOutput(stream, descriptor, lambda: device.host.show())
         return io.TextIOWrapper(raw, encoding="utf-8", errors="backslashreplace", write_through=True)
 
     errors = text_file(printer.terminal.err, 2)

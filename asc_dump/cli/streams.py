@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
-from asc_dump.errors import AscDumpError
+from asc_dump.errors import AscDumpError, BuildError
 from asc_dump.exits import Exit
 from asc_dump.limits import KIB
 from asc_dump.render import escape
@@ -154,6 +154,9 @@ def ending_cleanly() -> Iterator[None]:
         _end_without_output(error)
     except KeyboardInterrupt:
         _last_words("interrupted", Exit.INTERRUPTED)
+    except BuildError as error:  # the compiler's message keeps its lines
+        first, *more = str(error).split("\n")
+        _last_words(first, Exit.UNUSABLE, more)
     except AscDumpError as error:
         _last_words(str(error), Exit.UNUSABLE)
     except MemoryError:
@@ -167,7 +170,10 @@ def _end_without_output(cause: OSError) -> None:
     _last_words(f"cannot write the output: {reason}", Exit.UNUSABLE)
 
 
-def _last_words(text: str, code: Exit) -> None:
+def _last_words(text: str, code: Exit, more_lines: Iterable[str] = ()) -> None:
     with suppress(StreamFailed):
-        Terminal().say(text)
+        terminal = Terminal(in_ci=bool(more_lines))  # a line with no lead could spell a workflow command
+        terminal.say(text)
+        for line in more_lines:
+            terminal.say(line, lead="")
     sys.exit(code)

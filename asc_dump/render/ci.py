@@ -114,8 +114,12 @@ def github(verdict: Verdict) -> Iterator[bytes]:
         if len(items) > _ANNOTATIONS:
             items[_ANNOTATIONS - 1 :] = [_as_one(items[_ANNOTATIONS - 1 :], level)]
         for item in items:
-            where = f"file={_property(item.file)},line={item.line or 1}," if item.file else ""
-            yield f"::{level} {where}title={_property(item.title)}::{_data(item.text)}\n".encode()
+            yield annotation(level, item)
+
+
+def annotation(level: str, item: Item) -> bytes:
+    where = f"file={_property(item.file)},line={item.line or 1}," if item.file else ""
+    return f"::{level} {where}title={_property(item.title)}::{_data(item.text)}\n".encode()
 
 
 def _as_one(items: list[Item], level: str) -> Item:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from asc_dump import files, wording
+from asc_dump.analysis.explanation import ExplainedProblem
 from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
 from asc_dump.errors import AscDumpError, LaunchError
 from asc_dump.limits import KIB, MAX_RING, MIB
@@ -97,18 +98,19 @@ class Device:
                 raise LaunchError(
                     f"the {name} size must be from {least} bytes to {wording.size(MAX_RING)}, not {size:,}"
                 )
-        self.launches: list[LaunchResult] = []
+        self._findings: dict[Hashable, Problem] = {}
         self._shuffler = None if seed is None else random.Random(seed)
         self._checks = checks
         self._early_return = early_return
         self._timeout = timeout
-        self._listener = _listener
+        self._is_the_commands = _listener is not echo
         self._progress = _progress
         self._cycle = _FIRST_CYCLE
-        self.host = Host(ring_size, core_ring_size, _destination or Destination(), _listener, drain=drain)
+        self._new_host = partial(Host, ring_size, core_ring_size, _destination or Destination(), drain=drain)
+        self._hosts = {os.getpid(): self._new_host(_listener)}
 
     def __enter__(self) -> Device:
-        if self._entered and self._entered[-1]._listener is not echo:
+        if self._entered and self._entered[-1]._is_the_commands:
             raise LaunchError("asc-dump simulate provides the device; use its options, such as --seed, not Device()")
         self._entered.append(self)
         return self
@@ -121,12 +123,18 @@ class Device:
         return cls._entered[-1] if cls._entered else cls()
 
     @property
+    def host(self) -> Host:
+        """A forked child gets its own, which only prints: the parent's has files that the child must not write to."""
+        return self._hosts.get(os.getpid()) or self._hosts.setdefault(os.getpid(), self._new_host(echo))
+
+    @property
     def records(self) -> list[Record]:
-        return [record for launch in self.launches for record in launch.records]
+        return [record for item in self.host.replay(0, len(self.host.shown)) for record in records_of(item)]
 
     @property
     def findings(self) -> list[Problem]:
-        return [finding for launch in self.launches for finding in launch.findings]
+        """Each fault once, from the first launch that had it."""
+        return list(self._findings.values())
 
     def run(self, prepare: Callable[[Setup], Launch]) -> LaunchResult:
         """Run the launch that `prepare` makes. Raises `KernelFailure` for a failed assert, a finding or a stall."""
@@ -141,10 +149,11 @@ class Device:
                 host.show()
                 found = [*launch.report.problems(host.destination.path), *self._ring_problems(launch)]
                 for problem in found:
-                    self._listener(problem)
+                    host.listener(problem)
         self._cycle = launch.cycle
         result = LaunchResult(partial(host.replay, first, len(host.shown)), found)
-        self.launches.append(result)
+        for finding in result.findings:
+            self._findings.setdefault(finding.identity if isinstance(finding, ExplainedProblem) else finding, finding)
         if launch.timeout and launch.timeout.seconds != self._timeout:
             launch.timeout.reported = True
             raise launch.timeout  # the limit is the whole script's, which must not carry on with its next launch

@@ -226,6 +226,16 @@ class Unsupported(Finding):
 
 
 @dataclass(frozen=True)
+class InactiveLane(Finding):
+    """A shuffle from a lane that takes no part in it. Only a warning, since correct code may drop the value."""
+
+    code = "uninitialized"
+    is_warning: bool = field(default=True, kw_only=True)
+    operation: str  # such as `asc_shfl_down`
+    lane: int
+
+
+@dataclass(frozen=True)
 class UncheckedArray(Finding):
     """A warning: the kernel can reach an array whose accesses cannot be watched."""
 

@@ -104,7 +104,7 @@ class Host:
         self.shown: list[_Stretch] = []
         self.destination = destination
         self._sizes = ring_size, core_ring_size
-        self._listener = listener
+        self.listener = listener
         self._drain = drain
         self._windows = WindowDecoder()
         self.simt = SimtRing(ring_size, 0, self._make_room)
@@ -127,7 +127,7 @@ class Host:
                 for stretch in history.collect():
                     self.shown.append(stretch)
                     for item in stretch.decode(history.decoder):
-                        self._listener(item)
+                        self.listener(item)
 
     def replay(self, first: int, stop: int) -> Iterator[Item]:
         """Decode again what some entries of `shown` showed."""

@@ -174,6 +174,16 @@ def _unsupported(use: findings.Unsupported) -> Explanation:
 
 
 @explain.register
+def _inactive_lane(read: findings.InactiveLane) -> Explanation:
+    return Explanation(
+        f"{read.operation} reads a lane that is not active",
+        (step(read.origin, f"asks for lane {read.lane}"),),
+        ("the value is undefined, which is harmless only if it is dropped",),
+        "let the whole warp reach the shuffle, with a neutral value in lanes that have no data",
+    )
+
+
+@explain.register
 def _unchecked_array(array: findings.UncheckedArray) -> Explanation:
     heading = f"accesses to {array.name} are not checked"
     if array.has_escaped:

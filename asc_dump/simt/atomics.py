@@ -13,18 +13,27 @@ import numpy as np
 from asc_dump.sim.findings import Unsupported
 from asc_dump.sim.python.launch import PythonLaunch, current
 from asc_dump.sim.python.memory.arrays import CheckedArray
+from asc_dump.sim.python.scheduler import ENTRY
 from asc_dump.sim.python.sources import place_of
-from asc_dump.sim.support import atomic_lacks
+from asc_dump.sim.python.uses import result_is_used
+from asc_dump.sim.support import atomic_lacks, atomic_result_lacks
 from asc_dump.simt.arithmetic import wrapped
+
+_Lack = tuple[str, str] | None
 
 
 @lru_cache
-def _lacks(operation: str, dtype: np.dtype[Any], in_shared_memory: bool) -> tuple[str, str] | None:
-    return atomic_lacks(operation, dtype.name, in_shared_memory=in_shared_memory)
+def _lacks(operation: str, dtype: np.dtype[Any], in_shared_memory: bool) -> tuple[_Lack, _Lack]:
+    """What the device lacks for this atomic, and what it lacks if the result is used."""
+    lack = atomic_lacks(operation, dtype.name, in_shared_memory=in_shared_memory)
+    return lack, atomic_result_lacks(operation, dtype.name)
 
 
 def _check_support(launch: PythonLaunch, operation: str, array: Any) -> None:
-    if lack := _lacks(operation, array.dtype, array.dtype.itemsize == 8 and launch.shared.holds(array)):
+    lack, lack_if_used = _lacks(operation, array.dtype, array.dtype.itemsize == 8 and launch.shared.holds(array))
+    if lack_if_used and result_is_used(sys._getframe(2), ENTRY):
+        lack = lack_if_used
+    if lack:
         launch.report.add(Unsupported(launch.origin(place_of(sys._getframe(3))), *lack))
 
 

@@ -10,10 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from asc_dump.sim.findings import InactiveLane
 from asc_dump.sim.python.indices import warpSize
 from asc_dump.sim.python.launch import current
 from asc_dump.sim.python.memory.arrays import CheckedArray
 from asc_dump.sim.python.scheduler import WarpGroup
+from asc_dump.sim.python.sources import place_of
 from asc_dump.simt.arithmetic import wrapped
 
 _ALL_LANES = (1 << warpSize) - 1
@@ -85,7 +87,11 @@ def _shuffle(operation: str, var: Any, width: int, source_of: Callable[[int, int
     lane = laneid()
     source = source_of(lane, lane - lane % int(width))
     values = _meet(operation, var, depth=3).values
-    value = values[lane] if source is None else values[source] if source in values else _garbage(values[lane])
+    if source is not None and source not in values:
+        launch = current(operation)
+        launch.report.add(InactiveLane(launch.origin(place_of(sys._getframe(2))), operation, source))
+        return _garbage(values[lane])
+    value = values[lane if source is None else source]
     return copy(value) if isinstance(value, _MUTABLE) else value
 
 

@@ -19,6 +19,7 @@ PROSE = {"message", "traceback", "what", "next_step"}
 OUR_OWN_TEXT = {"inspect", "diff", "--fold", "--origin", "--tensors"}
 # Defaults that were changed on purpose. CHANGELOG.md has the step to take for each.
 NEW_DEFAULTS = {"container POSITIONAL_OR_KEYWORD = 'image'": "container POSITIONAL_OR_KEYWORD = None"}
+REMOVED = {"simulate --keep-resent"}  # hidden, and without effect
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
@@ -69,10 +70,10 @@ def content(folder):
 @each_release
 def test_names_signatures_options_and_exit_codes_are_kept(release):
     old, new = json.loads((release / "interface.json").read_text()), interface.describe()
-    assert [name for part in old for name in old[part] if name not in new[part]] == []
+    assert [name for part in old for name in old[part] if name not in new[part] and name not in REMOVED] == []
     assert [name for name, was in old["names"].items() if not accepts_every_call(was, new["names"][name])] == []
     for part in ("bases", "options"):
-        assert [name for name, was in old[part].items() if not set(was) <= set(new[part][name])] == []
+        assert [name for name, was in old[part].items() if not set(was) <= set(new[part].get(name, was))] == []
     assert old["exit codes"].items() <= new["exit codes"].items()
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from asc_dump.simt import (
     Device,
+    KernelFailure,
     asc_atomic_add,
     asc_atomic_cas,
     asc_atomic_exch,
@@ -402,6 +403,14 @@ def test_a_handover_passes_down_a_chain_of_blocks():
     totals = np.zeros(4, np.int32)
     asc_vf_call(body, 1, np.zeros(4, np.int32), totals, blocks=4)
     assert totals.tolist() == [1, 2, 4, 8]
+
+
+def test_a_device_keeps_one_finding_for_a_fault_that_many_launches_have():
+    with Device() as device:
+        for function in (flag, early_return) * 3:
+            with pytest.raises(KernelFailure):
+                asc_vf_call(function, N, X, np.zeros_like(X), False)
+    assert [finding.code for finding in device.findings] == ["race", "barrier"]
 
 
 def test_checks_can_be_turned_off():

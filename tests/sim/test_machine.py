@@ -271,6 +271,46 @@ def test_an_atomic_that_the_device_lacks_runs_and_is_a_finding(name, lacking, pr
     assert f"asc_atomic_{name} on {lacking}{' in shared memory' * in_shared}:" in finding.message
 
 
+def add_one(x):
+    return simt.asc_atomic_add(x, 0, 1)
+
+
+def dropped_by_the_caller(x):
+    for _ in range(2):
+        add_one(x)
+    _ = simt.asc_atomic_max(x, 0, 1)
+    threadIdx.x < 9 and simt.asc_atomic_min(x, 0, 9)
+
+
+def kept_in_a_variable(x):
+    old = simt.asc_atomic_max(x, 0, 1)
+    simt.printf("%f", old)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_used"),
+    [
+        (add_one, False),
+        (lambda x: simt.asc_atomic_add(x, 0, 1), False),
+        (dropped_by_the_caller, False),
+        (kept_in_a_variable, True),
+        (lambda x: simt.printf("%f", simt.asc_atomic_min(x, 0, 1)), True),
+        (lambda x: 1 if add_one(x) else 2, True),
+    ],
+)
+def test_the_result_of_a_half_atomic_must_not_be_used(body, is_used):
+    for dtype in (simt.half, simt.bfloat16):
+        assert findings(body, np.zeros(1, dtype)) == ["unsupported"] * is_used
+    assert findings(body, np.zeros(1, np.float32)) == []
+
+
+def test_a_shuffle_from_an_inactive_lane_is_a_warning():
+    (warning,) = outcome(lambda: simt.asc_shfl_down(1, 2), threads=6).warnings
+    assert (warning.code, warning.thread, warning.file) == ("uninitialized", (4, 0, 0), __file__)
+    assert "asc_shfl_down reads a lane that is not active: block 0 thread 4 asks for lane 6" in warning.message
+    assert outcome(lambda: simt.asc_shfl_down(1, 2), threads=32).warnings == []
+
+
 def test_asc_vf_call_has_no_grid_of_several_dimensions():
     with pytest.raises(simt.KernelFailure) as failure:
         asc_vf_call(lambda: None, (2, 2), blocks=(2, 2))

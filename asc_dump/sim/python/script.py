@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
+from typing import NoReturn
 
 from asc_dump.errors import InputError
 from asc_dump.records import Problem
@@ -42,7 +43,7 @@ class Script:
         """Returns the fault of the script's own code, if it had one. Ctrl-C is raised."""
         try:
             with device, self._as_main(arguments) as module, stop_signals(), deadline(timeout):
-                exec(self._code, vars(module))
+                self._execute(module)
         except KernelFailure:
             return None  # its asserts and findings were passed on when the launch ended
         except SystemExit as error:
@@ -55,6 +56,18 @@ class Script:
             cause, traceback = sources.exception_text(error), sources.users_traceback(error)
             return self._problem(Crash(self._origin(error), cause, traceback))
         return None
+
+    def _execute(self, module: ModuleType) -> None:
+        """Only this process returns. A child that the script has forked would else replace the dump and the reports."""
+        parent = os.getpid()
+        try:
+            exec(self._code, vars(module))
+        except BaseException as error:
+            if os.getpid() == parent:
+                raise
+            _end_child(module, _exit_status(error))
+        if os.getpid() != parent:
+            _end_child(module, 0)
 
     def _origin(self, error: BaseException) -> Origin:
         return Origin(sources.raised_at(error) or Place(self._path, 1), callers=sources.calls_to(error))
@@ -75,3 +88,16 @@ class Script:
         finally:
             sys.argv, sys.path, sys.modules["__main__"], folder = saved
             os.chdir(folder)
+
+
+def _exit_status(error: BaseException) -> int:
+    """Tells of the error, as `python` does."""
+    if isinstance(error, SystemExit) and isinstance(error.code, int | None):
+        return error.code or 0
+    print(error if isinstance(error, SystemExit) else sources.users_traceback(error), file=sys.stderr)
+    return 1
+
+
+def _end_child(module: ModuleType, status: int) -> NoReturn:
+    vars(module).clear()  # which closes the files that it has left open
+    os._exit(status)

@@ -114,14 +114,14 @@ def users_traceback(error: BaseException) -> str:
 
 
 @lru_cache(maxsize=16)
-def _nodes(source: str, kind: type[_Node]) -> list[_Node]:
+def nodes(source: str, kind: type[_Node]) -> list[_Node]:
     try:
         return [node for node in ast.walk(ast.parse(source)) if isinstance(node, kind)]
     except SyntaxError:  # the file was edited after it was loaded
         return []
 
 
-def _source(file: str) -> str:
+def text_of(file: str) -> str:
     linecache.checkcache(file)
     return "".join(linecache.getlines(file))
 
@@ -132,7 +132,7 @@ def negative_literals(code: CodeType, place: Place, offset: int) -> frozenset[in
     end = _end_of(code, offset)
     return frozenset(
         -value
-        for node in _nodes(_source(place.file), ast.Subscript)
+        for node in nodes(text_of(place.file), ast.Subscript)
         if (end == (node.end_lineno, node.end_col_offset) if any(end) else node.lineno == place.line)
         for part in (node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice])
         if isinstance(start := part.lower if isinstance(part, ast.Slice) else part, ast.UnaryOp)
@@ -145,8 +145,8 @@ def asserted_condition(code: CodeType, place: Place, offset: int) -> str | None:
     """The source text of the condition that failed there: `?` without the source, None if no assert is there."""
     if is_ours(place.file):
         return None
-    source, end = _source(place.file), _end_of(code, offset)
-    asserts = [node for node in _nodes(source, ast.Assert) if node.lineno <= place.line <= (node.end_lineno or 0)]
+    source, end = text_of(place.file), _end_of(code, offset)
+    asserts = [node for node in nodes(source, ast.Assert) if node.lineno <= place.line <= (node.end_lineno or 0)]
     if not asserts:
         return None if source else "?"
     node = next((node for node in asserts if (node.end_lineno or 0, node.end_col_offset or 0) >= end), asserts[-1])

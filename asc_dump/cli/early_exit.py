@@ -1,0 +1,89 @@
+"""The reports for CI of a command that ends before it has judged its input, as after a compile error."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import click
+
+from asc_dump import files
+from asc_dump.analysis.verdict import DEFAULT_FAIL_ON, Verdict
+from asc_dump.cli.streams import StreamFailed, Terminal
+from asc_dump.errors import AscDumpError, BuildError, OutputError
+from asc_dump.exits import Exit
+from asc_dump.render import ci
+from asc_dump.render.explanation import short_path
+
+_COMPILER_ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: ", re.MULTILINE)
+_PLACE = re.compile(r"(.+?):(\d+): ")
+
+
+@contextmanager
+def reported_to_ci(parent: click.Context, command: click.Command, arguments: list[str]) -> Iterator[None]:
+    """However the command ends, `--junit` does not name a report that passes unless this run wrote it in full."""
+    # A reading that no mistake stops, since wrong usage is an early exit too.
+    lenient = command.make_context(None, [*arguments], parent, resilient_parsing=True, ignore_unknown_options=True)
+    options = lenient.params
+    if _our_report(options.get("junit")) is not None:
+        with suppress(OSError):  # writing the new one will fail too, and say why
+            Path(options["junit"]).resolve().unlink()  # now, since a process that is killed cleans up nothing
+    try:
+        yield
+    except BaseException as error:
+        if item := _as_item(error):
+            with suppress(OutputError, StreamFailed):  # the first error is the one to tell
+                _report(item, options)
+        raise
+
+
+def _as_item(error: BaseException) -> ci.Item | None:
+    """None for the ways in which a finished command ends."""
+    if isinstance(error, SystemExit | click.exceptions.Exit):
+        is_interrupted = isinstance(error, SystemExit) and error.code == Exit.INTERRUPTED
+        return _as_item(KeyboardInterrupt()) if is_interrupted else None
+    if isinstance(error, BuildError):
+        place = _COMPILER_ERROR.search(str(error)) or _PLACE.match(str(error))
+        file, line = (short_path(place[1]), int(place[2])) if place else (None, None)
+        return ci.Item("input", "compile error", str(error), file, line)
+    if isinstance(error, StreamFailed):
+        cause = f"cannot write the output: {error.cause.strerror}"
+    elif isinstance(error, KeyboardInterrupt):
+        cause = "interrupted"
+    elif isinstance(error, click.ClickException):
+        cause = error.format_message()
+    else:
+        cause = str(error) if isinstance(error, AscDumpError) else repr(error)
+    return ci.Item("input", "asc-dump did not finish", cause)
+
+
+def _report(item: ci.Item, options: dict[str, Any]) -> None:
+    if path := options.get("junit"):
+        written = _our_report(path)
+        passes = written is not None and written.get("failures") == written.get("errors") == "0"
+        if passes or not _has_content(path):  # a mistyped command may name any file
+            files.write_file(Path(path), [ci.junit(Verdict(), DEFAULT_FAIL_ON, [item])])
+    if options.get("annotate"):
+        terminal = Terminal()
+        stream = terminal.err if options.get("output_format") == "jsonl" else terminal.out
+        stream.write_command(ci.annotation("error", item))
+
+
+def _has_content(path: str) -> bool:
+    return Path(path).is_file() and Path(path).stat().st_size > 0
+
+
+def _our_report(path: str | None) -> ElementTree.Element | None:
+    """Its outermost element, if the file is a report of asc-dump's."""
+    with suppress(
+        OSError, ElementTree.ParseError, ValueError, LookupError
+    ):  # the last two: an encoding that is not ours
+        if path and _has_content(path):
+            with open(path, "rb") as file:
+                _, root = next(ElementTree.iterparse(file, ["start"]))
+            return root if (root.tag, root.get("name")) == ("testsuites", "asc-dump") else None
+    return None
