@@ -93,6 +93,14 @@ def test_hybrid_kernels_and_their_functions(name, threads):
         built(name)[3, threads, 8](out, np.zeros(2, np.int32))
 
 
+def test_a_vector_of_three_takes_the_room_of_four():
+    points = np.arange(8, dtype=np.float32).reshape(2, 4)
+    built("rotate")[1, 2](points)
+    assert points[:, :3].tolist() == [[1, 2, 0], [5, 6, 4]]
+    with pytest.raises(TypeError, match=r"float32x3, of 16 bytes.* \(n, 4\), not \(4, 3\)"):
+        built("rotate")[1, 2](np.zeros((4, 3), np.float32))
+
+
 @pytest.mark.parametrize(("how", "code"), [(1, "exception"), (2, "timeout")])
 def test_a_crash_or_a_hang_is_only_a_failure(how, code):
     misbehave, progress = built("misbehave"), np.zeros(1, np.int32)

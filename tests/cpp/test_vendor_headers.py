@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from asc_dump.sim.cpp.building.options import BuildOptions
 from tests.cpp.compilers import COMPILERS
 from tests.cpp.numeric.elementwise import INCLUDE, compile_cpp
 from tests.running import run
@@ -73,4 +74,4 @@ def test_the_checks_see_what_maths_functions_do_through_pointers(simulate):
 def test_the_headers_compile_together_without_warnings(compiler):
     names = ["asc_sim/prelude.h", *(path.relative_to(INCLUDE) for path in INCLUDE.rglob("*.h")), "math.h"]
     includes = "".join(f"#include <{name}>\n" for name in names if Path(name).name != "driver.h")
-    compile_cpp(compiler, includes, "-fsyntax-only")
+    compile_cpp(compiler, includes, "-fsyntax-only", *BuildOptions().preprocessor_flags)

@@ -34,6 +34,11 @@ class Parameter(NamedTuple):
             raise TypeError(f"{self.label} points to {self.type}, and takes a numpy array, not {type(value).__name__}")
         if value.dtype.hasobject or not (self.takes_any_array or self._is_type_of(value)):
             raise TypeError(f"{self.label} points to {self._described()}, and the array holds {_describe(value.dtype)}")
+        if self.type.endswith("x3") and value.dtype.name == self.type[:-2] and (value.shape or (1,))[-1] % 4:
+            raise TypeError(
+                f"{self.label} points to {self._described()}: each has a fourth element as padding, so it takes an "
+                f"array of shape (n, 4), not {value.shape}"
+            )
         if not value.flags.c_contiguous:
             raise ValueError(f"{self.label} takes a contiguous array; pass np.ascontiguousarray of it")
         return value

@@ -33,7 +33,8 @@ def type_name(spelling: str, size: int) -> str:
     if name in ("float", "double"):
         return f"float{8 * size}"
     if vector := _VECTOR.fullmatch(name):
-        return f"{vector[1]}{'float' if vector[2] == 'float' else 'int'}{8 * size // int(vector[3])}x{vector[3]}"
+        bits = 8 * size // (2 if vector[3] == "2" else 4)  # one of three elements is as large as one of four
+        return f"{vector[1]}{'float' if vector[2] == 'float' else 'int'}{bits}x{vector[3]}"
     if (small := _SMALL_FLOAT.fullmatch(name)) and small[2] in _SMALL_FLOATS:
         return _SMALL_FLOATS[small[2]] + "x2" * bool(small[1])
     return name

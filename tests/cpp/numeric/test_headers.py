@@ -1,6 +1,7 @@
 """The headers beside the standard library, and under the simulator's hooks."""
 
 import re
+import subprocess
 
 import pytest
 
@@ -21,6 +22,25 @@ def test_names_do_not_clash_with_the_standard_library(compiler, order):
                 + std::abs(h) + sqrt(h) + std::copysign(f, f) + labs(1);
         }"""
     compile_cpp(compiler, "\n".join([*includes[::order], program]), "-fsyntax-only")
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_vectors_of_three_and_steps_of_small_floats_follow_the_vendors_tables(compiler):
+    sizes = {"char3": 4, "ushort3": 8, "int3": 16, "float3": 16, "ulong3": 32, "longlong3": 32}
+    source = '#include "asc_sim/numeric.h"\n'
+    source += "".join(f"static_assert(sizeof({t}) == {n} && alignof({t}) == {n});" for t, n in sizes.items())
+    source += """
+        template <class T, class T2>
+        bool steps() {
+            T a = 1.5f;
+            volatile T v = a;
+            T2 p{1, 5};
+            bool scalar = a++ == 1.5f && ++a == 3.5f && a-- == 3.5f && --a == 1.5f && v++ == 1.5f && --v == 1.5f;
+            return scalar && p++.y == 5.f && (++p).x == 3.f && p--.x == 3.f && (--p).y == 5.f;
+        }
+        int main() { return !(steps<half, half2>() && steps<bfloat16_t, bfloat16x2_t>()); }"""
+    compile_cpp(compiler, source, "-osteps")
+    assert subprocess.run("./steps").returncode == 0
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)

@@ -9,4 +9,5 @@
 #include "asc_sim/loops.h"
 #include "asc_sim/memory.h"
 #include "asc_sim/numeric.h"
+#include "asc_sim/sizes.h"
 #include "asc_sim/warp.h"

@@ -39,8 +39,8 @@ void VF_CALL(Dim3 threads, Arguments... arguments) {
         static_assert(axis >= 0 && axis <= 2, "the axis must be 0, 1 or 2"); \
         return axis == 0 ? variable.x : axis == 1 ? variable.y : variable.z; \
     }
-ASC_SIM_AXIS(GetThreadIdx, threadIdx)
-ASC_SIM_AXIS(GetThreadNum, blockDim)
+ASC_SIM_AXIS(GetThreadIdx, threadIdx);
+ASC_SIM_AXIS(GetThreadNum, blockDim);
 #undef ASC_SIM_AXIS
 
 inline uint32_t GetBlockIdx() { return blockIdx.x; }
@@ -67,24 +67,24 @@ inline int32_t Uni(int32_t predicate) {
     auto name(First first, Rest... rest) {   \
         return function(first, rest...);     \
     }
-ASC_SIM_ALIAS(WarpShflSync, asc_shfl, T)
-ASC_SIM_ALIAS(WarpShflUpSync, asc_shfl_up, T)
-ASC_SIM_ALIAS(WarpShflDownSync, asc_shfl_down, T)
-ASC_SIM_ALIAS(WarpShflXorSync, asc_shfl_xor, T)
-ASC_SIM_ALIAS(WarpReduceAddSync, asc_reduce_add, T)
-ASC_SIM_ALIAS(WarpReduceMaxSync, asc_reduce_max, T)
-ASC_SIM_ALIAS(WarpReduceMinSync, asc_reduce_min, T)
-ASC_SIM_ALIAS(AtomicAdd, asc_atomic_add, T*)
-ASC_SIM_ALIAS(AtomicSub, asc_atomic_sub, T*)
-ASC_SIM_ALIAS(AtomicMax, asc_atomic_max, T*)
-ASC_SIM_ALIAS(AtomicMin, asc_atomic_min, T*)
-ASC_SIM_ALIAS(AtomicInc, asc_atomic_inc, T*)
-ASC_SIM_ALIAS(AtomicDec, asc_atomic_dec, T*)
-ASC_SIM_ALIAS(AtomicAnd, asc_atomic_and, T*)
-ASC_SIM_ALIAS(AtomicOr, asc_atomic_or, T*)
-ASC_SIM_ALIAS(AtomicXor, asc_atomic_xor, T*)
-ASC_SIM_ALIAS(AtomicExch, asc_atomic_exch, T*)
-ASC_SIM_ALIAS(AtomicCas, asc_atomic_cas, T*)
+ASC_SIM_ALIAS(WarpShflSync, asc_shfl, T);
+ASC_SIM_ALIAS(WarpShflUpSync, asc_shfl_up, T);
+ASC_SIM_ALIAS(WarpShflDownSync, asc_shfl_down, T);
+ASC_SIM_ALIAS(WarpShflXorSync, asc_shfl_xor, T);
+ASC_SIM_ALIAS(WarpReduceAddSync, asc_reduce_add, T);
+ASC_SIM_ALIAS(WarpReduceMaxSync, asc_reduce_max, T);
+ASC_SIM_ALIAS(WarpReduceMinSync, asc_reduce_min, T);
+ASC_SIM_ALIAS(AtomicAdd, asc_atomic_add, T*);
+ASC_SIM_ALIAS(AtomicSub, asc_atomic_sub, T*);
+ASC_SIM_ALIAS(AtomicMax, asc_atomic_max, T*);
+ASC_SIM_ALIAS(AtomicMin, asc_atomic_min, T*);
+ASC_SIM_ALIAS(AtomicInc, asc_atomic_inc, T*);
+ASC_SIM_ALIAS(AtomicDec, asc_atomic_dec, T*);
+ASC_SIM_ALIAS(AtomicAnd, asc_atomic_and, T*);
+ASC_SIM_ALIAS(AtomicOr, asc_atomic_or, T*);
+ASC_SIM_ALIAS(AtomicXor, asc_atomic_xor, T*);
+ASC_SIM_ALIAS(AtomicExch, asc_atomic_exch, T*);
+ASC_SIM_ALIAS(AtomicCas, asc_atomic_cas, T*);
 #undef ASC_SIM_ALIAS
 
 }  // namespace Simt

@@ -56,18 +56,18 @@ ASC_SIM_IN_CALLER To convert(From from) {
     ASC_SIM_MODES(FROM_32_BITS, __uint2##name, unsigned, T)             \
     ASC_SIM_MODES(ASC_SIM_PLAIN, __ll2##name, long long, T)             \
     ASC_SIM_MODES(ASC_SIM_PLAIN, __ull2##name, unsigned long long, T)
-ASC_SIM_INTEGER_CONVERSIONS(float, float, ASC_SIM_PLAIN)
-ASC_SIM_INTEGER_CONVERSIONS(half, half, ASC_SIM_WITH_SAT)
-ASC_SIM_INTEGER_CONVERSIONS(bfloat16, bfloat16_t, ASC_SIM_PLAIN)
+ASC_SIM_INTEGER_CONVERSIONS(float, float, ASC_SIM_PLAIN);
+ASC_SIM_INTEGER_CONVERSIONS(half, half, ASC_SIM_WITH_SAT);
+ASC_SIM_INTEGER_CONVERSIONS(bfloat16, bfloat16_t, ASC_SIM_PLAIN);
 
-ASC_SIM_MODES(ASC_SIM_WITH_SAT, __float2half, float, half)
-ASC_SIM_MODES(ASC_SIM_WITH_SAT, __float22half2, float2, half2)
-ASC_SIM_MODES(ASC_SIM_WITH_SAT, __float2bfloat16, float, bfloat16_t)
-ASC_SIM_MODES(ASC_SIM_WITH_SAT, __float22bfloat162, float2, bfloat16x2_t)
-ASC_SIM_MODES(ASC_SIM_WITH_SAT, __bfloat162half, bfloat16_t, half)
-ASC_SIM_MODES(ASC_SIM_PLAIN, __half2bfloat16, half, bfloat16_t)
-ASC_SIM_WITH_SAT(__float2half, float, half, ro)
-ASC_SIM_WITH_SAT(__float22half2, float2, half2, ro)
+ASC_SIM_MODES(ASC_SIM_WITH_SAT, __float2half, float, half);
+ASC_SIM_MODES(ASC_SIM_WITH_SAT, __float22half2, float2, half2);
+ASC_SIM_MODES(ASC_SIM_WITH_SAT, __float2bfloat16, float, bfloat16_t);
+ASC_SIM_MODES(ASC_SIM_WITH_SAT, __float22bfloat162, float2, bfloat16x2_t);
+ASC_SIM_MODES(ASC_SIM_WITH_SAT, __bfloat162half, bfloat16_t, half);
+ASC_SIM_MODES(ASC_SIM_PLAIN, __half2bfloat16, half, bfloat16_t);
+ASC_SIM_WITH_SAT(__float2half, float, half, ro);
+ASC_SIM_WITH_SAT(__float22half2, float2, half2, ro);
 
 // Widening, and putting pairs together and taking them apart. A pair's low half is x.
 #define ASC_SIM_PACKING(name, T, T2)                                                     \
@@ -87,8 +87,8 @@ ASC_SIM_WITH_SAT(__float22half2, float2, half2, ro)
     ASC_SIM_IN_CALLER T2 __lows2##name##2(T2 x, T2 y) { return {x.x, y.x}; }             \
     ASC_SIM_IN_CALLER T2 __highs2##name##2(T2 x, T2 y) { return {x.y, y.y}; }            \
     ASC_SIM_IN_CALLER T2 __lowhigh2highlow(T2 x) { return {x.y, x.x}; }
-ASC_SIM_PACKING(half, half, half2)
-ASC_SIM_PACKING(bfloat16, bfloat16_t, bfloat16x2_t)
+ASC_SIM_PACKING(half, half, half2);
+ASC_SIM_PACKING(bfloat16, bfloat16_t, bfloat16x2_t);
 
 ASC_SIM_IN_CALLER bfloat16x2_t __float2bfloat162_rn(float x) { return {x, x}; }
 ASC_SIM_IN_CALLER bfloat16x2_t __bfloat162bfloat162(bfloat16_t x) { return {x, x}; }

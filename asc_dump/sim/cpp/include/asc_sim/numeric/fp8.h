@@ -53,14 +53,14 @@ ASC_SIM_IN_CALLER hifloat8_t to_hifloat8_rh(half x, Overflow overflow) {
         using namespace asc_sim::numeric;                                                                  \
         return {to_hifloat8_##mode(x.x, Overflow::overflow), to_hifloat8_##mode(x.y, Overflow::overflow)}; \
     }
-ASC_SIM_TO_HIFLOAT8(__float22hif82_rna, float2, rna, infinite)
-ASC_SIM_TO_HIFLOAT8(__float22hif82_rna_sat, float2, rna, saturate)
-ASC_SIM_TO_HIFLOAT8(__float22hif82_rh, float2, rh, infinite)
-ASC_SIM_TO_HIFLOAT8(__float22hif82_rh_sat, float2, rh, saturate)
-ASC_SIM_TO_HIFLOAT8(__half22hif82_rna, half2, rna, infinite)
-ASC_SIM_TO_HIFLOAT8(__half22hif82_rna_sat, half2, rna, saturate)
-ASC_SIM_TO_HIFLOAT8(__half22hif82_rh, half2, rh, infinite)
-ASC_SIM_TO_HIFLOAT8(__half22hif82_rh_sat, half2, rh, saturate)
+ASC_SIM_TO_HIFLOAT8(__float22hif82_rna, float2, rna, infinite);
+ASC_SIM_TO_HIFLOAT8(__float22hif82_rna_sat, float2, rna, saturate);
+ASC_SIM_TO_HIFLOAT8(__float22hif82_rh, float2, rh, infinite);
+ASC_SIM_TO_HIFLOAT8(__float22hif82_rh_sat, float2, rh, saturate);
+ASC_SIM_TO_HIFLOAT8(__half22hif82_rna, half2, rna, infinite);
+ASC_SIM_TO_HIFLOAT8(__half22hif82_rna_sat, half2, rna, saturate);
+ASC_SIM_TO_HIFLOAT8(__half22hif82_rh, half2, rh, infinite);
+ASC_SIM_TO_HIFLOAT8(__half22hif82_rh_sat, half2, rh, saturate);
 #undef ASC_SIM_TO_HIFLOAT8
 
 ASC_SIM_IN_CALLER float2 __hif822float2(hifloat8x2_t x) { return {x.x, x.y}; }

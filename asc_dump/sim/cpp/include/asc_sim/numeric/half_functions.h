@@ -94,8 +94,8 @@
     ASC_SIM_MATHS(T, T2, rint, __builtin_rint(x))                                                   \
     ASC_SIM_MATHS(T, T2, trunc, __builtin_trunc(x))
 
-ASC_SIM_HALF_FUNCTIONS(half, half2)
-ASC_SIM_HALF_FUNCTIONS(bfloat16_t, bfloat16x2_t)
+ASC_SIM_HALF_FUNCTIONS(half, half2);
+ASC_SIM_HALF_FUNCTIONS(bfloat16_t, bfloat16x2_t);
 
 #undef ASC_SIM_UNARY
 #undef ASC_SIM_BINARY

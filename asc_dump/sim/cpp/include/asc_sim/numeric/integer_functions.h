@@ -23,9 +23,9 @@ ASC_SIM_PURE int64_t low_24_bits_signed(int x) { return ((x & 0xFFFFFF) ^ 0x8000
     ASC_SIM_PURE int __popc(unsigned Signed x) { return __builtin_popcount##suffix(x); }                  \
     ASC_SIM_PURE int __clz(Signed x) { return x ? __builtin_clz##suffix(x) : 8 * sizeof x; }              \
     ASC_SIM_PURE int __ffs(Signed x) { return __builtin_ffs##suffix(x); }
-ASC_SIM_BITS(int, )
-ASC_SIM_BITS(long, l)
-ASC_SIM_BITS(long long, ll)
+ASC_SIM_BITS(int, );
+ASC_SIM_BITS(long, l);
+ASC_SIM_BITS(long long, ll);
 #undef ASC_SIM_BITS
 
 // Each nibble of `selector` picks one of the eight bytes of x and y.
@@ -68,19 +68,19 @@ ASC_SIM_PURE unsigned __usad(unsigned x, unsigned y, unsigned z) { return (x > y
     ASC_SIM_PURE constexpr T min(T x, T y) { \
         return y < x ? y : x;                \
     }
-ASC_SIM_MAX_MIN(char, max, min)
-ASC_SIM_MAX_MIN(unsigned char, max, min)
-ASC_SIM_MAX_MIN(short, max, min)
-ASC_SIM_MAX_MIN(unsigned short, max, min)
-ASC_SIM_MAX_MIN(int, max, min)
-ASC_SIM_MAX_MIN(unsigned, max, min)
-ASC_SIM_MAX_MIN(long, max, min)
-ASC_SIM_MAX_MIN(unsigned long, max, min)
-ASC_SIM_MAX_MIN(long long, max, min)
-ASC_SIM_MAX_MIN(unsigned long long, max, min)
-ASC_SIM_MAX_MIN(unsigned, umax, umin)
-ASC_SIM_MAX_MIN(long long, llmax, llmin)
-ASC_SIM_MAX_MIN(unsigned long long, ullmax, ullmin)
+ASC_SIM_MAX_MIN(char, max, min);
+ASC_SIM_MAX_MIN(unsigned char, max, min);
+ASC_SIM_MAX_MIN(short, max, min);
+ASC_SIM_MAX_MIN(unsigned short, max, min);
+ASC_SIM_MAX_MIN(int, max, min);
+ASC_SIM_MAX_MIN(unsigned, max, min);
+ASC_SIM_MAX_MIN(long, max, min);
+ASC_SIM_MAX_MIN(unsigned long, max, min);
+ASC_SIM_MAX_MIN(long long, max, min);
+ASC_SIM_MAX_MIN(unsigned long long, max, min);
+ASC_SIM_MAX_MIN(unsigned, umax, umin);
+ASC_SIM_MAX_MIN(long long, llmax, llmin);
+ASC_SIM_MAX_MIN(unsigned long long, ullmax, ullmin);
 #undef ASC_SIM_MAX_MIN
 
 // Production kernels call them on floats too. Without these, a float would be cut to one of the integers above.
@@ -93,7 +93,7 @@ ASC_SIM_MAX_MIN(unsigned long long, ullmax, ullmin)
     ASC_SIM_IN_CALLER T min(T x, T y) {                                \
         return static_cast<T>(asc_sim::numeric::lesser_number(x, y));  \
     }
-ASC_SIM_FLOAT_MAX_MIN(float)
-ASC_SIM_FLOAT_MAX_MIN(half)
-ASC_SIM_FLOAT_MAX_MIN(bfloat16_t)
+ASC_SIM_FLOAT_MAX_MIN(float);
+ASC_SIM_FLOAT_MAX_MIN(half);
+ASC_SIM_FLOAT_MAX_MIN(bfloat16_t);
 #undef ASC_SIM_FLOAT_MAX_MIN

@@ -88,11 +88,37 @@ struct alignas(2 * sizeof(T)) Pair {
     ASC_SIM_IN_CALLER constexpr Pair<T>& operator op## = (Pair<T> & a, Pair<T> b) {            \
         return a = a op b;                                                                     \
     }
-ASC_SIM_ARITHMETIC(+)
-ASC_SIM_ARITHMETIC(-)
-ASC_SIM_ARITHMETIC(*)
-ASC_SIM_ARITHMETIC(/)
+ASC_SIM_ARITHMETIC(+);
+ASC_SIM_ARITHMETIC(-);
+ASC_SIM_ARITHMETIC(*);
+ASC_SIM_ARITHMETIC(/);
 #undef ASC_SIM_ARITHMETIC
+
+template <class F>
+ASC_SIM_IN_CALLER constexpr SmallFloat<F> plus(SmallFloat<F> a, int step) {
+    return a + step;
+}
+template <class T>
+ASC_SIM_IN_CALLER constexpr Pair<T> plus(Pair<T> a, int step) {
+    return {a.x + step, a.y + step};
+}
+
+// ++ and --, before and after. Number is a SmallFloat, which may be volatile, or a Pair.
+#define ASC_SIM_STEP(op, step)                                                                    \
+    template <class Number, class Value = decltype(numeric::plus(std::remove_cv_t<Number>{}, 0))> \
+    ASC_SIM_IN_CALLER constexpr Number& operator op(Number& a) {                                  \
+        a = plus(Value(a), step);                                                                 \
+        return a;                                                                                 \
+    }                                                                                             \
+    template <class Number, class Value = decltype(numeric::plus(std::remove_cv_t<Number>{}, 0))> \
+    ASC_SIM_IN_CALLER constexpr Value operator op(Number& a, int) {                               \
+        const Value old = a;                                                                      \
+        a = plus(old, step);                                                                      \
+        return old;                                                                               \
+    }
+ASC_SIM_STEP(++, 1);
+ASC_SIM_STEP(--, -1);
+#undef ASC_SIM_STEP
 
 }  // namespace asc_sim::numeric
 
