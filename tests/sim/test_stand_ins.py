@@ -20,12 +20,12 @@ def put(target, index, value):
 
 
 SEEN = [
-    lambda x: bytes(memoryview(x)),
-    lambda x: ctypes.c_int.from_buffer(x).value,
+    lambda x: bytes(x),
+    lambda x: struct.unpack_from("<i", x.tobytes(), 4),
     lambda x: pickle.loads(pickle.dumps(x)).tolist(),
     lambda x: np.concatenate(collections.deque([x, x])).tolist(),
     lambda x: (x[[]].tolist(), x[x > 99].tolist()),
-    lambda x: (x[-1], x[-3:].tolist(), x.reshape(2, 4)[x[1], -2]),
+    lambda x: (x[1:-1].tolist(), x.reshape(2, 4)[x[1], 2], np.arange(9)[x].tolist()),
     lambda x: x.put([9], [4], mode="wrap"),
     lambda x: setattr(x, "flat", [3, 4]),
     lambda x: np.hsplit(x, 2)[1].fill(4),
@@ -36,16 +36,10 @@ SEEN = [
     lambda x: str(np.asarray(x.view("M8[s]"))),
 ]
 UNSEEN = [
-    lambda x: struct.unpack_from("<i", x, 4),
-    lambda x: struct.pack_into("<i", x[1:], 4, 77),
-    lambda x: hashlib.sha256(x).hexdigest(),
-    lambda x: io.BytesIO(b"abcd").readinto(x),
-    lambda x: put(memoryview(x), 1, 9),
-    lambda x: put(np.asarray(x)[2:][1:], 1, 9),
-    lambda x: put(np.frombuffer(x, np.uint8), 0, 9),
+    lambda x: struct.pack_into("<i", x[1:].data, 4, 77),
+    lambda x: hashlib.sha256(x.data).hexdigest(),
+    lambda x: io.BytesIO(b"abcd").readinto(x.data),
     lambda x: put(x.ctypes.data_as(ctypes.POINTER(ctypes.c_int)), 2, 9),
-    lambda x: put(np.ctypeslib.as_ctypes(x), 2, 9),
-    lambda x: np.putmask(x, x > 3, 0),
 ]
 
 
@@ -57,14 +51,18 @@ def test_an_enclosed_array_serves_as_numpys_own_does(use):
     assert [" table " in warning.message for warning in launch.warnings] == [True] * (use in UNSEEN)
 
 
-def test_a_plain_view_that_outlives_the_launch_is_named():
-    table, kept = np.zeros(4), []
-
-    def body():
-        kept.append(np.asarray(table))
-        kept[0][0] += 1
-
-    assert any(" table " in warning.message for warning in asc_vf_call(body, 4).warnings)
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda x: put(np.asarray(x)[2:][1:], 1, 9),
+        lambda x: np.putmask(x, x > 3, 0),
+        lambda x: put(memoryview(x), 1, 9),
+        lambda x: struct.pack_into("<i", x, 4, 77),
+    ],
+)
+def test_a_write_that_would_pass_the_checks_by_is_refused(use):
+    table = np.arange(8, dtype=np.int32)
+    assert findings(lambda: use(table)) == findings(use, table) == ["exception"]
 
 
 def test_numpy_still_reads_an_enclosed_array_under_the_checks():
@@ -77,26 +75,10 @@ def test_numpy_still_reads_an_enclosed_array_under_the_checks():
     assert (findings(body, 1), findings(body, 2, threads=2), findings(body, 5)) == ([], ["race"], ["out-of-bounds"])
 
 
-def test_an_interrupt_is_not_lost_while_numpy_asks_for_a_buffer(monkeypatch):
-    interrupts = [KeyboardInterrupt()]
-
-    def caller():
-        monkeypatch.undo()
-        raise interrupts.pop()
-
-    monkeypatch.setattr("asc_dump.sim.python.memory.arrays._caller", caller)
-    with pytest.raises(KeyboardInterrupt):
-        asc_vf_call(lambda x: np.asarray(x), 1, np.zeros(4))
-
-
-def test_only_a_literal_index_counts_from_the_end_and_never_in_an_argument():
+def test_a_negative_index_is_outside_wherever_the_array_lives():
     table = np.zeros(4)
-    assert findings(lambda: table[-1]) == []
-    assert findings(lambda: table[threadIdx.x - 1]) == ["out-of-bounds"]
-    assert findings(lambda: table[-5]) == ["out-of-bounds"]
-    assert findings(lambda x: x[-1], np.zeros(4)) == ["out-of-bounds"]
-    assert findings(lambda xs: xs[0][-1], [np.zeros(4)]) == ["out-of-bounds"]
-    assert findings(lambda: put(table, 3, table[-1] + 1)) == ["race"]
+    assert findings(lambda: table[-1]) == findings(lambda: table[-3:]) == ["out-of-bounds"]
+    assert findings(lambda x: x[-1], table) == findings(lambda xs: xs[0][-1], [table]) == ["out-of-bounds"]
 
 
 @pytest.mark.parametrize("length", [8, 200])

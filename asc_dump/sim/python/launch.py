@@ -37,7 +37,6 @@ from asc_dump.sim.python.loan import Loan, unwrapped
 from asc_dump.sim.python.loops.sites import Position, iterations, places
 from asc_dump.sim.python.memory.bounds import OutOfBounds
 from asc_dump.sim.python.memory.checker import Checker
-from asc_dump.sim.python.memory.escapes import Escapes
 from asc_dump.sim.python.memory.shared import SharedMemory
 from asc_dump.sim.python.scheduler import ENTRY, Body, Scheduler, Thread
 from asc_dump.wire import codes, encode
@@ -65,8 +64,8 @@ class PythonLaunch(Launch):
         super().__init__(getattr(function, "__name__", "?"), setup)
         for finding in found:
             self.report.add(finding)
-        callers, escapes = partial(sources.callers, ENTRY), Escapes(self._warn_of_escape)
-        self.checker = Checker(self.report, positions(block), callers, escapes) if setup.checks else None
+        callers = partial(sources.callers, ENTRY)
+        self.checker = Checker(self.report, positions(block), callers) if setup.checks else None
         self.scheduler = Scheduler(
             positions(block), setup, self.checker, on_failure=self._thread_failed, on_uncounted_loop=self._warn_of_loop
         )
@@ -132,7 +131,6 @@ class PythonLaunch(Launch):
             self.scheduler.close()
             if self.checker:
                 self.checker.pass_barrier()
-                self.checker.escapes.close()
         finally:
             PythonLaunch.running = None
             with shield:
@@ -142,9 +140,6 @@ class PythonLaunch(Launch):
         kind = array.__class__
         foreign_type = None if kind is np.ndarray else f"{kind.__module__}.{kind.__name__}".removeprefix("builtins.")
         self.report.add(UncheckedArray(Origin(self._kernel_place()), name, foreign_type, is_new))
-
-    def _warn_of_escape(self, name: str) -> None:
-        self.report.add(UncheckedArray(Origin(self._kernel_place()), name, has_escaped=True))
 
     def _warn_of_loop(self, frame: FrameType) -> None:
         self.report.add(UncountedLoop(Origin(sources.place_of(frame)), frame.f_code.co_name))

@@ -80,7 +80,6 @@ class Loan:
         allocation = Allocation(root_of(data))
         # Arrays that share memory share its shadow.
         allocation = self._allocations.setdefault((allocation.start, allocation.size), allocation)
-        allocation.is_strict &= id(value) in self._arguments
         return checked(data, allocation, self._checker, name)
 
     def fixed_array(self, name: str, value: Any) -> None:

@@ -127,20 +127,6 @@ def text_of(file: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def negative_literals(code: CodeType, place: Place, offset: int) -> frozenset[int]:
-    """Those in the subscript that is running there: -1 for `x[i, -1]`, and none for `x[i - 1]`."""
-    end = _end_of(code, offset)
-    return frozenset(
-        -value
-        for node in nodes(text_of(place.file), ast.Subscript)
-        if (end == (node.end_lineno, node.end_col_offset) if any(end) else node.lineno == place.line)
-        for part in (node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice])
-        if isinstance(start := part.lower if isinstance(part, ast.Slice) else part, ast.UnaryOp)
-        if isinstance(start.op, ast.USub) and isinstance(value := getattr(start.operand, "value", None), int)
-    )
-
-
-@lru_cache(maxsize=1024)
 def asserted_condition(code: CodeType, place: Place, offset: int) -> str | None:
     """The source text of the condition that failed there: `?` without the source, None if no assert is there."""
     if is_ours(place.file):

@@ -11,15 +11,12 @@ from types import FrameType
 from typing import Any
 
 import numpy as np
-from greenlet import GreenletExit
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
-from asc_dump.sim.interrupts import TimedOut
 from asc_dump.sim.python.memory.bounds import OutOfBounds, Reach, reach
 from asc_dump.sim.python.memory.checker import Checker
 from asc_dump.sim.python.memory.elementwise import CheckedElements
-from asc_dump.sim.python.memory.exporter import Exporter
 from asc_dump.sim.python.memory.shadow import Allocation
 from asc_dump.sim.python.sources import users_frame
 
@@ -31,7 +28,6 @@ _VIEWS |= {"flip", "expand_dims", "atleast_1d", "atleast_2d", "atleast_3d", "spl
 _VIEWS |= {"mT", "flipud", "fliplr", "rot90", "hsplit", "vsplit", "dsplit", "broadcast_to", "sliding_window_view"}
 _RAW_MEMORY = frozenset({"ctypes", "data"})
 _IN_PLACE_METHODS = frozenset({"sort", "partition"})
-_ANY_LAYOUT = 0x11C  # PyBUF_FULL_RO, the flags with which numpy and `memoryview` ask for a buffer
 
 
 def checked(data: NDArray[Any], allocation: Allocation, checker: Checker, name: str) -> CheckedArray:
@@ -42,39 +38,25 @@ def _caller() -> FrameType:
     return users_frame(sys._getframe(1))
 
 
-def _plain(value: Any, where: Any = True, *, may_change: bool = False) -> Any:
+def _plain(value: Any, where: Any = True) -> Any:
     if isinstance(value, list | tuple | deque):
         return (tuple if isinstance(value, tuple) else list)(map(_plain, value))
     if not isinstance(value, CheckedArray):
         return value
-    return value._lend(where) if may_change else value._read(where)
+    return value._read(where)
 
 
-class CheckedArray(CheckedElements, NDArrayOperatorsMixin, Exporter):
-    _interrupt: BaseException | None = None  # numpy drops what `__buffer__` raises, and then calls `__array__`
-
+class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
     @property  # type: ignore[misc]
     def __class__(self) -> Any:
         """So that the user's `isinstance(x, np.ndarray)` holds, with checks as without."""
         return np.ndarray
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        if interrupt := vars(self).pop("_interrupt", None):
-            raise interrupt
-        return self._lend().astype(dtype or self._data.dtype, copy=bool(copy))
+        return self._read().astype(dtype or self._data.dtype, copy=bool(copy))
 
-    def __buffer__(self, flags: int) -> memoryview:
-        try:
-            return (self._lend() if flags == _ANY_LAYOUT else self._raw()).data
-        except (KeyboardInterrupt, TimedOut, GreenletExit) as interrupt:
-            self._interrupt = interrupt
-            raise
-
-    @property
-    def __array_interface__(self) -> Any:
-        if self._interrupt or self._overhang or self._data.dtype.isbuiltin != 1 or self._data.dtype.kind in "mM":
-            raise AttributeError("__array_interface__")  # numpy got no buffer, and must go on to `__array__`
-        return self._raw().__array_interface__
+    def __bytes__(self) -> bytes:
+        return self._read().tobytes()
 
     def __dlpack__(self, **options: Any) -> Any:
         return self._raw().__dlpack__(**options)
@@ -93,6 +75,8 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin, Exporter):
     def __array_function__(self, function: Callable[..., Any], _: Any, args: tuple[Any, ...], options: Any) -> Any:
         if function is np.copyto:
             return _copy_to(*args, **options)
+        if function in (np.shares_memory, np.may_share_memory):  # copies would never overlap
+            return function(*(value._data if isinstance(value, CheckedArray) else value for value in args), **options)
         if args and args[0] is self:
             if function in (np.take, np.put):
                 return getattr(self, function.__name__)(*args[1:], **options)
@@ -200,22 +184,15 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin, Exporter):
         self._note_loads((self._under(where),), _caller())
 
     def _read(self, where: Any = True) -> NDArray[Any]:
-        """A read-only copy."""
+        """A read-only copy, so that a write to it fails instead of being lost."""
         self._note_read(where)
         values = self._data.copy(order="K")
         values.flags.writeable = False
         return values
 
-    def _lend(self, where: Any = True) -> NDArray[Any]:
-        """A plain array for code that reads all of it and may write. A write is refused, or else gets a warning."""
-        if self._allocation.is_strict:
-            return self._read(where)
-        self._note_read(where)
-        return self._checker.escapes.watched_view(self._whole_name, self._data)
-
     def _raw(self, memory: NDArray[Any] | None = None) -> NDArray[Any]:
         """For code that may use any part of the memory, in any way."""
-        self._checker.escapes.warn(self._whole_name)
+        self._checker.warn_of_raw_use(self._whole_name, _caller())
         return self._data if memory is None else memory
 
     def _write(self, values: NDArray[Any], where: Any = True) -> None:
@@ -286,9 +263,7 @@ def _call(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
     out = options.pop("out", None)
     options = {name: _plain(value) for name, value in options.items()}
     where = options.get("where", True)
-    # Any function but a ufunc may write to an argument, as `np.putmask` does, or return a view of one.
-    may_change = out is None and not isinstance(function, np.ufunc)
-    values = [_plain(value, where, may_change=may_change) for value in args]
+    values = [_plain(value, where) for value in args]
     if out is None:
         return function(*values, **options)
     targets = out if type(out) is tuple else (out,)

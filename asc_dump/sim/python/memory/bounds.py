@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from enum import Enum, auto
 from typing import Any
 
@@ -37,19 +36,18 @@ class Reach(Enum):
     OUTSIDE = auto()
 
 
-def reach(parts: tuple[Any, ...], shape: tuple[int, ...], from_end: Collection[int] = ()) -> Reach:
-    """The negative numbers in `from_end` keep their Python meaning."""
+def reach(parts: tuple[Any, ...], shape: tuple[int, ...]) -> Reach:
     axis, result = 0, Reach.INSIDE
     for part in parts:
         if part is ...:
             axis += len(shape) - sum(map(_axes, parts))
         elif isinstance(part, slice) and 0 <= axis < len(shape):
-            if (part.start or 0) < 0 and part.start not in from_end:
+            if (part.start or 0) < 0:
                 return Reach.OUTSIDE
             if _passes_end(part, shape[axis]):
                 result = Reach.OVERHANGING
         elif part is not None and 0 <= axis < len(shape):
-            indices = np.asarray(part + shape[axis] if type(part) is int and part in from_end else part)
+            indices = np.asarray(part)
             if indices.dtype.kind in "iuO" and ((indices < 0) | (indices >= shape[axis])).any():
                 return Reach.OUTSIDE
         axis += _axes(part)

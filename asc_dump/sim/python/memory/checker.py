@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.records import Index
-from asc_dump.sim.findings import Access, Element, Fence, Origin, Place, Race, Uninitialized
+from asc_dump.sim.findings import Access, Element, Fence, Origin, Place, Race, UncheckedArray, Uninitialized
 from asc_dump.sim.python import sources
-from asc_dump.sim.python.memory.escapes import Escapes
 from asc_dump.sim.python.memory.ordering import MAX_SITE, ONE_EPOCH, ONE_FENCE, ONE_THREAD, Handovers, thread_of
 from asc_dump.sim.python.memory.shadow import Shadow
 from asc_dump.sim.python.memory.signals import Signals
@@ -44,10 +43,7 @@ class Threads(Protocol):
 class Checker:
     scheduler: Threads
 
-    def __init__(
-        self, report: Report, threads: list[Index], callers: Callable[[Place], tuple[Place, ...]], escapes: Escapes
-    ) -> None:
-        self.escapes = escapes
+    def __init__(self, report: Report, threads: list[Index], callers: Callable[[Place], tuple[Place, ...]]) -> None:
         self.muted = False  # after a thread has failed, the work that it left undone is no further fault
         self._report = report
         self._threads = threads
@@ -189,6 +185,9 @@ class Checker:
         else:
             self._remember(shadow.poll, shadow.other_poll, cell, access)
         self._check_other_sizes(array, shadow, cell, access, _ATOMIC, (_WRITE, _READ) if changes else (_WRITE,))
+
+    def warn_of_raw_use(self, name: str, frame: FrameType) -> None:
+        self._report.add(UncheckedArray(Origin(sources.place_of(frame)), name, has_escaped=True))
 
     @property
     def _thread(self) -> int:

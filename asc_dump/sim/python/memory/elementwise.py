@@ -15,7 +15,6 @@ from asc_dump.sim.findings import Element
 from asc_dump.sim.python.memory.bounds import OutOfBounds, Reach, open_axes, reach
 from asc_dump.sim.python.memory.checker import Checker
 from asc_dump.sim.python.memory.shadow import Allocation, address
-from asc_dump.sim.python.sources import negative_literals, place_of
 
 _INTEGERS = frozenset({int, *(np.dtype(letter).type for letter in np.typecodes["AllInteger"])})
 _MANY = 64  # from this many elements on, numpy is quicker than a loop
@@ -99,7 +98,7 @@ class CheckedElements:
     ) -> tuple[Any, bool]:
         """An atomic operation. Returns the old value, and whether it has changed."""
         if (cell := self._cell(index)) is None:
-            self._select(index, frame)  # it may be out of bounds
+            self._select(index)  # it may be out of bounds
             raise TypeError(f"an atomic needs the index of one element of {self._name}, of shape {self._data.shape}")
         old = self._data[index]
         self._data[index] = change(old)
@@ -158,7 +157,7 @@ class CheckedElements:
     def _class_for(data: NDArray[Any]) -> type[CheckedElements]:
         return CheckedElements
 
-    def _select(self, index: Any, frame: FrameType) -> Any:
+    def _select(self, index: Any) -> Any:
         """A checked view for a basic index, or else the index as a tuple that numpy takes."""
         if self._data.dtype.names and _names_fields(index):
             return self._view(self._data[index])
@@ -167,8 +166,6 @@ class CheckedElements:
         if any(isinstance(part, bool | np.bool_) for part in parts):
             raise TypeError(f"numpy takes a bool index into {self._name} as a mask, not as 0 or 1; write int(...)")
         extent = reach(parts, self._data.shape)
-        if extent is Reach.OUTSIDE and not self._allocation.is_strict:
-            extent = reach(parts, self._data.shape, negative_literals(frame.f_code, place_of(frame), frame.f_lasti))
         if extent is Reach.OUTSIDE:
             raise OutOfBounds(self._name, parts, self._data.shape)
         selected = self._data[parts]
@@ -189,7 +186,7 @@ class CheckedElements:
         return fields[index] if fields and type(index) in _INTEGERS else index
 
     def _load_many(self, index: Any, frame: FrameType) -> Any:
-        selected = self._select(index := self._field_or(index), frame)
+        selected = self._select(index := self._field_or(index))
         if isinstance(selected, tuple):
             self._note_loads(selected, frame)
             return self._data[selected]
@@ -199,7 +196,7 @@ class CheckedElements:
         return selected
 
     def _store_many(self, index: Any, value: Any, frame: FrameType) -> None:
-        selected = self._select(self._field_or(index), frame)
+        selected = self._select(self._field_or(index))
         array, parts = (self, selected) if isinstance(selected, tuple) else (selected, (...,))
         if array._overhang and array is not self:
             raise array._overhang

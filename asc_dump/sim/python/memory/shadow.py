@@ -38,7 +38,6 @@ class Allocation:
         self.start = address(root) + sum(min(reach, 0) for reach in reaches)
         self.size = sum(map(abs, reaches)) + root.itemsize
         self.is_shared = is_shared  # then it starts unwritten, and only one block sees it
-        self.is_strict = True  # as arguments and shared memory are. Other arrays keep more of numpy's freedoms
         self._shadows: dict[int, Shadow] = {}
 
     def shadow(self, data: NDArray[Any], offset: int) -> Shadow:
