@@ -139,6 +139,14 @@ class Fault(Problem):
     pc_offset: int | None = None  # of the failing instruction, from the kernel's start
     function: str | None = None
     status: int | None = None  # the runtime's error code, such as 507035
+    time: str | None = None  # as 2026-03-14 09:26:53, by the clock of the machine that wrote the log
+    block_dim: int | None = None  # the launch's count of blocks
+    tiling_key: int | None = None
+    saved_object: str | None = None  # where the runtime saved the kernel's object file
+    exception_dump: str | None = None  # and its arguments
+    hardware_event: str | None = None  # what the device's health monitor saw at that time
+    # `bystander`: another core's error stopped this one. `holder`: it kept the cores that a `waiter` timed out for.
+    role: str | None = None
 
 
 # Each kind of record but a problem, and what a summary counts it as.

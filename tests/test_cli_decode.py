@@ -44,7 +44,9 @@ def test_json_objects():
         (DAMAGED, [], 3),
         (DAMAGED, ["--fail-on", "assert"], 0),
         (DAMAGED + simt_assert(), ["--kind", "tensor"], 1),
-        (DAMAGED + simt_assert(), ["--fail-on", "damage,warning"], 3),
+        (DAMAGED + simt_assert(), ["--fail-on", "damage"], 3),
+        (DAMAGED + simt_assert(), ["--fail-on", "warning"], 1),
+        (DAMAGED, ["--fail-on", "warning"], 3),
         (DAMAGED + simt_assert(), ["--fail-on", "none"], 0),
         (DAMAGED, ["--fail-on", "none,assert"], 2),
         (DAMAGED, ["--thread", "3-1"], 2),
@@ -52,7 +54,7 @@ def test_json_objects():
         (DAMAGED, ["--slice", "::0"], 2),
         (DAMAGED, ["--follow", "--fold"], 2),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_exit_codes(data, options, code):
     assert run("decode", save(data), *options).code == code

@@ -75,7 +75,7 @@ def _remarks(verdict: Verdict, paths: tuple[str, ...], kernel_objects: tuple[str
 
         options = [word for argument in kernel_objects for word in ("--kernel-object", argument)]
         yield f"for the likely cause: {command_line('inspect', options, paths)}"
-    elif not verdict.asserts and (errors := problems.unread_errors(verdict)):
+    elif not verdict.asserts and (errors := problems.unread_errors(verdict.logs)):
         yield errors
     elif not verdict.kinds:
         from asc_dump.analysis.inspect.damage import why_empty

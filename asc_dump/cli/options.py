@@ -108,7 +108,7 @@ output = _all_of(
         "--fail-on",
         multiple=True,
         type=Parsed("list", partial(_words, (*_FAILURES, "none"))),
-        help=f"What fails the run: {', '.join(_FAILURES)}, or none. Default: assert,damage.",
+        help=f"What fails the run: {', '.join(_FAILURES)}, or none. Default: assert,damage; warning adds to that.",
     ),
     click.option("--junit", type=click.Path(dir_okay=False), help="Write a JUnit XML report to this file."),
     click.option("--annotate", type=choice("github"), help="Write annotations for this CI system."),

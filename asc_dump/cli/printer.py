@@ -37,6 +37,8 @@ class Printer:
         self._fail_on = frozenset().union(*options["fail_on"]) or DEFAULT_FAIL_ON
         if "none" in self._fail_on and len(self._fail_on) > 1:
             raise click.UsageError("--fail-on none cannot be combined with other values")
+        if "warning" in self._fail_on:  # whoever minds a warning minds all that is graver
+            self._fail_on |= DEFAULT_FAIL_ON
         self.session = Session(shared.selection(options), in_ci=bool(options["annotate"]))
         self.terminal = self.session.terminal
         self.as_json = options["output_format"] == "jsonl"

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from asc_dump import wording
 from asc_dump.analysis.faults import wording as fault_wording
 from asc_dump.analysis.faults.folding import FaultFold
-from asc_dump.analysis.inspect.crashes import explain_faults
+from asc_dump.analysis.inspect.crashes import explain_faults, logs_with_unread_errors
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.render import problems
 from asc_dump.render.escape import visible
@@ -18,7 +19,9 @@ from asc_dump.render.explanation import short_path
 
 _FAILURES = ("assert", "fault", "finding", "difference")
 _ANNOTATIONS = 10  # of each level; GitHub shows no more for one step
-_LISTED = 50  # in the last annotation, whose length is limited too
+_LONGEST = 4000  # bytes of one, which GitHub cuts at 4,096 characters
+_LONGEST_TITLE = 255
+_LONGEST_PATH = 1024
 
 
 class Item(NamedTuple):
@@ -74,7 +77,7 @@ class _DistinctNames:
 def junit(verdict: Verdict, fail_on: Collection[str], others: Iterable[Item] = ()) -> bytes:
     """Asserts, faults and findings are failures. Damage and warnings are errors if they fail the run, else output."""
     suite, names = ElementTree.Element("testsuite", name="asc-dump"), _DistinctNames()
-    remarks = list(filter(None, [problems.unread_errors(verdict)]))
+    remarks = list(filter(None, [problems.unread_errors(logs_with_unread_errors(verdict))]))
     for item in [*others, *_items(verdict)]:
         failed = item.severity in _FAILURES
         if not (failed or item.severity in ("input", *fail_on)):
@@ -118,11 +121,25 @@ def github(verdict: Verdict) -> Iterator[bytes]:
 
 
 def annotation(level: str, item: Item) -> bytes:
-    where = f"file={_property(item.file)},line={item.line or 1}," if item.file else ""
-    return f"::{level} {where}title={_property(item.title)}::{_data(item.text)}\n".encode()
+    file = _property(item.file or "")
+    where = f"file={file},line={item.line or 1}," if 0 < len(file.encode()) <= _LONGEST_PATH else ""
+    head = f"::{level} {where}title={_fitted(item.title, _property, _LONGEST_TITLE, '...')}::"
+    text = _fitted(item.text, _data, _LONGEST - len(head.encode()), "... (--junit has the rest)")
+    return f"{head}{text}\n".encode()
+
+
+def _fitted(text: str, escape: Callable[[str], str], room: int, ending: str) -> str:
+    """The text escaped, in at most `room` bytes. It is cut before it is escaped, so that no escape is cut in two."""
+
+    def size(length: int) -> int:
+        return len(escape(text[:length]).encode())
+
+    if size(room + 1) <= room:
+        return escape(text)
+    length = bisect_right(range(room), room - len(ending), key=size) - 1
+    return escape(text[:length]) + ending
 
 
 def _as_one(items: list[Item], level: str) -> Item:
-    lines = [item.name if item.file else item.text.partition("\n")[0] for item in items[:_LISTED]]
-    lines += [f"and {len(items) - _LISTED:,} more; --junit lists them all"] * (len(items) > _LISTED)
+    lines = [item.name if item.file else item.text.partition("\n")[0] for item in items]
     return Item(items[0].severity, wording.count(len(items), f"more {level}"), "\n".join(lines))

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from asc_dump import wording
 from asc_dump.analysis.explanation import ExplainedProblem
 from asc_dump.analysis.faults.folding import FaultFold
 from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.problem_codes import SEVERITIES
+from asc_dump.reader.events import Examined
 from asc_dump.records import Problem
 from asc_dump.render import explanation
 
@@ -49,9 +52,9 @@ def describe(fold: ProblemFold) -> str:
     return f"{place(problem)}: {problem.code}: {problem.message}" + f" [{details}]" * bool(details)
 
 
-def unread_errors(verdict: Verdict, *, quote: bool = True) -> str | None:
+def unread_errors(logs: Iterable[Examined], *, quote: bool = True) -> str | None:
     """How many of the runtime's error lines are neither a fault nor an assert, and the first of them."""
-    if not (logs := [log for log in verdict.logs if log.unread_errors]):
+    if not (logs := [log for log in logs if log.unread_errors]):
         return None
     first = f"{logs[0].source}:{logs[0].first_error_line}" + f": {logs[0].first_error}" * quote
     total = wording.count(sum(log.unread_errors for log in logs), "error line")

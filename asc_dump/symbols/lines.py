@@ -34,20 +34,24 @@ def frames(dwarf: Any, address: int, symbol: str, code: range, function_ends: Co
     The linker leaves the entries of discarded functions at address 0, where a kernel's real code starts too. The real
     ones are told by their size and name, and their rows by ending where a function does and opening on its line.
     """
-    function = None
-    for function in _functions(dwarf, address, code):
-        if code.start or _name(function) == function_name(symbol):
-            break
-    table = function and dwarf.line_program_for_CU(function.cu)
-    if not function or not table or not (rows := list(_rows(table, address))):
+    name, units = function_name(symbol), [unit for unit in dwarf.iter_CUs() if _holds(unit.get_top_DIE(), address)]
+    entries = _functions(units, address, code)
+    # With -gline-tables-only, a function has an entry only if something was inlined into it.
+    function = next((entry for entry in entries if code.start or _is_named(entry, name)), None)
+    tables = ((unit, dwarf.line_program_for_CU(unit)) for unit in ([function.cu] if function else units))
+    if not (rows := [(unit, table, row) for unit, table in tables if table for row in _rows(table, address)]):
         return []
-    opening = _inherited(function, "DW_AT_decl_line") or 0
-    file, line, *_ = min(rows, key=lambda row: (row.end not in function_ends, abs(row.first_line - opening)))
+    opening = function and _inherited(function, "DW_AT_decl_line")
+
+    def doubt(row: _Row) -> tuple[bool, int]:
+        return row.end not in function_ends, abs(row.first_line - opening if opening else row.end - code.stop)
+
+    unit, table, (file, line, *_) = min(rows, key=lambda place: doubt(place[2]))
     found = []
-    for scope in reversed([function, *_inlined_calls(function, address)]):
-        found.append(Frame(_path(function.cu, table, file), line, _name(scope)))
-        file, line = _value(scope, "DW_AT_call_file", 0), _value(scope, "DW_AT_call_line", 0)
-    return found
+    for call in reversed(list(_inlined_calls(function, address)) if function else []):
+        found.append(Frame(_path(unit, table, file), line, _name(call)))
+        file, line = _value(call, "DW_AT_call_file", 0), _value(call, "DW_AT_call_line", 0)
+    return [*found, Frame(_path(unit, table, file), line, name)]
 
 
 def _value(entry: Any, attribute: str, default: Any = None) -> Any:
@@ -72,8 +76,7 @@ def _holds(entry: Any, address: int) -> bool:
     return any(address in extent for extent in _extents(entry))
 
 
-def _functions(dwarf: Any, address: int, code: range) -> Iterator[Any]:
-    units = (unit for unit in dwarf.iter_CUs() if _holds(unit.get_top_DIE(), address))
+def _functions(units: list[Any], address: int, code: range) -> Iterator[Any]:
     for entry in (entry for unit in units for entry in unit.iter_DIEs() if entry.tag == "DW_TAG_subprogram"):
         if any(address in extent and (extent.start or extent == code) for extent in _extents(entry)):
             yield entry
@@ -116,6 +119,14 @@ def _inherited(entry: Any, attribute: str) -> Any:
         if link in entry.attributes and attribute not in entry.attributes:
             entry = entry.get_DIE_from_attribute(link)
     return _value(entry, attribute)
+
+
+def _is_named(entry: Any, name: str) -> bool:
+    """With -gline-tables-only, an entry's name lacks its namespace, and may spell template arguments otherwise."""
+    own = _name(entry)
+    if _inherited(entry, "DW_AT_linkage_name"):
+        return own == name
+    return f"::{name.partition('<')[0]}".endswith(f"::{own.partition('<')[0]}")
 
 
 def _name(entry: Any) -> str:

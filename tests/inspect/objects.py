@@ -15,6 +15,7 @@ COMPILERS = [
 ]
 COMPILER = shutil.which("clang++") or shutil.which("g++")
 needs_compiler = pytest.mark.skipif(not COMPILER or not shutil.which("nm"), reason="needs a C++ compiler and nm")
+needs_clang = pytest.mark.skipif(not shutil.which("clang++") or not shutil.which("nm"), reason="needs clang++ and nm")
 
 # Each use of FAIL leaves a label on its instruction, so that nm, not the code under test, says where it lies.
 API = """\
@@ -34,7 +35,10 @@ struct Add {
         }
     }
 };
-extern "C" void first_kernel(volatile int *x) { *x = 7; }
+extern "C" void first_kernel(volatile int *x) {
+    *x = 7;
+    FAIL(7);  // mark7
+}
 extern "C" void AddCustom_ab1b6750d7f5_3(volatile int *x) {
     x[3] = 1;
     Add().CopyIn(x);

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -35,7 +36,9 @@ def test_test_cases_have_distinct_names():
     assert [case.get("name") for case in found] == ["format", "format (2)", "format (3)"]
 
 
-@pytest.mark.parametrize(("fail_on", "codes"), [("assert", [1, 1]), ("fault", [1, 0]), ("damage", [0, 0])])
+@pytest.mark.parametrize(
+    ("fail_on", "codes"), [("assert", [1, 1]), ("fault", [1, 0]), ("damage", [0, 0]), ("warning", [1, 1])]
+)
 def test_fail_on(fail_on, codes):
     assert [cases(log, "--fail-on", fail_on)[0] for log in (crash(), failed_assert(0))] == codes
 
@@ -50,6 +53,24 @@ def test_further_annotations_are_folded_into_the_tenth():
     assert len(found) == 10
     assert found[0].startswith("::error title=fault in Pool_0 at offset 0x40::")
     assert found[9] == "::error title=4 more errors::" + "%0A".join(f"pool.asc:{n}: assert n > 0" for n in range(9, 13))
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        failed_assert(0, "a % b, " * 2000),
+        failed_assert(0, "\u957f" * 3000),
+        failed_assert(0).replace("pool.asc", "a," * 2000),
+        "".join(failed_assert(0, "x" * 200, line) for line in range(1, 100)),
+        crash("k" * 3000, reason="why " * 900),
+    ],
+    ids=["escapes", "wide characters", "path", "many", "fault"],
+)
+def test_an_annotation_fits_githubs_limit(log):
+    found = annotations(log)
+    assert max(len(line.encode()) for line in found) < 4096
+    assert found[-1].endswith("... (--junit has the rest)")
+    assert not any(re.search("%(?!25|0A|3A|2C)", line) for line in found)
 
 
 def test_allow_empty_passes_a_folder_with_no_files():

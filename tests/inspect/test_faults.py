@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from asc_dump.analysis.faults.causes import likely_cause
-from asc_dump.records import Fault
 from tests import dumps
 from tests.inspect import logs
 from tests.inspect.logs import TRAP, core, crash, ending, error, failed_assert, printed
@@ -98,35 +96,6 @@ def test_a_bare_status_sends_the_user_to_the_plog():
     assert "cause" not in text.lower()
 
 
-@pytest.mark.parametrize(
-    ("reason", "status", "words"),
-    [
-        ("The DDR address of the MTE instruction is out of range.", None, "global tensor"),
-        ("MTE accesses an invalid GM address or the cross-device memory access times out.", None, "global tensor"),
-        ("The address for the MTE instruction to read on-chip buffer is out of bounds.", None, "local buffer"),
-        ("The burst num of the mte command is incorrect.", None, "block count"),
-        ("The UB address accessed by the VEC instruction is not aligned.", None, "32 bytes"),
-        ("The address for the VEC instruction to read/write UB is out of bounds.", None, "end of UB"),
-        ("VEC instruction error: the MASK instruction is all 0.", None, "no elements"),
-        ("The scalar instruction accesses an invalid GM address.", None, "bad index"),
-        ("L0B address overflow occurs when the WINOB writes to the L0B address.", None, "matmul tile"),
-        ("L0A read/write conflict in the MTE (same address).", None, "Two pipes"),
-        ("divide by 0.", None, "divisor"),
-        ("VEC instruction error: the data is inf or nan.", None, "NaN"),
-        ("A multi-bit ECC error occurs when scalar accesses UB.", None, "hardware"),
-        (TRAP, 507035, "failed assert"),
-        (TRAP, 507034, "never finished"),
-        (None, 507046, "never finished"),
-        ("Potential RAW hazard detected at UB in k on device 0:", None, "Two pipes"),
-        ("ErrorRead2", None, "before anything wrote"),
-        ("The sqzn value is invalid.", 507035, None),
-    ],
-)
-def test_likely_causes(reason, status, words):
-    cause = likely_cause(Fault(source="", message="", reason=reason, status=status))
-    assert words in cause.likely if words else cause is None
-
-
 def test_a_log_with_nothing_in_it_is_not_called_sound():
     text = told("epoch 1\nepoch 2\n")
     assert text.startswith("In 2 lines, no kernel output or fault was found.")
@@ -212,6 +181,50 @@ def test_a_clean_verdict_counts_the_files_that_were_not_read():
     assert "Not read 1 skipped file." in " ".join(run("inspect", "logs").text.split())
 
 
-def test_a_bus_error_of_the_data_cache_points_to_an_index():
-    reason = "When the D-cache reads and writes data to the UB, the response value returned by the bus is non-zero."
-    assert "Likely cause GetValue, SetValue or a pointer had a bad index" in told(crash(reason=reason))
+LAUNCH = error("tilingKey = 21, print 1 Times totalLen=(11*8)Bytes, argsSize=88, blockDim=40")
+
+
+def saved(folder):
+    dump = error(f"[Dump][Exception] dump exception to file, file: {folder}/exception_info.2.3.1")
+    return dump + error(f"[Dump][Exception] dump host kernel to file, file: {folder}/Pool_0_host.o")
+
+
+def test_what_the_log_holds_of_the_launch_is_shown():
+    text = told(crash() + LAUNCH + saved("/work dir"))
+    wanted = ["Launch 40 blocks, tiling key 21", "Time 2026-05-01 09:00:00", "Object /work dir/Pool_0_host.o"]
+    assert [phrase for phrase in [*wanted, "Arguments /work dir/exception_info.2.3.1"] if phrase not in text] == []
+    assert "asc-dump inspect --kernel-object" not in text
+
+
+@pytest.mark.parametrize("logged_under", ["out", "/on/another/machine"])
+def test_a_saved_object_that_exists_gets_its_command(logged_under):
+    save("", "out/extra-info/data-dump/0/Pool_0_host.o")
+    save(crash() + saved(f"{logged_under}/extra-info/data-dump/0"), "out/run.log")
+    (entry,) = json.loads(run("inspect", "--format", "json", "out/run.log").out)["diagnosis"]
+    assert entry["command"] == "asc-dump inspect --kernel-object out/extra-info/data-dump/0/Pool_0_host.o out/run.log"
+
+
+def test_a_crash_that_came_again_shows_its_newest_run():
+    again = (crash(serial=2) + LAUNCH).replace("2026-05-01", "2026-06-01").replace("(77,", "(78,")
+    (entry,) = diagnoses(crash() + again)
+    assert [entry["fault"][name] for name in ("count", "time", "block_dim")] == [2, "2026-06-01 09:00:00", 40]
+
+
+def test_error_lines_around_a_fault_are_counted_only_if_it_has_no_cause():
+    noise = error("stream_id=2 enter failure abort.")
+    assert "not understood" not in told(noise + crash())
+    assert "1 error line of the runtime not understood" in told(noise + crash(reason="New words."))
+    assert "other.log:1" in told(noise + crash(), save(noise, "other.log"))
+
+
+def test_a_core_that_another_one_stopped_comes_after_it():
+    log = failed_assert(5) + core(0, reason=TRAP) + core(1, kind="aicore") + ending()
+    first, second, _ = diagnoses(log)
+    assert first["what"] == "Kernel Pool_0 failed in aic block 1."
+    assert second["what"] == "Kernel Pool_0 was stopped in aiv block 0."
+    assert second["likely_cause"].startswith("Another core")
+
+
+def test_a_core_that_failed_an_assert_is_no_bystander():
+    entries = diagnoses(failed_assert(0) + core(0, reason=TRAP) + core(1) + ending())
+    assert "`n > 0`" in entries[1]["cause"]

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 
 from asc_dump.symbols.names import demangle, function_name, kernel_name
 from tests.inspect import logs
-from tests.inspect.objects import COMPILER, COMPILERS, build, line_of, needs_compiler
+from tests.inspect.objects import COMPILER, COMPILERS, build, line_of, needs_clang, needs_compiler
 from tests.running import run, save
 
 ADD, SCALE = "AddCustom_ab1b6750d7f5_3", "_Z5scaleIiLi6EEvPVT_"
@@ -42,6 +43,31 @@ def test_an_offset_becomes_the_authors_line(compiler, flags, linked):
     assert place(ADD, at["mark1"] - at[ADD]) == ("kernel.cpp", line_of("mark1"), "Add::CopyIn")
     assert place(ADD, at["mark2"] - at[ADD]) == ("kernel.cpp", line_of("mark2"), ADD)
     assert place(SCALE, at["mark6"] - at[SCALE]) == ("kernel.cpp", line_of("mark5"), "scale<int, 6>")
+
+
+@needs_clang
+@pytest.mark.parametrize("flags", ["-O0", "-O2 -ffunction-sections", "-O2 -gdwarf-4"])
+@pytest.mark.parametrize("linked", [False, True])
+def test_an_object_with_line_tables_only(flags, linked):
+    at = build(*flags.split(), "-gline-tables-only", linked=linked)
+    assert place(ADD, at["mark1"] - at[ADD]) == ("kernel.cpp", line_of("mark1"), "CopyIn")
+    assert place(SCALE, at["mark6"] - at[SCALE]) == ("kernel.cpp", line_of("mark5"), "scale<int, 6>")
+    assert place("first_kernel", at["mark7"] - at["first_kernel"]) == ("kernel.cpp", line_of("mark7"), "first_kernel")
+
+
+@needs_clang
+@pytest.mark.parametrize(("kernel", "mark"), [("Gate_mix_aiv", "mark4"), ("first_kernel", "mark7")])
+def test_line_tables_of_discarded_functions_are_passed_over(kernel, mark):
+    at = build("-gline-tables-only", "-O2", "-ffunction-sections", linked=True, only=kernel)
+    assert place(kernel, at[mark]) == ("kernel.cpp", line_of(mark), kernel)
+
+
+@pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+def test_a_function_that_has_rows_in_the_line_table_and_no_entry():
+    rows = "".join(f".loc 1 {line}\nnop\n.balign 8\n" for line in (7, 9))
+    code = f'.file 1 "bare.cpp"\n.globl bare\n.type bare, @function\nbare:\n{rows}'
+    subprocess.run(["g++", "-c", save(code, "bare.s"), "-o", "kernel.o"], check=True)
+    assert [place("bare", offset) for offset in (0, 8)] == [("bare.cpp", line, "bare") for line in (7, 9)]
 
 
 @needs_compiler

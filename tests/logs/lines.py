@@ -6,8 +6,8 @@ from tests.running import read
 A2 = "The error from device(chipId:1, dieId:0), serial number is {}, there is an exception of aivec error"
 
 
-def plog(message, pid=70, level="ERROR"):
-    return f"[{level}] RUNTIME({pid},app):2026-05-04-10:00:01.002.003 [stream.cc:12]{pid} Report:{message}\n"
+def plog(message, pid=70, level="ERROR", time="2026-05-04-10:00:01"):
+    return f"[{level}] RUNTIME({pid},app):{time}.002.003 [stream.cc:12]{pid} Report:{message}\n"
 
 
 def core(number=4, code="0x200000000", serial=9, opening=A2, start=0x1000, current=0x1400, **info):

@@ -212,3 +212,115 @@ def test_a_status_as_torch_npu_words_it(words):
 
 def test_a_banner_is_no_verdict_of_the_sanitizer():
     assert faults("====== ERROR: setup failed ======") == []
+
+
+@pytest.mark.parametrize(
+    ("opening", "told"),
+    [
+        ("Device(chipId:3, dieId:0) reports serial number {}, the error is aivec error error", (3, "aiv")),
+        ("AI Core failure on device 3", (3, "aic")),
+        ("Something new", (None, None)),
+    ],
+)
+def test_a_core_line_is_known_by_its_fields(opening, told):
+    lines = [core(17, opening=opening), extend(), core(18, opening=opening), core(17, opening=opening)]
+    found = faults(*lines)
+    assert fields(found, "device", "core_type", "core", "pc_offset") == [(*told, 17, 0x40), (*told, 18, 0x40)]
+    assert "None" not in run("inspect", "app.log").text
+
+
+@pytest.mark.parametrize(
+    ("line", "number"),
+    [
+        ("Kernel task happen error, retCode=0x30, [vector core timeout].", 507034),
+        ("rtStreamSynchronize execute failed, reason=[aicore trap exception]", 507016),
+        ("rtMemcpy execution failed, reason=aicore exception[FUNC:FuncErrorReason]", 507015),
+        ("reason=suspect device mem error", 507055),
+        ("desc=[hbm Multi-bit ECC error]", 507054),
+        ("desc=[hccl ccu task error: device remote mem error]", 507057),
+        ("call rts api failed, retCode is 507053", 507053),
+        ("aclrtSynchronizeStream return: 507056", 507056),
+        ("error code is 507035 2 retries left", 507035),
+        ("we handle a vector core timeout here", None),
+        ("[aicore timeout in seconds] 60", None),
+        ("my core id is 4, error code = 0", None),
+    ],
+)
+def test_a_status_by_its_number_or_its_words(line, number):
+    assert fields(faults(line), "status") == [(number,)] * bool(number)
+
+
+def test_a_fusion_line_and_the_name_none():
+    fusion = "Fusion kernel execute failed, device_id=0, stream_id=9, kernel_name={}, kernel info ext=none"
+    assert fields(faults(core(), fusion.format("mix")), "kernel") == [("mix",)]
+    assert fields(faults(core(), fusion.format("none"), kernel("none")), "kernel") == [(None,)]
+    assert fields(faults(kernel("none")), "kernel", "device") == [(None, 0)]
+
+
+def slot(name, cores):
+    return (
+        "aicore task timeout dfx, show slot info, slot_id=0, device_id=0, stream_id=3, task_id=7, blockd_dim=48, "
+        f"aic_own_bitmap=0, aiv_own_bitmap0={cores:#x} aiv_own_bitmap1=0, kernel_name={name}, pc_start=0x100."
+    )
+
+
+def test_a_kernel_that_holds_the_cores_and_one_that_waits_for_them():
+    found = faults(
+        *map(plog, [slot("spin", 0xFF), slot("spin", 0xF00), slot("next", 0), kernel("next"), status(507034)])
+    )
+    assert fields(found, "kernel", "role", "status") == [("spin", "holder", 507034), ("next", "waiter", 507034)]
+    assert fields(faults(CRASH, plog(slot("spin", 1))), "kernel") == [("scale_0",), ("spin",)]
+
+
+def test_a_hardware_line_reaches_the_faults_of_its_process_only():
+    event = "Fault RAS occurs in the system: [event_id:0x80e01801] HBM error. For details, see the manual."
+    found = faults(plog(core(1)), plog(core(2), pid=71), plog(core(3)), extend(), event)
+    told = "[event_id:0x80e01801] HBM error."
+    assert [fault.hardware_event for fault in found] == [told, None, told]
+
+
+def test_a_950_core_with_no_extend_line_takes_the_reason_of_its_code():
+    reason = "The extend info: errcode:({0}) errorStr: Error {0}. subErrType: 0x4.".format
+    lines = [core(1, "95", su=0), reason(95), core(2, "0", su=0), reason(0), core(3, "95", su=0), core(4, "7", su=0)]
+    assert [fault.reason for fault in faults(*lines)] == ["Error 95.", "Error 0.", "Error 95.", None]
+
+
+def test_an_excerpt_with_no_core_line_keeps_its_reason():
+    assert fields(faults(extend(3), kernel()), "reason", "block", "kernel") == [("Too far.", (3, 0, 0), "scale_0")]
+    assert fields(faults(CRASH, plog(kernel("other"), pid=71)), "reason") == [("Too far.",), (None,)]
+
+
+@pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)], ids=["older", "newer"])
+@pytest.mark.parametrize("with_cores", [True, False])
+def test_each_launch_keeps_its_own_facts(order, with_cores):
+    lines = ["tilingKey = 99, my own blockDim=1"]
+    for key in (1, 2):
+        launch = f"tilingKey = {key}, print 1 Times, argsSize=88, blockDim={8 * key}, blockDim3=[1,1,1]"
+        lines += [core(serial=key)] * with_cores + [kernel(f"k{key}"), launch][order]
+        lines.append(f"dump host kernel to file, file: /my dumps/k{key}_host.o")
+    assert fields(faults(*lines), "tiling_key", "block_dim", "saved_object") == [
+        (1, 8, "/my dumps/k1_host.o"),
+        (2, 16, "/my dumps/k2_host.o"),
+    ]
+
+
+def test_the_cores_of_an_exception_share_the_time_of_its_first_line():
+    found = faults(f"EZ9999[PID: 7] 2026-08-11-14:20:07.311.052 (EZ9999):  {core(1)}", core(2))
+    assert fields(found, "time") == [("2026-08-11 14:20:07",)] * 2
+    assert fields(faults(plog(core(), time="2026-13-45-99:00:00")), "time") == [(None,)]
+
+
+def test_the_npu_checks_file_name_gives_the_kernel_and_block():
+    log = "[MTE3] [ErrorWrite4] on write 0x7f04 0x40 B\n"
+    assert fields(read(log, "npuchk/top_2_k_13_0_vec_npuchk.log")[-1:], "kernel", "block") == [("top_2_k", (13, 0, 0))]
+
+
+def test_a_kernel_that_the_sanitizer_saw_lock_up():
+    heading = "====== ERROR: Sync error detected. kernel locked up at"
+    found = faults(heading, "======    WAIT_FLAG in scan", "======    by PIPE_V in block aiv(3) on device 0")
+    assert fields(found, "kernel", "block") == [("scan", (3, 0, 0))]
+
+
+@pytest.mark.parametrize(("current", "offset"), [(0xFFC, None), (0x4001000, 0x4000000), (0x4001004, None)])
+def test_a_pc_outside_the_kernel_has_no_offset(current, offset):
+    assert fields(faults(core(code="0", current=current)), "pc_offset") == [(offset,)]

@@ -36,7 +36,8 @@ def test_interleaved_processes_stay_apart(lead):
 
 def test_a_line_of_no_process_goes_with_any():
     assert fields(faults(plog(core()), extend(), plog(kernel(), pid=71), status()), "block", "kernel", "status") == [
-        ((2, 0, 0), None, 507035)
+        ((2, 0, 0), None, 507035),
+        (None, "scale_0", 507035),
     ]
 
 
@@ -51,8 +52,8 @@ def test_kernel_lines_count_only_without_a_core_line():
     assert fields(faults(*lines, core()), "core") == [(4,)]
 
 
-def test_another_kernel_that_failed_beside_a_cores_report_gets_a_note():
-    result = run("decode", save(CRASH + plog(kernel("stuck"), pid=71) + plog(kernel(), pid=72), "app.log"))
+def test_another_kernel_that_failed_in_a_process_with_a_cores_report_gets_a_note():
+    result = run("decode", save(CRASH + plog(kernel("stuck")) + plog(kernel()), "app.log"))
     assert result.err.count("failed too") == 1
     assert "app.log:5: kernel stuck failed too" in result.err
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from asc_dump.analysis.faults import causes
 from asc_dump.analysis.faults.folding import FaultFold
+from asc_dump.analysis.faults.judging import has_timed_out, likely_cause
 from asc_dump.analysis.folding import Fold
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.records import Assert, Fault, Index
@@ -39,6 +40,7 @@ class _Scene(NamedTuple):
     processes: frozenset[str | None]  # None for a file that is no plog, and so does not say
     on_aicpu: bool | None
     is_trap: bool = True
+    is_bystander: bool = False  # only an assert of its own block says otherwise
 
 
 def culprits(faults: Sequence[FaultFold], verdict: Verdict) -> list[Culprits]:
@@ -61,13 +63,16 @@ def _scene(record: Fault | Assert, blocks: Iterable[Index], sources: Collection[
     where = (record.file, record.line), frozenset(blocks), frozenset(sources), processes
     if isinstance(record, Assert):
         return _Scene(*where, record.core_type == "aicpu")
-    return _Scene(*where, record.core_type == "aicpu" if record.core_type else None, _could_be_an_assert(record))
+    on_aicpu = record.core_type == "aicpu" if record.core_type else None
+    return _Scene(*where, on_aicpu, _could_be_an_assert(record), record.role == "bystander")
 
 
 def _could_be_an_assert(fault: Fault) -> bool:
-    if causes.has_timed_out(fault):
+    cause = likely_cause(fault)
+    if has_timed_out(fault) or cause is causes.HARDWARE:
         return False
-    return not fault.reason or "SIGABRT" in fault.reason or causes.likely_cause(fault) is causes.TRAP
+    is_trap = cause in (causes.TRAP, causes.TRAP_OR_HANG, causes.BYSTANDER)
+    return is_trap or not fault.reason or "SIGABRT" in fault.reason
 
 
 def _tie(fault: _Scene, failure: _Scene) -> _Tie:
@@ -80,4 +85,6 @@ def _tie(fault: _Scene, failure: _Scene) -> _Tie:
         return _Tie.NONE
     if not fault.blocks.isdisjoint(failure.blocks):
         return _Tie.PLACE
+    if fault.is_bystander:
+        return _Tie.NONE
     return _Tie.INPUT if fault.sources.isdisjoint(failure.sources) else _Tie.FILE

@@ -12,13 +12,14 @@ from asc_dump.records import Fault, Index, Problem
 def likeness(fault: Fault) -> Hashable:
     """Faults are alike if they stopped one kernel at one place for one reason, on whichever device and core."""
     place = fault.core_type, fault.pc_offset, fault.file, fault.line
-    return fault.kernel, *place, fault.reason or fault.error_code, fault.status
+    return fault.kernel, *place, fault.reason or fault.error_code, fault.status, fault.role, bool(fault.hardware_event)
 
 
 class FaultFold(ProblemFold):
     def __init__(self, first: Fault) -> None:
         super().__init__(first)
         self.fault = first
+        self.newest = first  # a log folder may hold the same crash from many runs
         self.blocks: set[Index] = set()
         self.sub_blocks: set[int] = set()  # which of a mixed block's vector cores
         self.cores: dict[int | None, set[int]] = defaultdict(set)  # by device; a device may name no core
@@ -29,6 +30,8 @@ class FaultFold(ProblemFold):
         assert isinstance(record, Fault)
         super().add(record)
         self._place(record)
+        if (record.time or "") > (self.newest.time or ""):
+            self.newest = record
 
     def _place(self, fault: Fault) -> None:
         self.sources.setdefault(fault.source, fault.source_line)

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from asc_dump import wording
-from asc_dump.analysis.faults.causes import has_timed_out
 from asc_dump.analysis.faults.folding import FaultFold
+from asc_dump.analysis.faults.judging import has_timed_out
 from asc_dump.records import Fault
 from asc_dump.statuses import STATUSES
 from asc_dump.symbols.names import kernel_name
@@ -21,12 +21,20 @@ _UNITS = {
     "fixp": "the fixpipe unit",
     "l1": "the L1 and fixpipe unit",
 }
+_VERBS = {"bystander": "was stopped", "holder": "held the cores"}
 _TAGS = {  # all that the CPU debugger's npu check gives for a reason
+    "ErrorRead1": "a read of memory that is not allocated",
     "ErrorRead2": "a read of memory that was never written",
     "ErrorRead3": "a read out of bounds",
+    "ErrorRead4": "a read that is not aligned to 32 bytes",
+    "ErrorWrite1": "a write to memory that is not allocated",
     "ErrorWrite2": "a write out of bounds",
+    "ErrorWrite3": "a write over data that nothing has read",
+    "ErrorWrite4": "a write that is not aligned to 32 bytes",
     "ErrorSync1": "a race",
     "ErrorSync2": "a race",
+    "ErrorSync3": "a set or a wait with no partner",
+    "ErrorSync4": "an event id that is used twice",
 }
 
 
@@ -39,11 +47,12 @@ def headline(fold: FaultFold) -> str:
     fault = fold.fault
     noun = "AI CPU kernel" if fault.core_type == "aicpu" else "kernel"
     subject = f"{noun} {kernel(fault)}" if fault.kernel else "an AI CPU kernel" if noun != "kernel" else "a kernel"
-    verb = "timed out" if has_timed_out(fault) else "failed"
+    verb = _VERBS.get(fault.role or "", "timed out" if has_timed_out(fault) else "failed")
     if fold.blocks:
         return f"{subject} {verb} in {wording.typed_blocks(fault.core_type, fold.blocks)}"
     if count := sum(map(len, fold.cores.values())):
-        return f"{subject} {verb} on {wording.count(count, f'{fault.core_type} core')}"
+        core = f"{fault.core_type} core" if fault.core_type else "core"
+        return f"{subject} {verb} on {wording.count(count, core)}"
     return f"{subject} {verb}"
 
 
@@ -74,6 +83,13 @@ def cores(fold: FaultFold) -> str | None:
         for numbers, devices in devices_with.items()
     )
     return "; ".join(phrases) or None
+
+
+def launch(fault: Fault) -> str | None:
+    """`8 blocks, tiling key 1`."""
+    blocks = None if fault.block_dim is None else wording.count(fault.block_dim, "block")
+    key = None if fault.tiling_key is None else f"tiling key {fault.tiling_key}"
+    return ", ".join(filter(None, [blocks, key])) or None
 
 
 def status(fault: Fault) -> str | None:

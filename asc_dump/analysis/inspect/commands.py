@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -10,6 +11,8 @@ from asc_dump.records import Index, Record
 
 if TYPE_CHECKING:
     from asc_dump.analysis.inspect.survey import Survey
+
+_SAVED_FILES = "extra-info/"  # the folder in which the runtime saves a failed kernel's object and arguments
 
 
 def command_line(command: str, options: Sequence[str], paths: Sequence[str]) -> str:
@@ -30,6 +33,17 @@ class Commands:
 
     def decode(self, *options: str) -> str | None:
         return command_line("decode", options, self._paths) if self._kinds else None
+
+    def with_object(self, logged: str | None) -> str | None:
+        """`inspect` with an object that the runtime saved, if it is there or was copied along with the logs."""
+        if not logged:
+            return None
+        places = [logged]
+        if _SAVED_FILES in logged:
+            folders = (path if os.path.isdir(path) else os.path.dirname(path) for path in self._paths)
+            places += [os.path.join(folder, logged[logged.rindex(_SAVED_FILES) :]) for folder in folders]
+        found = next(filter(os.path.isfile, places), None)
+        return found and command_line("inspect", ["--kernel-object", found], self._paths)
 
     def tensors(self) -> str | None:
         return self.decode("--kind", "tensor", "--tensors", "summary") if self._kinds["tensor"] else None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from asc_dump import wording
-from asc_dump.analysis.faults.causes import has_timed_out
+from asc_dump.analysis.faults.judging import has_timed_out
 from asc_dump.analysis.inspect.commands import Commands
 from asc_dump.analysis.inspect.crashes import PLOGS, explain_asserts, explain_faults
 from asc_dump.analysis.inspect.damage import explain_problems, unread_errors, why_empty

@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from asc_dump import wording
-from asc_dump.analysis.faults import causes
 from asc_dump.analysis.faults import wording as fault_wording
 from asc_dump.analysis.faults.asserts import PLOG_NAME, Culprits, culprits
 from asc_dump.analysis.faults.folding import FaultFold
+from asc_dump.analysis.faults.judging import has_timed_out, likely_cause
 from asc_dump.analysis.folding import Fold
 from asc_dump.analysis.inspect.commands import Commands
 from asc_dump.analysis.inspect.diagnosis import Diagnosis
 from asc_dump.analysis.verdict import Verdict
+from asc_dump.reader.events import Examined
 from asc_dump.records import Assert, Fault
 
 PLOGS = "~/ascend/log (or $ASCEND_PROCESS_LOG_PATH)"
 _MOST_CULPRITS = 3
+_NAME_AN_OBJECT = "For the source line, add --kernel-object with the kernel's .o file, built with -g."
+_USE_SAVED_OBJECT = "For the source line, use the object that the runtime saved, if it was built with -g:"
 
 
 def explain_faults(
@@ -37,11 +40,25 @@ def explain_asserts(verdict: Verdict, commands: Commands) -> Iterator[Diagnosis]
             yield Diagnosis(what, step, command, facts={"Message": _own_message(failure.first)}, is_failure=True)
 
 
+def logs_with_unread_errors(verdict: Verdict) -> list[Examined]:
+    """A crash makes each layer of the runtime log errors. Once its cause is known, those have nothing to add."""
+    is_explained = all(diagnosis.cause for _, diagnosis in explain_faults(verdict))
+    return [log for log in verdict.logs if log.unread_errors and not (is_explained and log.has_fault_line)]
+
+
 def _with_culprits(verdict: Verdict) -> list[tuple[FaultFold, Culprits]]:
-    """A log folder keeps weeks of runs, so the newest plog's faults come first."""
+    """A log folder keeps weeks of runs, so the newest come first. Within a run, the first fault is the most telling."""
     folds = [fold for fold in verdict.problems.values() if isinstance(fold, FaultFold)]
-    folds.sort(key=lambda fold: max(map(_time_of, fold.sources)), reverse=True)
+    folds.sort(key=lambda fold: (_day_of(fold), max(map(_time_of, fold.sources)), _is_at_fault(fold)), reverse=True)
     return list(zip(folds, culprits(folds, verdict)))
+
+
+def _is_at_fault(fold: FaultFold) -> bool:
+    return fold.fault.role not in ("bystander", "waiter")
+
+
+def _day_of(fold: FaultFold) -> str:
+    return (fold.newest.time or "").partition(" ")[0]
 
 
 def _time_of(source: str) -> str:
@@ -55,23 +72,33 @@ def _fault(fold: FaultFold, blamed: Culprits, commands: Commands | None, has_obj
         "Line": fault_wording.source_line(fault),
         "Where": fault_wording.instruction(fault),
         "Status": fault_wording.status(fault),
+        "Hardware": fault.hardware_event,
+        "Launch": fault_wording.launch(fold.newest),
     }
     if blamed.asserts:
         cause: str | None = _as_cause(blamed.asserts)
         steps = ["Find out why the condition was false: print the values that it tests."]
         command = commands.records_beside(blamed.asserts[0].first) if commands else None
     else:
-        guess = causes.likely_cause(fault)
+        guess = likely_cause(fault)
         cause, steps = guess and guess.likely, [guess.check] if guess else []
-        steps += _missing_evidence(fault, has_object)
         command = commands.records_of(fold.blocks) if commands else None
-    source = max(fold.sources, key=_time_of)
+        if _is_at_fault(fold) and fault.pc_offset is not None and not fault.file and not has_object:
+            with_object = commands.with_object(fold.newest.saved_object) if commands else None
+            steps.append(_USE_SAVED_OBJECT if with_object else _NAME_AN_OBJECT)
+            command = with_object or command
+        elif _is_at_fault(fold):
+            steps += _missing_evidence(fault)
+    source = fold.newest.source if fold.newest is not fault else max(fold.sources, key=_time_of)
     others = f", and {wording.count(len(fold.sources) - 1, 'more log')}" if len(fold.sources) > 1 else ""
     details = {
         "Symbol": fault.kernel if fault.kernel != fault_wording.kernel(fault) else None,
         "Sub-block": ", ".join(map(str, sorted(fold.sub_blocks))) if any(fold.sub_blocks) else None,
         "Ran on": fault_wording.cores(fold),
         "Error code": fault.error_code if fault.error_code != "0" else None,
+        "Time": fold.newest.time,
+        "Object": fold.newest.saved_object,
+        "Arguments": fold.newest.exception_dump,
         "Log": f"{source}:{fold.sources[source]}{others}",
     }
     step = " ".join(steps) or "Read the code there with the reason in mind; no likely cause is known for it."
@@ -79,14 +106,12 @@ def _fault(fold: FaultFold, blamed: Culprits, commands: Commands | None, has_obj
     return Diagnosis(what, step, command, cause, blamed.is_certain, facts, details, is_failure=True, fault=fold)
 
 
-def _missing_evidence(fault: Fault, has_object: bool) -> list[str]:
-    if fault.pc_offset is not None and not fault.file and not has_object:
-        return ["For the source line, add --kernel-object with the kernel's .o file, built with -g."]
+def _missing_evidence(fault: Fault) -> list[str]:
     if fault.reason or fault.file or fault.core_type:
         return []
     if not fault.kernel:
         return [f"This log does not name the kernel. The runtime's own logs may: inspect {PLOGS}."]
-    return [] if causes.has_timed_out(fault) else [f"The cores' own reports are not here: inspect {PLOGS}."]
+    return [] if has_timed_out(fault) else [f"The cores' own reports are not here: inspect {PLOGS}."]
 
 
 def _assertion(failure: Fold[Assert]) -> str:

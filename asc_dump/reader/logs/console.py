@@ -48,7 +48,9 @@ def read_console(source: Source, run: LogRun) -> Iterator[Event]:
             yield window
             continue
         text = Text(held + window.data) if held else window
-        end = asserts.unfinished_tail(text)
+        end = min(
+            asserts.unfinished_tail(text), log.faults.unwrapper.unfinished_tail(text, may_wait=not source.is_pipe)
+        )
         held = text.data[end:]
         yield from log.read(Text(text.data[:end]) if held else text)
     yield from log.read(Text(held))
@@ -59,6 +61,7 @@ class _Log:
     def __init__(self, name: str, run: LogRun) -> None:
         self.buffer = Buffer(name, "log")
         self.has_plog_line = False
+        self.faults = faults.FaultReader(run.reports, name)
         self._run = run
         self._recorder = records.Recorder(self.buffer, run.copies)
         self._examined = Examined(name)
@@ -83,7 +86,7 @@ class _Log:
         sightings = records.find_forms(text, hits)
         starts = np.array([position for position, form, _ in sightings if form.starts_row], np.intp)
         table = rows.Rows(text, hits, self._next_line, self._marks, starts)
-        clues = faults.read_faults(self._run.reports, text, hits, self.buffer.source, self._next_line)
+        clues = self.faults.read(text, hits, self._next_line)
         table.disown_unmarked(clues)
         if (is_error := error_lines.find(text, hits)) is not None:
             is_error[clues] = is_error[table.assert_lines()] = False

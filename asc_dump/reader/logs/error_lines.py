@@ -13,6 +13,7 @@ KEYWORDS = (
     b"The error from device(",
     b"An error occurs on the device(",
     b"The extend info: ",
+    b"RAS occurs in the system",
     asserts.MARK,
 )
 

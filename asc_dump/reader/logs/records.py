@@ -15,6 +15,7 @@ from asc_dump.reader.logs.scanning.keywords import Hits
 from asc_dump.reader.logs.scanning.text import Text
 from asc_dump.reader.logs.tensors.in_plog import VALUES
 from asc_dump.reader.logs.tensors.on_console import HEADER
+from asc_dump.reader.logs.tensors.pto import HEADING
 from asc_dump.reader.logs.tensors.unfinished import OpenTensors
 from asc_dump.records import Printf, Problem, Timestamp
 from asc_dump.wire import codes
@@ -98,9 +99,13 @@ class Recorder:
             yield from self._text_before(start, then_skip=row + 1 - start)
             yield from self._tensors.open_in_plog(rows, start, row, header)
         else:
+            yield from self._console_tensor(row, header)
+
+    def _console_tensor(self, row: int, header: re.Match[bytes]) -> Iterator[Event]:
+        if not self._rows.in_plog[row]:
             yield from self._close_tensor(row)
             yield from self._text_before(row, then_skip=1)
-            self._tensors.open_on_console(rows, row, header)
+            self._tensors.open_on_console(self._rows, row, header)
 
     def _plog_values(self, row: int, match: re.Match[bytes]) -> Iterator[Event]:
         if self._rows.in_plog[row] and (finished := self._tensors.add_in_plog(self._rows, row, match)) is not None:
@@ -158,6 +163,7 @@ class Recorder:
 FORMS = (
     Form(b"DumpTensor", HEADER, Recorder._tensor, starts_row=True),
     Form(b"DumpTensor", VALUES, Recorder._plog_values, proves_kernel=False),
+    Form(b"=== DumpTensor [", HEADING, Recorder._console_tensor, starts_row=True),
     Form(b"descId is ", _STAMP, Recorder._timestamp, starts_row=True),
     Form(b"DumpHead: ", _HEAD, Recorder._head),
     Form(b"Remain block space", _NO_SPACE, Recorder._no_space),

@@ -55,7 +55,9 @@ def _diagnosis_object(diagnosis: Diagnosis) -> _Object:
 def _fault_object(fold: FaultFold) -> _Object:
     shared = ("kernel", "core_type", "reason", "unit", "pc_offset", "file", "line", "function", "status")
     fields = {"count": fold.count, "name": fault_wording.kernel(fold.fault), "blocks": sorted(fold.blocks) or None}
-    return jsonl.known(fields | {name: getattr(fold.fault, name) for name in shared})
+    fields |= {name: getattr(fold.fault, name) for name in (*shared, "role", "hardware_event")}
+    of_launch = ("time", "block_dim", "tiling_key", "saved_object", "exception_dump")
+    return jsonl.known(fields | {name: getattr(fold.newest, name) for name in of_launch})
 
 
 def _errors_object(log: Examined) -> _Object:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from asc_dump.analysis.faults.folding import FaultFold
+from asc_dump.analysis.inspect.crashes import logs_with_unread_errors
 from asc_dump.analysis.inspect.diagnosis import Diagnosis
 from asc_dump.analysis.inspect.survey import Survey
 from asc_dump.render import problems
@@ -29,9 +30,8 @@ def report(survey: Survey, diagnoses: Sequence[Diagnosis], width: int) -> Iterat
     yield Text()
     yield from buffer_lines(survey, width)
     has_crashed = any(diagnosis.fault for diagnosis in diagnoses) or survey.verdict.asserts
-    if has_crashed and (
-        errors := problems.unread_errors(survey.verdict, quote=False)
-    ):  # otherwise they are in the verdict
+    errors = problems.unread_errors(logs_with_unread_errors(survey.verdict), quote=False)
+    if has_crashed and errors:  # with no crash, they are in the verdict
         yield from paragraph(errors, width, style="dim")
     if survey.formats.busiest():
         yield from section("Busiest formats", formats_table(survey, width))

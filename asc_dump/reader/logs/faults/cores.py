@@ -1,102 +1,148 @@
-"""The runtime's report on one core: its core line, the extend line after it, and its source line."""
+"""The runtime's report on one core: its core line, and the extend, hardware and source lines after it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Hashable
+from typing import NamedTuple
 
-from asc_dump.reader.logs.faults.forms import HEX, NUMBER, Clue, Form, field, number
-from asc_dump.reader.logs.faults.pc import Registers
-from asc_dump.reader.logs.faults.reports import Report, Reports
+from asc_dump.reader.logs.faults.clues import HEX, NO_SPACES, NUMBER, Clue, Fields
+from asc_dump.reader.logs.faults.forms import RuntimeForm
+from asc_dump.reader.logs.faults.pc import Registers, low_bits
+from asc_dump.reader.logs.faults.processes import are_far_apart
+from asc_dump.reader.logs.faults.report import Report
+from asc_dump.reader.logs.faults.reports import Reports
 
-_CORE = (
-    rf"device\((?:chipId:(?P<chip>{NUMBER}), ?dieId:(?P<die>{NUMBER})|(?P<device>{NUMBER}))\), "
-    r"(?:the )?serial number is (?P<serial>\d{1,20})[,.] "
-    r"(?:there is an? (?:exception of |error of )?|the error is )(?:fftsplus )?(?P<kind>aicore|aivec|aivector)"
-    rf"(?: error)?(?: exception)? ?, core id is (?P<core>{NUMBER})"
-)
-_CODE = rf"error code = (0x[0-9a-f]{{1,16}}|\d{{1,20}}(?:, ?{NUMBER}\b){{0,64}})"
-_REGISTER = re.compile(rf"\b(\w{{1,16}}?)(?: error)? info: ?({HEX})\b", re.IGNORECASE)
-_OLDEST_REASON = r"error string = (.*?)(?:dump info:|$)"
-_REASON = r"errorStr: ?(.*?)(?:fixp_error0 info:|subErrType:|\[FUNC:|\\n|$)"
-_LISTED_CORE = re.compile(rf"\{{id=({NUMBER}), ?type=([01])\}}", re.IGNORECASE)
+_LONGEST_OPENING = 200
+_CORE_TYPES = {"aicore": "aic", "cubecore": "aic", "aivec": "aiv", "vectorcore": "aiv"}
+_CODE = rf", error code = (?P<code> 0x[0-9a-f]{{1,16}} | \d{{1,20}} (?: ,{NUMBER} ){{0,64}} )"
+_REGISTER = rf"(vec|mte|ccu|cube|su|l1|fixp_error[01]) (?:error)? info: ({HEX})"
+_END = r"\[FUNC: | \\n | $"  # of a message: in an exception, in one that was logged as a single line, and in a plog
+_OLDEST_REASON = rf"error string = (.*?) (?: dump info: | {_END} )"
+_REASON = rf"errorStr: (.*?) (?: fixp_error0 info: | subErrType: | {_END} )"
 
 
-def _registers_in(text: str) -> dict[str, int]:
-    return {name.lower(): int(value, 16) for name, value in _REGISTER.findall(text)}
+class _Opening(NamedTuple):
+    """What a core line says before `core id`. The vendor rewords it every year, so any part may be missing."""
+
+    device: int | None
+    die: int | None
+    serial: int | None
+    core_type: str | None
+    is_before_a2: bool  # those chips have no extend line, and their pc cannot be corrected
+
+    @classmethod
+    def of(cls, lead: Fields) -> _Opening:
+        opening = Fields(re.split(r"\\n|\[FUNC:", lead.squeezed[-_LONGEST_OPENING:])[-1])
+        old_device = opening.number(rf"device \( ({NUMBER}) \)")
+        device = opening.number(rf"(?:chip|device) _? (?:Id)? [:=]? ({NUMBER})") if old_device is None else old_device
+        kind = opening.word(rf"^ .* ({'|'.join(_CORE_TYPES)})")
+        return cls(
+            device,
+            opening.number(rf"die _? Id [:=] ({NUMBER})"),
+            opening.number(r"serial (?:number)? (?: is | [:=] )? (\d{1,20})"),
+            _CORE_TYPES[kind.lower()] if kind else None,
+            old_device is not None,
+        )
+
+
+def _registers_in(line: Fields) -> dict[str, int]:
+    return {name.lower(): int(value, 16) for name, value in re.findall(_REGISTER, line.squeezed, NO_SPACES)}
 
 
 def _is_another_crash(earlier: Report | None, clue: Clue, start: int | None, current: int | None) -> bool:
-    """Serial numbers are used again, and a log folder keeps old runs. Another process at another pc is no repeat."""
-    if not earlier or not earlier.registers or None in (start, current):
+    """Serial numbers are used again, and a log folder keeps old runs."""
+    if not earlier or earlier.process == clue.process:
         return False
-    return earlier.process != clue.process and (earlier.registers.start, earlier.registers.current) != (start, current)
+    if are_far_apart(earlier.time, clue.time):
+        return True
+    if not earlier.registers or None in (start, current):
+        return False
+    return (earlier.registers.start, earlier.registers.current) != (start, current)
 
 
 def _core_line(reports: Reports, clue: Clue) -> bool:
-    match, text = clue.match, clue.match.string
-    device, core = int(match["chip"] or match["device"]), int(match["core"])
-    core_type = "aic" if match["kind"].lower() == "aicore" else "aiv"
-    code = field(_CODE, text)
-    start, current = (number(rf"{name}: ?({HEX})[,.]", text, 16) for name in ("pc start", "current"))
-    identity: Hashable = device, match["die"], int(match["serial"]), core_type, core
+    """It is known by its fields. One that was cut before `pc start` needs an opening that names a failed core."""
+    line, opening = clue.rest, _Opening.of(clue.lead)
+    core = clue.lead.number(rf"core id is ({NUMBER}) $")
+    if core is None or not (line.search("pc start:") or (opening.serial is not None and opening.core_type)):
+        return False
+    start, current = (line.number(rf"{name}: ({HEX}) [,.]", 16) for name in ("pc start", "current"))
+    identity: Hashable = opening, core, (start, current) if opening.serial is None else None
     if _is_another_crash(reports.find("core", identity), clue, start, current):
-        identity = identity, start, current
+        identity = identity, start, current, clue.time and clue.time.date()
+    code = clue.match["code"].lower()
     report = reports.open(
         "core",
         clue,
         identity,
-        device=device,
+        device=opening.device,
         core=core,
-        core_type=core_type,
-        error_code=code and code.lower(),
-        reason=None if match["chip"] else field(_OLDEST_REASON, text) or field(_REASON, text),
+        core_type=opening.core_type,
+        error_code=code.replace(",", ", "),
+        reason=line.prose(_OLDEST_REASON) or line.prose(_REASON),
     )
+    reports.add_to_launch(clue, report)
+    reports.census.note_core_line(clue)
     reports.without_kernel.add(clue.process, report)
-    reports.latest((core_type, core)).set(clue.process, report)
+    for topic in ("without extend line", (opening.core_type, core)):
+        reports.latest(topic).set(clue.process, report)
 
     if start is not None and current is not None:
+        reports.census.told_by_host["core", core, low_bits(start)] = report
         registers = report.registers = report.registers or Registers(start, current, {})
-        registers.values = _registers_in(text) | registers.values
-        if code and registers.lists_codes:
-            registers.errors.update({int(part, 16 if "x" in part.lower() else 10) for part in code.split(",")} - {0})
-        elif code and match["chip"]:
+        registers.values = _registers_in(line) | registers.values
+        if registers.lists_codes:
+            registers.errors.update({int(part, 16 if "x" in part else 10) for part in code.split(",")} - {0})
+        elif not opening.is_before_a2:
             registers.add_mask(int(code.split(",")[0], 16))
     return True
 
 
 def _extend_line(reports: Reports, clue: Clue) -> bool:
-    if not (report := reports.latest("core").get(clue.process)):
+    line, waiting = clue.rest, reports.latest("without extend line")
+    reason, block = line.prose(_REASON), line.number(rf", blk: ({NUMBER}) ,")
+    place = None if block is None else (block, 0, 0)
+    if not (report := waiting.get(clue.process)):  # an excerpt that lacks the core line
+        reports.describe_launch(clue, reason=reason, block=place)
         return False
-    text = clue.match.string
-    block = number(rf"\bblk:({NUMBER})", text)
-    report.fill(
-        reason=field(_REASON, text),
-        block=None if block is None else (block, 0, 0),
-        sub_block=number(rf"\bsublk:({NUMBER})", text),
-    )
-    if (registers := report.registers) and clue.match["high"] and not registers.lists_codes:
-        registers.values = _registers_in(text) | registers.values
+    waiting.set(clue.process or report.process, None)
+    report.fill(reason=reason, block=place, sub_block=line.number(rf", sublk: ({NUMBER})"))
+    if (registers := report.registers) and registers.lists_codes:
+        # A 950's extend lines name no block, so they can be equal, and an exception's text keeps only the first.
+        for owner in (clue.owner, report.owner) if reason else ():
+            reports.reasons[owner, report.fields["error_code"]] = str(reason)
+    elif registers and clue.match["high"]:
+        registers.values = _registers_in(line) | registers.values
         registers.add_mask(int(clue.match["middle"], 16) << 64 | int(clue.match["high"], 16) << 128)
     return True
 
 
+def _hardware_line(reports: Reports, clue: Clue) -> bool:
+    """It has no prefix of its own in a plog, so it is taken for that of the last core line's process."""
+    core = reports.latest("core").get(clue.process)
+    event = clue.rest.prose(rf"in the system: (.*?) (?: For details | {_END} )") or clue.rest.text
+    reports.hardware_events.setdefault(core.owner if core else clue.owner, event)
+    return core is not None
+
+
 def _source_line(reports: Reports, clue: Clue) -> bool:
-    text = clue.match.string
-    if place := re.search(rf" source=(.{{1,1024}}?):({NUMBER}):\d+ cores=", text, re.IGNORECASE):
-        for core, is_vector in _LISTED_CORE.findall(text):
+    line = clue.rest
+    place = rf"source = (.{{1,1024}}?) : (?P<line>{NUMBER}) : \d+ cores ="
+    if match := line.search(place):
+        for core, is_vector in re.findall(rf"\{{ id = ({NUMBER}), type = ([01]) \}}", line.squeezed, NO_SPACES):
             if report := reports.latest(("aiv" if is_vector == "1" else "aic", int(core))).get(clue.process):
-                report.fill(file=place[1], line=int(place[2]))
+                report.fill(file=line.prose(place), line=int(match["line"]))
     return True
 
 
 FORMS = (
-    Form([b"The error from device("], "The error from " + _CORE, _core_line),
-    Form([b"An error occurs on the device("], "An error occurs on the " + _CORE, _core_line),
-    Form(
+    RuntimeForm([b", error code = "], _CODE, _core_line),
+    RuntimeForm(
         [b"The extend info: "],
-        rf"The extend info: errcode:\((?:{HEX}, ?(?P<middle>{HEX}), ?(?P<high>{HEX})\))?",
+        rf"The extend info: errcode: \( (?: {HEX}, (?P<middle>{HEX}), (?P<high>{HEX}) \) )?",
         _extend_line,
     ),
-    Form([b"[Symbolize] Group["], r"\[Symbolize\] Group\[", _source_line),
+    RuntimeForm([b"RAS occurs in the system"], "RAS occurs in the system:", _hardware_line),
+    RuntimeForm([b"[Symbolize] Group["], r"\[Symbolize\] Group \[", _source_line),
 )

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from asc_dump.reader.logs.faults.forms import HEX, NUMBER, Clue, Form, users_place
+import os
+import re
+
+from asc_dump.reader.logs.faults.clues import HEX, NUMBER, Clue, users_place
+from asc_dump.reader.logs.faults.forms import Form
 from asc_dump.reader.logs.faults.reports import Reports
 
 _CHECK = (
     rf"\[ERROR\]\[(?:Block|Core)_(?P<block>{NUMBER})\](?:\[(?P<type>AI[CV])_\d+\])?"
     rf"\[(?P<file>[^\]]+):(?P<line>{NUMBER})\](?:\[.{{0,256}}?\]\[(?P<pid>{NUMBER})\]|(?:\[[^\]]*\])*) ?(?P<text>.*)"
 )
+_NPU_CHECK_FILE = re.compile(rf"(?P<kernel>.+?)_(?P<block>{NUMBER})(?:_\d+)?(?:_[a-z]+)?_npuchk\.log", re.IGNORECASE)
 
 
 def _origin(clue: Clue) -> dict[str, object]:
@@ -51,7 +56,9 @@ def _frame(reports: Reports, clue: Clue) -> bool:
 
 
 def _npu_check(reports: Reports, clue: Clue) -> bool:
-    reports.open("npu check", clue, None, reason=clue.match["tag"])
+    report = reports.open("npu check", clue, None, reason=clue.match["tag"])
+    if name := _NPU_CHECK_FILE.fullmatch(os.path.basename(clue.source)):
+        report.fill(kernel=name["kernel"], block=(int(name["block"]), 0, 0))
     return True
 
 

@@ -5,7 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-_ADDRESS = (1 << 48) - 1
+_LARGEST_KERNEL = 64 << 20  # a pc further from the start lies in other code, which the kernel jumped to
+
+
+def low_bits(pc: int) -> int:
+    """The 48 that are its address."""
+    return pc & (1 << 48) - 1
 
 
 class Bits(NamedTuple):
@@ -69,13 +74,15 @@ class Registers:
         return unit.name if (unit := self._failed_unit()) else None
 
     def pc_offset(self) -> int | None:
-        start, current = self.start & _ADDRESS, self.current & _ADDRESS
+        start, current = low_bits(self.start), low_bits(self.current)
+        if not 0 <= current - start <= _LARGEST_KERNEL:
+            return None
         corrected, unit = current, self._failed_unit()
         if unit and all(bits.register in self.values for bits in unit.pc_bits):
             for register, first, width, target in unit.pc_bits:
                 mask = (1 << width) - 1
                 corrected = corrected & ~(mask << target) | (self.values[register] >> first & mask) << target
-        return next((pc - start for pc in (corrected, current) if pc >= start), None)
+        return (corrected if corrected >= start else current) - start
 
     def _failed_unit(self) -> Unit | None:
         if self.lists_codes:

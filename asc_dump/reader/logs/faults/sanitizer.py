@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import re
 
-from asc_dump.reader.logs.faults.forms import HEX, NUMBER, Clue, Form, field, number, users_place
-from asc_dump.reader.logs.faults.reports import Report, Reports
+from asc_dump.reader.logs.faults.clues import HEX, NUMBER, Clue, users_place
+from asc_dump.reader.logs.faults.forms import Form
+from asc_dump.reader.logs.faults.report import Report
+from asc_dump.reader.logs.faults.reports import Reports
 
 _HEADING = re.compile(r"(?P<level>[A-Z]+): (?P<text>.*)", re.IGNORECASE)
-_KERNEL = rf"(?:hazard detected at|\bat {HEX} on)(?: [^ ]{{1,64}}){{1,8}}? in (?!block )(.+?)(?: on device \d+)?:?$"
+_ACCESS = rf"(?:hazard detected at|\bat {HEX} on)(?: [^ ]{{1,64}}){{1,8}}?"
+_WAIT = r"^\w{0,32}WAIT_FLAG\w{0,32}"  # the instruction that a kernel locked up at
+_KERNEL = re.compile(rf"(?:{_ACCESS}|{_WAIT}) in (?!block )(.+?)(?: on device \d+)?:?$", re.IGNORECASE)
 _BLOCK = re.compile(
     rf"in block (?:(?P<type>ai[cv])\w{{0,3}}\()?(?P<block>{NUMBER})(?:[-,\d]{{0,64}} \((?P<race_type>ai[cv]))?",
     re.IGNORECASE,
 )
+_DEVICE = re.compile(rf"on device ({NUMBER})", re.IGNORECASE)
+_PC = re.compile(rf"pc current ({HEX})", re.IGNORECASE)
 _FRAME = re.compile(rf"#\d+ (.+?):({NUMBER}):\d+")
 
 
 def _line(reports: Reports, clue: Clue) -> bool:
     text = clue.match["text"]
-    if clue.before == b"=" or text.endswith("==="):  # another program's banner
+    if clue.lead.text.endswith("=") or text.endswith("==="):  # another program's banner
         return False
     if heading := _HEADING.match(text):
         level, reason = heading["level"].upper(), heading["text"]
@@ -32,10 +38,11 @@ def _line(reports: Reports, clue: Clue) -> bool:
 
 
 def _add_details(report: Report, text: str) -> None:
+    kernel, device, pc = _KERNEL.search(text), _DEVICE.search(text), _PC.search(text)
     report.fill(
-        kernel=field(_KERNEL, text),
-        device=number(rf"on device ({NUMBER})", text),
-        pc_offset=number(rf"pc current ({HEX})", text, 16),
+        kernel=kernel and kernel[1].strip(),
+        device=device and int(device[1]),
+        pc_offset=pc and int(pc[1], 16),
     )
     if where := _BLOCK.search(text):
         core_type = where["type"] or where["race_type"]

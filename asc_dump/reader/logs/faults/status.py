@@ -1,33 +1,57 @@
-"""The error code that a failed call returns. A number is one only after words that say so."""
+"""The error code that a failed call returns: a number after words that say so, or the runtime's own words for it."""
 
 from __future__ import annotations
 
 import re
 
-from asc_dump.reader.logs.faults.forms import Clue, Form
+from asc_dump.reader.logs.faults.clues import Clue
+from asc_dump.reader.logs.faults.forms import RuntimeForm
 from asc_dump.reader.logs.faults.reports import Reports
 from asc_dump.statuses import STATUSES
 
 _LEAD_INS = (
-    *("ErrCode=", "runtime result = ", "result[", "failed: ", "aclError:"),
+    *("ErrCode=", "runtime result = ", "result[", "failed: ", "aclError:", "retCode is ", "return: "),
     *("error code is ", "error code is:", "error code:", "error code: "),  # torch_npu's
 )
-_STATUS = r"(?P<status>\d{6})(?!\.?\d)"
+_STATUS = r"(?P<status>\d{6})"
+_BY_WORDS = {words.replace(" ", ""): number for number, status in STATUSES.items() for words in status.words}
 
 
-def _status_line(reports: Reports, clue: Clue) -> bool:
-    status = int(clue.match["status"])
-    if status not in STATUSES:
-        return False
-    reports.open("status", clue, (clue.process, status), status=status)
+def _note(reports: Reports, clue: Clue, status: int) -> None:
+    reports.open("status", clue, (clue.owner, status), status=status)
     for report in reports.without_status.take(clue.process):
         report.fill(status=status)
     reports.statuses.set(clue.process, status)
+
+
+def _number(reports: Reports, clue: Clue) -> bool:
+    status = int(clue.match["status"])
+    if status not in STATUSES or re.match(r"\.?\d", clue.rest.after(clue.match)):
+        return False
+    _note(reports, clue, status)
+    return True
+
+
+def _words(reports: Reports, clue: Clue) -> bool:
+    """`[vector core timeout]` or `reason=vector core timeout`. In a sentence, they may be anyone's."""
+    opening = r"(?: \[ | reason = )" if clue.match["bracket"] else "reason ="
+    if not clue.lead.search(f"{opening} (?: hccl ccu task error: )? $"):
+        return False
+    _note(reports, clue, _BY_WORDS[clue.match["words"].lower()])
     return True
 
 
 FORMS = (
-    *(Form([f"{words}507000".encode()], re.escape(words) + _STATUS, _status_line) for words in _LEAD_INS),
+    RuntimeForm(
+        [f"{words}507000".encode() for words in _LEAD_INS],
+        f"(?:{'|'.join(re.escape(words.replace(' ', '')) for words in _LEAD_INS)}){_STATUS}",
+        _number,
+    ),
     # In capitals only: a kernel's own "max error: 507035" is a measurement.
-    Form([b"ERROR: 507000"], "(?-i:ERROR): " + _STATUS, _status_line),
+    RuntimeForm([b"ERROR: 507000"], f"(?-i:ERROR): {_STATUS}", _number),
+    RuntimeForm(
+        [words.encode() for status in STATUSES.values() for words in status.words],
+        rf"(?P<words>{'|'.join(_BY_WORDS)}) (?P<bracket>\])?",
+        _words,
+    ),
 )

@@ -2,46 +2,85 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
 from asc_dump.columns.cells import Ints
 from asc_dump.reader.logs import plog
-from asc_dump.reader.logs.faults import cores, debugger, sanitizer, status, tasks
-from asc_dump.reader.logs.faults.forms import Clue, Form
+from asc_dump.reader.logs.faults import cores, debugger, device_log, sanitizer, status, tasks, wrapping
+from asc_dump.reader.logs.faults.clues import Clue, Fields
+from asc_dump.reader.logs.faults.forms import RuntimeForm
 from asc_dump.reader.logs.faults.reports import Reports
-from asc_dump.reader.logs.scanning.keywords import Hits
+from asc_dump.reader.logs.scanning.keywords import Hits, Keywords
 from asc_dump.reader.logs.scanning.text import Text
 from asc_dump.records import as_text
 
-FORMS = (*cores.FORMS, *tasks.FORMS, *status.FORMS, *debugger.FORMS, *sanitizer.FORMS)
-KEYWORDS = tuple(keyword for form in FORMS for keyword in form.keywords)
+FORMS = (*cores.FORMS, *tasks.FORMS, *status.FORMS, *device_log.FORMS, *debugger.FORMS, *sanitizer.FORMS)
+_OF_RUNTIME = [keyword for form in FORMS if isinstance(form, RuntimeForm) for keyword in form.keywords]
+_OF_OTHERS = [keyword for form in FORMS if not isinstance(form, RuntimeForm) for keyword in form.keywords]
+KEYWORDS = (*_OF_RUNTIME, *_OF_OTHERS, *wrapping.SIGNS)
 
 _LONGEST_FORM = 4096  # no pattern sees more, so none can be slow on a long line
 
 
-def read_faults(reports: Reports, text: Text, hits: Hits, source: str, first_line: int) -> Ints:
-    """Add what a window tells to the reports. Returns the lines that told something, from 0."""
-    understood = []
-    for start, stop, line, index in sorted(_candidates(text, hits)):
-        form: Form = FORMS[index]
-        if match := re.match(form.pattern, as_text(text.data[start:stop]).rstrip(), re.IGNORECASE):
-            process = plog.process_of(text.data, text.edges.item(line), start)
-            if form.read(
-                reports, Clue(match, source, first_line + line, process, text.data[max(start - 1, 0) : start])
-            ):
-                understood.append(line)
-    return np.array(understood, np.intp)
+class FaultReader:
+    """Adds what one log tells to the reports of its run."""
+
+    def __init__(self, reports: Reports, source: str) -> None:
+        self.unwrapper = wrapping.Unwrapper(_OF_RUNTIME)
+        self._reports = reports
+        self._source = source
+
+    def read(self, text: Text, hits: Hits, first_line: int) -> Ints:
+        """Returns the lines of the window that told of a fault, from 0."""
+        first_lines = None
+        if unwrapped := self.unwrapper.unwrap(text, hits):
+            text, first_lines = unwrapped
+            hits = _find_in_unwrapped(text)
+        understood: list[int] = []
+        for start, stop, line, index in sorted(_candidates(text, hits)):
+            pieces = range(line, line + 1) if first_lines is None else range(*first_lines[line : line + 2].tolist())
+            if self._read_form(index, text.data, text.edges.item(line), slice(start, stop), first_line + pieces[0]):
+                understood += pieces
+        return np.array(understood, np.intp)
+
+    def _read_form(self, index: int, data: bytes, line_start: int, place: slice, line_number: int) -> bool:
+        form, rest = FORMS[index], Fields(as_text(data[place]).rstrip())
+        if not (match := form.match(rest)):
+            return False
+        lead = Fields(as_text(data[max(line_start, place.start - plog.LONGEST_LEAD) : place.start]))
+        time = lead.time()
+        process = self._reports.pids.tell_apart(plog.process_of(data, line_start, place.start), self._source, time)
+        return form.read(self._reports, Clue(match, lead, rest, self._source, line_number, process, time))
+
+
+def _squeezed(keyword: bytes) -> bytes:
+    return keyword.replace(b" ", b"")
+
+
+@cache
+def _finders() -> tuple[Keywords, Keywords]:
+    return Keywords(map(_squeezed, _OF_RUNTIME)), Keywords(_OF_OTHERS)
+
+
+def _find_in_unwrapped(text: Text) -> Hits:
+    """A break may have cost a keyword a space, or given it one, so the runtime's are sought without spaces."""
+    of_runtime, of_others = _finders()
+    places = np.flatnonzero(text.array != ord(" "))
+    squeezed, hits = of_runtime.find(Text(_squeezed(text.data))), of_others.find(text)
+    hits.update({keyword: places[squeezed[_squeezed(keyword)]] for keyword in _OF_RUNTIME})
+    return hits
 
 
 def _candidates(text: Text, hits: Hits) -> Iterator[tuple[int, int, int, int]]:
     """A form ends with its line, or where it starts again: an exception's text may be logged as a single line."""
     for index, form in enumerate(FORMS):
         if any(keyword in hits for keyword in form.keywords):
-            starts = hits.of(form.keywords)
+            starts = np.unique(hits.of(form.keywords))
             lines = text.lines_at(starts)
+            longest = max(map(len, form.keywords))  # one keyword may end with another
             stops = np.minimum(text.edges[lines + 1], starts + _LONGEST_FORM)
-            stops[:-1] = np.minimum(stops[:-1], starts[1:])
+            stops[:-1] = np.minimum(stops[:-1], np.maximum(starts[1:], starts[:-1] + longest))
             yield from ((*place, index) for place in zip(starts.tolist(), stops.tolist(), lines.tolist()))

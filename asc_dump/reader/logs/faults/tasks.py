@@ -1,39 +1,100 @@
-"""The lines that name a failed task's kernel, on an AI Core or on the AI CPU."""
+"""The lines on a task that failed or held the cores: its kernel, its launch, and the files that the runtime saved."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Hashable
+from typing import Any
 
-from asc_dump.reader.logs.faults.forms import NUMBER, Clue, Form, field, number
+from asc_dump.reader.logs.faults.clues import HEX, NO_SPACES, NUMBER, Clue, Fields
+from asc_dump.reader.logs.faults.forms import RuntimeForm
+from asc_dump.reader.logs.faults.processes import are_distinct
+from asc_dump.reader.logs.faults.report import Report
 from asc_dump.reader.logs.faults.reports import Reports
 
-_FAILED = rf" execut(?:e|ion) failed, ?dev(?:ice)?_id=(?P<device>{NUMBER})"
-_NAME = r"([^,\[]*?)\.?\s?(?:[,\[]|\\n|$)"
-_AICPU_NAME = re.compile(rf"(?:kernelName|fault kernel_name|fault op_name)={_NAME}", re.IGNORECASE)
+_FAILED = rf" execut(?:e|ion) failed, dev(?:ice)?_id = (?P<device>{NUMBER})"
+_KERNEL_NAME = r"kernel_name = ([^,]*?) \.? (?: , | \[FUNC: | \\n | $ )"
+_AICPU_NAME = r"(?: kernelName | fault kernel_name | fault op_name ) = ([^,\[]*?) \.? (?: [,\[] | \\n | $ )"
+_PATH = r", file: (.+?) (?: \\n | $ )"
+
+
+def task_of(line: Fields) -> Hashable:
+    return "task", line.number(rf", stream_id = ({NUMBER})"), line.number(rf", task_(?:id|pos) = ({NUMBER})")
+
+
+def _kernel_name(line: Fields) -> str | None:
+    name = line.word(_KERNEL_NAME)
+    return None if name and name.lower() == "none" else name
+
+
+def _open_in_process(reports: Reports, family: str, clue: Clue, identity: Hashable, **fields: Any) -> Report:
+    """Every run of a program has the same kernels and task numbers, so only its own process can repeat a report."""
+    if (earlier := reports.find(family, identity)) and are_distinct(earlier.process, clue.process):
+        identity = identity, clue.process
+    return reports.open(family, clue, identity, **fields)
+
+
+def _open_kernel(reports: Reports, clue: Clue, device: int | None, **fields: Any) -> Report:
+    kernel = _kernel_name(clue.rest)
+    return _open_in_process(reports, "kernel", clue, (device, kernel), device=device, kernel=kernel, **fields)
 
 
 def _kernel_line(reports: Reports, clue: Clue) -> bool:
-    text, device = clue.match.string, int(clue.match["device"])
-    if "fault kernel_name=" not in text.lower():
+    if not clue.rest.search(_KERNEL_NAME):  # an FFTS+ task may be a collective, and no kernel
         return False
-    kernel = field(r"fault kernel_name=([^,]*?)\.?\s?(?:,|\[FUNC:|\\n|$)", text)
-    for report in reports.without_kernel.take(clue.process):
-        report.fill(kernel=kernel)
-    reports.open("kernel", clue, (device, kernel), device=device, kernel=kernel)
+    report = _open_kernel(reports, clue, int(clue.match["device"]))
+    reports.add_to_launch(clue, report).is_named = True
+    reports.census.told_by_host[task_of(clue.rest)] = report
+    if kernel := report.fields.get("kernel"):
+        for core in reports.without_kernel.take(clue.process):
+            core.fill(kernel=kernel)
+            reports.census.note_cores_kernel(core, core.fields["kernel"])
+    return True
+
+
+def _slot_line(reports: Reports, clue: Clue) -> bool:
+    """When a task times out before it gets a core, the runtime lists the tasks on the device and the cores of each."""
+    line = clue.rest
+    bitmaps = re.findall(rf"own_bitmap\d? = ({HEX}) (?: , | aiv )", line.squeezed, NO_SPACES)
+    holds_cores = not bitmaps or any(int(bitmap, 16) for bitmap in bitmaps)
+    device, block_dim = line.number(rf"device_id = ({NUMBER})"), line.number(rf"blockd?_dim = ({NUMBER})")
+    _open_kernel(reports, clue, device, block_dim=block_dim, role="holder" if holds_cores else None)
     return True
 
 
 def _aicpu_line(reports: Reports, clue: Clue) -> bool:
-    text, device = clue.match.string, int(clue.match["device"])
-    task = device, number(rf"stream_id=({NUMBER})", text), number(rf"task_(?:id|pos)=({NUMBER})", text)
-    kernel = next(filter(None, map(str.strip, _AICPU_NAME.findall(text))), None)
-    reports.open("aicpu", clue, task, device=device, core_type="aicpu", kernel=kernel)
+    device = int(clue.match["device"])
+    kernel = next(filter(None, re.findall(_AICPU_NAME, clue.rest.squeezed, NO_SPACES)), None)
+    _open_in_process(
+        reports, "aicpu", clue, (device, task_of(clue.rest)), device=device, core_type="aicpu", kernel=kernel
+    )
     return True
 
 
+def _launch_line(reports: Reports, clue: Clue) -> bool:
+    if not (clue.rest.search("argsSize =") or clue.lead.search(r"\[ERROR\]")):  # a tiling function's own line
+        return False
+    facts = {"tiling_key": int(clue.match["key"]), "block_dim": int(clue.match["blocks"])}
+    return reports.describe_launch(clue, **facts).has_report
+
+
+def _saved_object(reports: Reports, clue: Clue) -> bool:
+    return reports.describe_launch(clue, saved_object=clue.rest.prose(_PATH)).has_report
+
+
+def _saved_arguments(reports: Reports, clue: Clue) -> bool:
+    return reports.describe_launch(clue, exception_dump=clue.rest.prose(_PATH)).has_report
+
+
 FORMS = (
-    Form([b"Aicore kernel execut", b"AI Core kernel execut"], "AI ?Core kernel" + _FAILED, _kernel_line),
-    Form([b"fftsplus task execut"], "fftsplus task" + _FAILED, _kernel_line),
-    Form([b"Fusion kernel execut"], "Fusion kernel" + _FAILED, _kernel_line),
-    Form([b"Aicpu kernel execut", b"AI CPU kernel execut"], "AI ?CPU kernel" + _FAILED, _aicpu_line),
+    RuntimeForm([b"Aicore kernel execut", b"AI Core kernel execut"], "AI Core kernel" + _FAILED, _kernel_line),
+    RuntimeForm([b"fftsplus task execut"], "fftsplus task" + _FAILED, _kernel_line),
+    RuntimeForm([b"Fusion kernel execut"], "Fusion kernel" + _FAILED, _kernel_line),
+    RuntimeForm([b"Aicpu kernel execut", b"AI CPU kernel execut"], "AI CPU kernel" + _FAILED, _aicpu_line),
+    RuntimeForm([b"timeout dfx, show slot info"], ".*? kernel_name =", _slot_line),
+    RuntimeForm(
+        [b"tilingKey = 0"], rf"tilingKey = (?P<key>\d{{1,20}}), .*? blockDim = (?P<blocks>{NUMBER})", _launch_line
+    ),
+    RuntimeForm([b"dump host kernel to file"], "dump host kernel to file" + _PATH, _saved_object),
+    RuntimeForm([b"dump exception to file"], "dump exception to file" + _PATH, _saved_arguments),
 )

@@ -33,6 +33,12 @@ def _openings(text: bytes) -> int:
     return len(start) - len(start.lstrip(b"["))
 
 
+def launchers_prefix(lead: bytes) -> re.Pattern[bytes] | None:
+    """What leads a tensor's first line may be a launcher's, and then leads every line, the same but for its numbers."""
+    may_be_launchers = len(lead) <= _LONGEST_LEAD and (not values.is_listing(lead) or b" " in lead)
+    return re.compile(b"(?m)^" + re.sub(rb"\d+", rb"\\d+", re.escape(lead))) if may_be_launchers else None
+
+
 class ConsoleTensor:
     def __init__(self, header: re.Match[bytes], origin: dict[str, Any], title: bytes, lead: bytes = b"") -> None:
         """`title` is the header with its block's prefix, and `lead` what stands before that in the line."""
@@ -42,9 +48,7 @@ class ConsoleTensor:
         self._origin = origin
         name = header["dtype"].decode().lower().removeprefix("dt_")
         self._element = elements.BY_NAME.get(_OLD_NAMES.get(name, name), elements.UNKNOWN)
-        # A launcher may put a prefix on every line, the same each time but for its numbers.
-        may_be_launchers = len(lead) <= _LONGEST_LEAD and (not values.is_listing(lead) or b" " in lead)
-        self._lead = re.compile(b"(?m)^" + re.sub(rb"\d+", rb"\\d+", re.escape(lead))) if may_be_launchers else None
+        self._lead = launchers_prefix(lead)
         self._listing: list[bytes] = []
         self._values: list[NDArray[Any]] = []
         self._stated_shape: tuple[int, ...] | None = None

@@ -16,9 +16,11 @@ from asc_dump.reader.logs.scanning.text import NO_BREAK_SPACE
 from asc_dump.reader.logs.tensors.in_plog import PlogTensor
 from asc_dump.reader.logs.tensors.listings import Listings
 from asc_dump.reader.logs.tensors.on_console import ConsoleTensor
+from asc_dump.reader.logs.tensors.pto import HEADING, PtoTensor
 from asc_dump.records import Printf, Record, Tensor
 
 _FEW_LINES = 4  # fewer are quicker one by one
+_MOST_STRANGERS = 64  # after so many lines of other programs, the rest of a PTO tensor is taken for lost
 
 
 class Step(NamedTuple):
@@ -33,10 +35,11 @@ class OpenTensors:
     def __init__(self, file: Buffer, copies: Mapping[str, Copies]) -> None:
         self._file = file
         self._copies = copies
-        self._on_console: ConsoleTensor | None = None
+        self._on_console: ConsoleTensor | PtoTensor | None = None
         self._in_plog: dict[plog.Process, PlogTensor] = {}
         self._going_on: list[plog.Process] = []  # whose message the last row was part of, if any
         self._listings: Listings | None = None
+        self._strangers = 0  # lines in a row that the open PTO tensor has not taken
 
     @property
     def is_open_on_console(self) -> bool:
@@ -46,7 +49,9 @@ class OpenTensors:
         data, start = rows.text.data, rows.edges.item(row)
         origin = {"source": self._file.source, **rows.origin(row)}
         lead = rows.data(rows.first_in_line(row), row)
-        self._on_console, self._going_on = ConsoleTensor(header, origin, data[start : header.end()], lead), []
+        kind = PtoTensor if header.re is HEADING else ConsoleTensor
+        self._on_console, self._going_on = kind(header, origin, data[start : header.end()], lead), []
+        self._strangers = 0
 
     def close_on_console(self) -> list[Record]:
         tensor, self._on_console = self._on_console, None
@@ -75,13 +80,15 @@ class OpenTensors:
                 break
             yield Step(row, 1, finished)
             row += 1
-        if row < stop and self._on_console:
+        if isinstance(self._on_console, PtoTensor):
+            yield from self._offer_to_pto(self._on_console, rows, row, stop)
+        elif row < stop and self._on_console:
             if not self._listings or self._listings.rows is not rows:
                 self._listings = Listings(rows)
             yield from self._offer_to_console(self._listings, row, stop)
 
     def finish(self, last_line: int) -> Iterator[Record]:
-        was_cut = self._on_console is not None
+        was_cut = self._on_console is not None and not self._on_console.closed
         yield from self.close_on_console()
         for process in list(self._in_plog):
             records = self._close_in_plog(process)
@@ -90,9 +97,23 @@ class OpenTensors:
         if was_cut:
             yield self._file.problem("truncated", "the log ends inside a tensor", source_line=last_line)
 
+    def _offer_to_pto(self, tensor: PtoTensor, rows: Rows, first: int, stop: int) -> Iterator[Step]:
+        for row in (row for row in range(first, stop) if not rows.in_plog[row]):
+            if tensor.closed or rows.is_kernels[row] or self._strangers > _MOST_STRANGERS:
+                yield Step(rows.first_in_line(row), 0, self.close_on_console())
+                return
+            line = rows.data(row, row + 1).replace(NO_BREAK_SPACE, b" ")
+            if not (tensor.take(line, last=not line.endswith(b"\n")) or line.isspace()):
+                self._strangers += 1
+                continue
+            self._strangers = 0
+            yield Step(row, 1, self.close_on_console() if tensor.closed else [])
+            if tensor.closed:
+                return
+
     def _offer_to_console(self, listings: Listings, row: int, stop: int) -> Iterator[Step]:
         rows, one_by_one_until = listings.rows, 0
-        while (tensor := self._on_console) and (row := listings.next_candidate(row)) < stop:
+        while isinstance(tensor := self._on_console, ConsoleTensor) and (row := listings.next_candidate(row)) < stop:
             if rows.is_kernels[row]:  # another program's line can fall between values, but the kernel's own ends them
                 yield Step(rows.first_in_line(row), 0, self.close_on_console())
                 return
@@ -120,7 +141,7 @@ class OpenTensors:
         tensor = self._in_plog.pop(process, None)
         return self._records(tensor.finish(), in_plog=True) if tensor else []
 
-    def _records(self, collected: ConsoleTensor, *, in_plog: bool) -> list[Record]:
+    def _records(self, collected: ConsoleTensor | PtoTensor, *, in_plog: bool) -> list[Record]:
         """A copy of a tensor that the other stream has shown stays text."""
         tensor = collected.record()
         if not self._copies[Tensor.kind].is_copy(collected.identity(), in_plog):

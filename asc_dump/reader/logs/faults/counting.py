@@ -1,0 +1,76 @@
+"""Which reports count as faults. One crash leaves core lines, a kernel line, statuses and a report in the device's log.
+
+The most exact of them stands for the others, but only within its process: a log folder keeps weeks of runs, and last
+month's crash must not hide today's.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable
+from datetime import datetime
+
+from asc_dump.reader.logs.faults.clues import Clue
+from asc_dump.reader.logs.faults.processes import ProcessSet, are_far_apart
+from asc_dump.reader.logs.faults.report import Report
+from asc_dump.reader.logs.plog import Process
+from asc_dump.statuses import STATUSES
+
+
+class Census:
+    def __init__(self) -> None:
+        self.told_by_host: dict[Hashable, Report] = {}  # by task or core, as in a report's `echo_of`
+        self._with_cores: set[Process] = set()
+        self._with_cores_in_file: dict[str, ProcessSet] = defaultdict(ProcessSet)
+        self._with_cores_of_kernel: dict[str, ProcessSet] = defaultdict(ProcessSet)
+        self._failed: set[Process | str] = set()  # the processes and files that have a fault
+        self._times: set[datetime | None] = set()  # of the faults
+        self._statuses: set[int | None] = set()  # that a fault or a note has told
+
+    def note_failure(self, process: Process, source: str) -> None:
+        self._failed.update((process, source))
+
+    def note_core_line(self, clue: Clue) -> None:
+        self._with_cores.add(clue.process)
+        self._with_cores_in_file[clue.source].add(clue.process)
+
+    def note_cores_kernel(self, core: Report, kernel: str) -> None:
+        self._with_cores_of_kernel[kernel].add(core.process)
+
+    def count(self, reports: list[Report]) -> set[Report]:
+        """Those that are faults. A status is judged last, since it depends on all the others."""
+        faults = set()
+        for report in sorted(reports, key=lambda report: report.family == "status"):
+            if self._is_fault(report):
+                faults.add(report)
+                self.note_failure(report.process, report.fields["source"])
+                self._times.add(report.time)
+                self._statuses.add(report.fields.get("status"))
+        return faults
+
+    def news_in(self, report: Report) -> str | None:
+        """What a report that is no fault says, and no fault does."""
+        kernel, status = report.fields.get("kernel"), report.fields.get("status")
+        if report.family == "kernel" and kernel and kernel not in self._with_cores_of_kernel:
+            return f"kernel {kernel} failed too, but is not counted, since no core reported it"
+        if report.family == "status" and status and report.owner not in self._failed and status not in self._statuses:
+            self._statuses.add(status)
+            return f"a call failed too, with status {status} ({STATUSES[status].meaning}), but is not counted"
+        return None
+
+    def _is_fault(self, report: Report) -> bool:
+        if report.family == "kernel":
+            return report.fields.get("role") == "holder" or not self._has_core_line(report)
+        if report.family == "status":
+            # When one rank fails, its peers log its status too.
+            is_own_failure = all(are_far_apart(report.time, time) for time in self._times)
+            return not self._times or (is_own_failure and report.owner not in self._failed)
+        return not report.withdrawn and self.told_by_host.keys().isdisjoint(report.echo_of)
+
+    def _has_core_line(self, report: Report) -> bool:
+        """Where the lines leave the process in doubt, they must also share a file or a kernel."""
+        if report.process and report.process in self._with_cores:
+            return True
+        near = self._with_cores_in_file.get(report.fields["source"])
+        alike = self._with_cores_of_kernel.get(report.fields.get("kernel", ""))
+        return any(processes.may_hold(report.process) for processes in (near, alike) if processes)

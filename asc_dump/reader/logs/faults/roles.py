@@ -1,0 +1,34 @@
+"""Some cores and kernels fail only because another did."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable
+
+from asc_dump.reader.logs.faults.report import Report
+
+_NO_ERROR = re.compile(r"\s*".join("timeoutortrap"), re.IGNORECASE)  # the reason of a core with no error bit set
+
+
+def assign_roles(reports: list[Report]) -> None:
+    """A `bystander` was stopped with another core that had a real error. A `waiter` had no core to run on."""
+    cores = [report for report in reports if report.family == "core" and "reason" in report.fields]
+    stopped = [core for core in cores if _NO_ERROR.match(core.fields["reason"])]
+    broken = {_launch(core) for core in set(cores).difference(stopped)}
+    for core in stopped:
+        if _launch(core) in broken:
+            core.fill(role="bystander")
+
+    kernels = [report for report in reports if report.family == "kernel"]
+    held = {_device(kernel) for kernel in kernels if kernel.fields.get("role") == "holder"}
+    for kernel in kernels:
+        if _device(kernel) in held:
+            kernel.fill(role="waiter")
+
+
+def _device(report: Report) -> Hashable:
+    return report.owner, report.fields.get("device")
+
+
+def _launch(core: Report) -> Hashable:
+    return _device(core), core.fields.get("kernel"), core.fields.get("status")
