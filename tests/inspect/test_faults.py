@@ -225,6 +225,12 @@ def test_a_core_that_another_one_stopped_comes_after_it():
     assert second["likely_cause"].startswith("Another core")
 
 
+def test_a_hardware_event_is_shown_and_no_source_line_is_asked_for():
+    text = told(core() + "Fault RAS occurs in the system: [event_id:0x1] HBM error.\n" + ending())
+    assert "Hardware [event_id:0x1] HBM error. Likely cause The hardware" in text
+    assert "--kernel-object" not in text
+
+
 def test_a_core_that_failed_an_assert_is_no_bystander():
     entries = diagnoses(failed_assert(0) + core(0, reason=TRAP) + core(1) + ending())
     assert "`n > 0`" in entries[1]["cause"]

@@ -29,6 +29,7 @@ WAYS = {
     "as it was": lambda line, width: "\n".join(pieces(line, width)),
     "ends stripped": lambda line, width: "\n".join(map(str.rstrip, pieces(line, width))),
     "both sides stripped": lambda line, width: "\n".join(map(str.strip, pieces(line, width))),
+    "double spaced": lambda line, width: "\n\n".join(pieces(line, width)) + "\n",
     "padded": lambda line, width: (" " * 90).join(pieces(line, width)),
     "between words": lambda line, width: textwrap.fill(line, width, break_on_hyphens=False),
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from asc_dump import wording
+from asc_dump.analysis.faults import causes
 from asc_dump.analysis.faults import wording as fault_wording
 from asc_dump.analysis.faults.asserts import PLOG_NAME, Culprits, culprits
 from asc_dump.analysis.faults.folding import FaultFold
@@ -14,12 +15,10 @@ from asc_dump.analysis.inspect.commands import Commands
 from asc_dump.analysis.inspect.diagnosis import Diagnosis
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.reader.events import Examined
-from asc_dump.records import Assert, Fault
+from asc_dump.records import Assert
 
 PLOGS = "~/ascend/log (or $ASCEND_PROCESS_LOG_PATH)"
 _MOST_CULPRITS = 3
-_NAME_AN_OBJECT = "For the source line, add --kernel-object with the kernel's .o file, built with -g."
-_USE_SAVED_OBJECT = "For the source line, use the object that the runtime saved, if it was built with -g:"
 
 
 def explain_faults(
@@ -54,6 +53,7 @@ def _with_culprits(verdict: Verdict) -> list[tuple[FaultFold, Culprits]]:
 
 
 def _is_at_fault(fold: FaultFold) -> bool:
+    """Whether it did not just follow from another fault."""
     return fold.fault.role not in ("bystander", "waiter")
 
 
@@ -83,12 +83,9 @@ def _fault(fold: FaultFold, blamed: Culprits, commands: Commands | None, has_obj
         guess = likely_cause(fault)
         cause, steps = guess and guess.likely, [guess.check] if guess else []
         command = commands.records_of(fold.blocks) if commands else None
-        if _is_at_fault(fold) and fault.pc_offset is not None and not fault.file and not has_object:
-            with_object = commands.with_object(fold.newest.saved_object) if commands else None
-            steps.append(_USE_SAVED_OBJECT if with_object else _NAME_AN_OBJECT)
-            command = with_object or command
-        elif _is_at_fault(fold):
-            steps += _missing_evidence(fault)
+        if _is_at_fault(fold) and guess is not causes.HARDWARE:
+            evidence, better_command = _evidence_to_seek(fold, commands, has_object)
+            steps, command = [*steps, evidence], better_command or command
     source = fold.newest.source if fold.newest is not fault else max(fold.sources, key=_time_of)
     others = f", and {wording.count(len(fold.sources) - 1, 'more log')}" if len(fold.sources) > 1 else ""
     details = {
@@ -101,17 +98,25 @@ def _fault(fold: FaultFold, blamed: Culprits, commands: Commands | None, has_obj
         "Arguments": fold.newest.exception_dump,
         "Log": f"{source}:{fold.sources[source]}{others}",
     }
-    step = " ".join(steps) or "Read the code there with the reason in mind; no likely cause is known for it."
+    step = (
+        " ".join(filter(None, steps)) or "Read the code there with the reason in mind; no likely cause is known for it."
+    )
     what = wording.sentence(fault_wording.headline(fold))
     return Diagnosis(what, step, command, cause, blamed.is_certain, facts, details, is_failure=True, fault=fold)
 
 
-def _missing_evidence(fault: Fault) -> list[str]:
+def _evidence_to_seek(fold: FaultFold, commands: Commands | None, has_object: bool) -> tuple[str, str | None]:
+    """The step that would tell more of a fault, if there is one, and perhaps its command."""
+    fault = fold.fault
+    if fault.pc_offset is not None and not fault.file and not has_object:
+        if command := commands and commands.with_object(fold.newest.saved_object):
+            return "For the source line, use the object that the runtime saved, if it was built with -g:", command
+        return "For the source line, add --kernel-object with the kernel's .o file, built with -g.", None
     if fault.reason or fault.file or fault.core_type:
-        return []
+        return "", None
     if not fault.kernel:
-        return [f"This log does not name the kernel. The runtime's own logs may: inspect {PLOGS}."]
-    return [] if has_timed_out(fault) else [f"The cores' own reports are not here: inspect {PLOGS}."]
+        return f"This log does not name the kernel. The runtime's own logs may: inspect {PLOGS}.", None
+    return "" if has_timed_out(fault) else f"The cores' own reports are not here: inspect {PLOGS}.", None
 
 
 def _assertion(failure: Fold[Assert]) -> str:

@@ -48,9 +48,7 @@ def read_console(source: Source, run: LogRun) -> Iterator[Event]:
             yield window
             continue
         text = Text(held + window.data) if held else window
-        end = min(
-            asserts.unfinished_tail(text), log.faults.unwrapper.unfinished_tail(text, may_wait=not source.is_pipe)
-        )
+        end = log.unfinished_tail(text, may_wait=not source.is_pipe)
         held = text.data[end:]
         yield from log.read(Text(text.data[:end]) if held else text)
     yield from log.read(Text(held))
@@ -61,7 +59,7 @@ class _Log:
     def __init__(self, name: str, run: LogRun) -> None:
         self.buffer = Buffer(name, "log")
         self.has_plog_line = False
-        self.faults = faults.FaultReader(run.reports, name)
+        self._faults = faults.FaultReader(run.reports, name)
         self._run = run
         self._recorder = records.Recorder(self.buffer, run.copies)
         self._examined = Examined(name)
@@ -71,6 +69,10 @@ class _Log:
     @property
     def has_findings(self) -> bool:
         return self._examined.tells_of_kernel or self._examined.unread_errors > 0
+
+    def unfinished_tail(self, text: Text, *, may_wait: bool) -> int:
+        """Where the lines start that should be read with the next window, since they may go on in it."""
+        return min(asserts.unfinished_tail(text), self._faults.unwrapper.unfinished_tail(text, may_wait=may_wait))
 
     def read(self, text: Text) -> Iterator[Event]:
         if text.data:
@@ -86,7 +88,7 @@ class _Log:
         sightings = records.find_forms(text, hits)
         starts = np.array([position for position, form, _ in sightings if form.starts_row], np.intp)
         table = rows.Rows(text, hits, self._next_line, self._marks, starts)
-        clues = self.faults.read(text, hits, self._next_line)
+        clues = self._faults.read(text, hits, self._next_line)
         table.disown_unmarked(clues)
         if (is_error := error_lines.find(text, hits)) is not None:
             is_error[clues] = is_error[table.assert_lines()] = False

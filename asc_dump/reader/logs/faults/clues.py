@@ -15,7 +15,7 @@ from asc_dump.reader.logs.plog import Process
 
 HEX = r"(?:0x)?[0-9a-f]{1,16}"
 NUMBER = r"\d{1,10}"
-NO_SPACES = re.IGNORECASE | re.VERBOSE
+NO_SPACES = re.ASCII | re.IGNORECASE | re.VERBOSE
 
 _TIME = re.compile(r"(\d{4})-(\d\d)-(\d\d)-(\d\d):(\d\d):(\d\d)")
 _VENDOR_PATH = re.compile(r"/Ascend/|(?i:ASCEND_HOME_PATH|tikcpp|tikicpulib)|\?\?")

@@ -7,10 +7,10 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from asc_dump.reader.logs.faults.clues import HEX, NO_SPACES, NUMBER, Clue, Fields
+from asc_dump.reader.logs.faults.facts import Report
 from asc_dump.reader.logs.faults.forms import RuntimeForm
 from asc_dump.reader.logs.faults.pc import Registers, low_bits
 from asc_dump.reader.logs.faults.processes import are_far_apart
-from asc_dump.reader.logs.faults.report import Report
 from asc_dump.reader.logs.faults.reports import Reports
 
 _LONGEST_OPENING = 200

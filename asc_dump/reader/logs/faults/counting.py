@@ -11,8 +11,8 @@ from collections.abc import Hashable
 from datetime import datetime
 
 from asc_dump.reader.logs.faults.clues import Clue
+from asc_dump.reader.logs.faults.facts import Report
 from asc_dump.reader.logs.faults.processes import ProcessSet, are_far_apart
-from asc_dump.reader.logs.faults.report import Report
 from asc_dump.reader.logs.plog import Process
 from asc_dump.statuses import STATUSES
 

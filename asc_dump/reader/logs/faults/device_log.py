@@ -27,7 +27,7 @@ def _core_line(reports: Reports, clue: Clue) -> bool:
     else:
         report = reports.open("device", clue, None, core=core)
     report.fill(core_type="aic")
-    report.withdrawn = "error_code" not in report.fields
+    report.withdrawn = "error_code" not in report.fields  # the log lists the cores that had no error too
     return False
 
 

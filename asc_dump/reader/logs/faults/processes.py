@@ -54,15 +54,16 @@ class ReusedPids:
         self._by_file: dict[tuple[bytes, str], bytes] = {}
 
     def tell_apart(self, process: Process, source: str, time: datetime | None) -> Process:
-        if process is None or time is None:
-            return self._by_file.get((process, source), process) if process else None
-        if (process, source) not in self._by_file:
+        """The first process with a PID keeps it as its name, and later ones are numbered."""
+        if process is None:
+            return None
+        if time and (process, source) not in self._by_file:
             starts = self._starts[process]
             if all(are_far_apart(start, time) for start in starts):
                 starts.append(time)
             number = next(number for number, start in enumerate(starts) if not are_far_apart(start, time))
             self._by_file[process, source] = b"%b#%d" % (process, number) if number else process
-        return self._by_file[process, source]
+        return self._by_file.get((process, source), process)
 
 
 class Latest(Generic[Value]):

@@ -8,8 +8,8 @@ from typing import Any
 from asc_dump.reader.events import Note
 from asc_dump.reader.logs.faults.clues import Clue
 from asc_dump.reader.logs.faults.counting import Census
+from asc_dump.reader.logs.faults.facts import Launch, Report
 from asc_dump.reader.logs.faults.processes import Latest, ReusedPids, Waiting
-from asc_dump.reader.logs.faults.report import Launch, Report
 from asc_dump.reader.logs.faults.roles import assign_roles
 from asc_dump.records import Fault
 
@@ -81,6 +81,8 @@ class Reports:
             waiting.forget(set(told))
         for report in told:
             self._complete(report)
+            if report.family == "device" and not report.withdrawn:
+                self._add_to_hosts_report(report)
         assign_roles(told)
         faults = self.census.count(told)
         for report in told:
@@ -89,14 +91,19 @@ class Reports:
             elif news := self.census.news_in(report):
                 yield Note(f"{report.fields['source']}:{report.fields['source_line']}: {news}")
 
+    def _add_to_hosts_report(self, from_device: Report) -> None:
+        """An older host log names the kernel, and leaves the error code and the pc to the device's own log."""
+        for key in from_device.echo_of:
+            if from_host := self.census.told_by_host.get(key):
+                from_host.fill(error_code=from_device.fields["error_code"])
+                from_host.registers = from_host.registers or from_device.registers
+
     def _complete(self, report: Report) -> None:
-        """Add what other lines of its launch and its process have told. The device's log adds to the host's."""
-        for host in filter(None, map(self.census.told_by_host.get, () if report.withdrawn else report.echo_of)):
-            host.fill(error_code=report.fields.get("error_code"))
-            host.registers = host.registers or report.registers
+        """Add what other lines of its launch and its process have told."""
         if report.launch:
-            shared = report.launch.fields
-            report.fill(**shared if report.family == "kernel" else shared | {"reason": None, "block": None})
+            # A launch's reason and block are those of a core whose core line is missing, so no other core takes them.
+            unwanted = ("reason", "block") if report.family == "core" else ()
+            report.fill(**{name: value for name, value in report.launch.fields.items() if name not in unwanted})
         report.fill(
             status=self.statuses.get(report.process),
             reason=self.reasons.get((report.owner, report.fields.get("error_code"))),

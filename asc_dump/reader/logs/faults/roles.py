@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 
-from asc_dump.reader.logs.faults.report import Report
+from asc_dump.reader.logs.faults.facts import Report
 
 _NO_ERROR = re.compile(r"\s*".join("timeoutortrap"), re.IGNORECASE)  # the reason of a core with no error bit set
 

@@ -17,7 +17,7 @@ import numpy as np
 from asc_dump.columns.cells import Ints
 from asc_dump.reader.logs import plog
 from asc_dump.reader.logs.scanning.keywords import Hits
-from asc_dump.reader.logs.scanning.text import Text, shape_of
+from asc_dump.reader.logs.scanning.text import NEWLINE, Text, shape_of
 from asc_dump.records import as_text
 
 # A report has many of these, so no width cuts them all. A window with none is not looked at.
@@ -39,7 +39,7 @@ _LONGEST_TAIL = 4096
 
 class Unwrapped(NamedTuple):
     text: Text
-    first_lines: Ints  # each of its lines' first in the window, and then the window's count of lines
+    first_lines: Ints  # the window's line at which each of its own starts, and then the window's count of lines
 
 
 class _Wrap(NamedTuple):
@@ -50,7 +50,7 @@ class _Wrap(NamedTuple):
 class Unwrapper:
     def __init__(self, keywords: Sequence[bytes]) -> None:
         """`keywords` are those of the runtime's forms."""
-        self._signs = (*SIGNS, *keywords)
+        self._signs = (*SIGNS, *keywords)  # a line with one of them is *marked*
         phrases = (re.escape(shape_of(keyword).replace(b" ", b"")) for keyword in keywords)
         self._phrases = (b"|".join(phrases), *_SPANS)
         self._wrap: _Wrap | None = None  # of the last window that was wrapped
@@ -59,11 +59,15 @@ class Unwrapper:
         """None if the window was not wrapped."""
         if not len(signs := hits.of(self._signs)):
             return None
-        lines = as_text(text.data).removesuffix("\n").split("\n")
-        marked = np.unique(text.lines_at(signs)).tolist()
+        numbers = np.flatnonzero(text.array[text.edges[:-1]] != NEWLINE)  # a copy may have a blank line after each
+        lines = list(filter(None, as_text(text.data).split("\n")))
+        marked = np.unique(numbers.searchsorted(text.lines_at(signs))).tolist()
         was_padded = self._remove_padding(lines, marked)
         self._wrap = self._proven_wrap(lines, marked) or self._wrap
-        return _joined(lines, self._wrap or _Wrap(width=0)) if self._wrap or was_padded else None
+        if not (self._wrap or was_padded):
+            return None
+        whole, firsts = _joined(lines, self._wrap or _Wrap(width=0))
+        return Unwrapped(Text(whole.encode()), np.append(numbers, len(text.edges) - 1)[firsts])
 
     def unfinished_tail(self, text: Text, *, may_wait: bool) -> int:
         """Where the last lines start if they may be the first pieces of a wrapped report, else the text's end.
@@ -137,7 +141,8 @@ def _is_between_words(groups: list[list[str]], width: int) -> bool:
     return 4 * sum(length < width - 1 for length in lengths) > len(lengths)
 
 
-def _joined(lines: list[str], wrap: _Wrap) -> Unwrapped:
+def _joined(lines: list[str], wrap: _Wrap) -> tuple[str, list[int]]:
+    """The text in whole lines, and the number of each one's first piece, with the count of pieces at the end."""
     starts, pieces = [0], []
     for number, (line, following) in enumerate(pairwise([*lines, ""]), 1):
         if _goes_on(line, following, wrap.width):
@@ -147,4 +152,4 @@ def _joined(lines: list[str], wrap: _Wrap) -> Unwrapped:
         else:
             pieces.append(line + "\n")
             starts.append(number)
-    return Unwrapped(Text("".join(pieces).encode()), np.array(starts))
+    return "".join(pieces), starts

@@ -1,4 +1,4 @@
-"""A fault while it is pieced together."""
+"""A fault and its launch, while they are pieced together."""
 
 from __future__ import annotations
 
@@ -39,7 +39,9 @@ class Report(Facts):
     launch: Launch | None = None
     registers: Registers | None = None
     withdrawn: bool = False  # it turned out to be no fault, or part of another
-    echo_of: list[Hashable] = field(default_factory=list)  # what a host log would say of it, if it is the device's
+    echo_of: list[Hashable] = field(
+        default_factory=list
+    )  # in the device's log: its task and core, as a host's has them
 
     @property
     def owner(self) -> bytes | str:
