@@ -7,9 +7,9 @@ are matched with their spaces taken out. A pattern may still be written with spa
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import NamedTuple
 
 from asc_dump.reader.logs.plog import Process
 
@@ -64,8 +64,7 @@ class Fields:
         return [place for place, character in enumerate(self.text) if not character.isspace()]
 
 
-@dataclass(frozen=True)
-class Clue:
+class Clue(NamedTuple):
     """A form that was found in a log."""
 
     match: re.Match[str]  # of the form's pattern

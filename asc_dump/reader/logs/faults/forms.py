@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from asc_dump.reader.logs.faults.clues import NO_SPACES, Clue, Fields
 from asc_dump.reader.logs.faults.reports import Reports
 
 
-@dataclass(frozen=True, eq=False)
-class Form:
+class Form(NamedTuple):
     """A line is tried against `pattern` from each place where it has one of the `keywords`."""
 
     keywords: Sequence[bytes]

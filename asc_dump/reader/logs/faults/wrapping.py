@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -51,8 +52,7 @@ class Unwrapper:
     def __init__(self, keywords: Sequence[bytes]) -> None:
         """`keywords` are those of the runtime's forms."""
         self._signs = (*SIGNS, *keywords)  # a line with one of them is *marked*
-        phrases = (re.escape(shape_of(keyword).replace(b" ", b"")) for keyword in keywords)
-        self._phrases = (b"|".join(phrases), *_SPANS)
+        self._keywords = keywords
         self._wrap: _Wrap | None = None  # of the last window that was wrapped
 
     def unwrap(self, text: Text, hits: Hits) -> Unwrapped | None:
@@ -83,6 +83,11 @@ class Unwrapper:
             tail = lines.pop() + tail
         shape = shape_of(tail)
         return end - len(tail) if any(shape_of(sign) in shape for sign in SIGNS) else end
+
+    @cached_property
+    def _phrases(self) -> tuple[bytes, ...]:
+        keywords = (re.escape(shape_of(keyword).replace(b" ", b"")) for keyword in self._keywords)
+        return b"|".join(keywords), *_SPANS
 
     def _gain(self, before: Iterable[str], after: Iterable[str]) -> int:
         """How many more phrases the lines have after a change."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -20,7 +21,8 @@ _WORD = 4
 _SHORTEST = 2 * _WORD - 1
 _STEP = 1 << 15  # words: so many stay in the cache
 _SLOT_BITS = 16
-_COMMON = b"[error] runtime(0000, error code, block 0, thread 0, kernel failed, device_id=0000.0000"  # in any log
+# Text that any log is full of.
+_COMMON = b"[error] runtime(0000, error code, core 0, block 0, thread 0, kernel failed, device_id=0000.0000"
 _MIXER = np.uint32(0x9E3779B1)
 
 
@@ -30,6 +32,7 @@ def _slots(words: NDArray[np.uint32]) -> NDArray[np.uint32]:
     return mixed
 
 
+@cache
 def _commonness(word: bytes) -> tuple[bool, int]:
     """A keyword is looked up by its rarest words, which give the fewest false leads."""
     return word in _COMMON, word.count(b"0")
@@ -44,14 +47,16 @@ class Hits(dict[bytes, Ints]):
     def of(self, keywords: Iterable[bytes]) -> Ints:
         """Where any of these starts, in order."""
         found = [self[keyword] for keyword in keywords if keyword in self]
-        return found[0] if len(found) == 1 else np.sort(np.concatenate([NOWHERE, *found]), kind="stable")
+        if len(found) <= 1:
+            return found[0] if found else NOWHERE
+        return np.sort(np.concatenate(found), kind="stable")
 
 
 class Keywords:
     """Letter case is ignored, and a digit stands for any digit."""
 
     def __init__(self, keywords: Iterable[bytes]) -> None:
-        self._holders: dict[int, list[tuple[bytes, int]]] = defaultdict(list)  # each keyword, and its word's offset
+        chosen, words = [], []
         for keyword in dict.fromkeys(keywords):
             if len(keyword) < _SHORTEST:
                 raise ValueError(f"the keyword {keyword!r} is shorter than {_SHORTEST} bytes")
@@ -59,7 +64,11 @@ class Keywords:
             for alignment in range(_WORD):
                 offsets = range(alignment, len(shape) - _WORD + 1, _WORD)
                 offset = min(offsets, key=lambda at: _commonness(shape[at : at + _WORD]))
-                self._holders[_slots(np.frombuffer(shape, "<u4", 1, offset)).item()].append((keyword, offset))
+                chosen.append((keyword, offset))
+                words.append(shape[offset : offset + _WORD])
+        self._holders: dict[int, list[tuple[bytes, int]]] = defaultdict(list)  # each keyword, and its word's offset
+        for slot, holder in zip(_slots(np.frombuffer(b"".join(words), "<u4")).tolist(), chosen):
+            self._holders[slot].append(holder)
         self._is_held = np.zeros(1 << _SLOT_BITS, bool)
         self._is_held[list(self._holders)] = True
 
