@@ -4,61 +4,80 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define GET_TILING_DATA_WITH_STRUCT(Tiling, name, address) Tiling name = *reinterpret_cast<const Tiling*>(address)
+#include "asc_sim/ascendc/type_codes.h"
+#include "kernel_tiling/library_tilings.h"
+
+// For an operator project, this is the generated header with the kernel's tiling structs.
+#ifdef ASC_SIM_OPERATOR_HEADER
+#include ASC_SIM_OPERATOR_HEADER
+#endif
+
+// Leaves an instruction to the build in the preprocessed text, where sim/operators/kernel/source.py finds it.
+#define ASC_SIM_TELL_BUILD(topic, ...) static_assert(true, "asc-dump " topic ": " #__VA_ARGS__);
+
+#define KERNEL_TASK_TYPE_DEFAULT(type) ASC_SIM_TELL_BUILD("kernel type", type)
+#define KERNEL_TASK_TYPE(key, type) ASC_SIM_TELL_BUILD("kernel type for key", key, type)
+
+// Tiling data
+
+#define REGISTER_NONE_TILING ASC_SIM_TELL_BUILD("no tiling", )
+#define REGISTER_TILING_FOR_TILINGKEY(condition, ...) ASC_SIM_TELL_BUILD("tiling for keys", condition, __VA_ARGS__)
+#define REGISTER_TILING_DEFAULT(...)          \
+    ASC_SIM_TELL_BUILD("tiling", __VA_ARGS__) \
+    using AscSimDefaultTiling [[maybe_unused]] = __VA_ARGS__
+
+#ifndef ASC_SIM_TILING_STRUCT
+#define ASC_SIM_TILING_STRUCT AscSimDefaultTiling
+#endif
+
+#define GET_TILING_DATA(name, address) \
+    ASC_SIM_TILING_STRUCT name = *reinterpret_cast<const ASC_SIM_TILING_STRUCT*>(address);
+#define GET_TILING_DATA_WITH_STRUCT(Tiling, name, address) \
+    ASC_SIM_TELL_BUILD("reads tiling", Tiling)             \
+    Tiling name = *reinterpret_cast<const Tiling*>(address);
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Tiling, name, address) \
-    const Tiling* name = reinterpret_cast<const Tiling*>(address)
-#define GET_TILING_DATA_MEMBER(Tiling, member, name, address) \
-    auto name = reinterpret_cast<const Tiling*>(address)->member
+    ASC_SIM_TELL_BUILD("reads tiling", Tiling)                 \
+    Tiling* name = (Tiling*)(address);
+#define GET_TILING_DATA_MEMBER(Tiling, member, name, address) auto& name = ((Tiling*)(address))->member;
+#define COPY_TILING_WITH_STRUCT(Tiling, address, name) \
+    Tiling name##_copy = *(const Tiling*)(address);    \
+    Tiling* name = &name##_copy;
+#define COPY_TILING_WITH_ARRAY(Item, count, address, name) Item(*name)[count] = (Item(*)[count])(address);
 
-#define REGISTER_TILING_DEFAULT(Tiling) using AscSimDefaultTiling [[maybe_unused]] = Tiling
-#define GET_TILING_DATA(name, address) GET_TILING_DATA_WITH_STRUCT(AscSimDefaultTiling, name, address)
+// Tiling keys. A device build compiles the kernel once for each key, which it gives in TILING_KEY_VAR.
 
-// A device build compiles the kernel once for each key. Here `-D TILING_KEY_VAR=KEY` chooses one.
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
-
-// These instruct the vendor's build, and mean nothing at run time.
-#define REGISTER_TILING_FOR_TILINGKEY(...)
-#define REGISTER_NONE_TILING
-#define KERNEL_TASK_TYPE(...)
-#define KERNEL_TASK_TYPE_DEFAULT(...)
-#define ASCENDC_TPL_ARGS_DECL(...)
-#define ASCENDC_TPL_SEL(...)
-
-// Macros, since kernels choose a type with `#if ORIG_DTYPE_X == DT_FLOAT`.
-#define DT_FLOAT 0
-#define DT_FLOAT16 1
-#define DT_INT8 2
-#define DT_INT32 3
-#define DT_UINT8 4
-#define DT_INT16 6
-#define DT_UINT16 7
-#define DT_UINT32 8
-#define DT_INT64 9
-#define DT_UINT64 10
-#define DT_DOUBLE 11
-#define DT_BOOL 12
-#define DT_COMPLEX64 16
-#define DT_COMPLEX128 17
-#define DT_BF16 27
-#define DT_UNDEFINED 28
-#define DT_INT4 29
-#define DT_COMPLEX32 33
-#define DT_HIFLOAT8 34
-#define DT_FLOAT8_E5M2 35
-#define DT_FLOAT8_E4M3FN 36
-#define DT_FLOAT8_E8M0 37
-#define DT_FLOAT4_E2M1 40
-#define DT_FLOAT4_E1M2 41
+#define TILING_KEY_LIST(...) (::asc_sim::is_one_of(TILING_KEY_VAR, __VA_ARGS__))
 
 #ifndef K_MAX_SHAPE_DIM
 #define K_MAX_SHAPE_DIM 8
 #endif
+
+namespace asc_sim {
+
+template <class... Keys>
+constexpr bool is_one_of(uint64_t key, Keys... keys) {
+    return ((key == uint64_t(keys)) || ...);
+}
+
+// An operator project's entry point is given the kernel's own part of the workspace. Its driver notes that here.
+inline uint8_t* user_workspace = nullptr;
+
+}  // namespace asc_sim
 
 namespace AscendC {
 
 // The start of a workspace belongs to the vendor's libraries, none of which runs here.
 inline constexpr size_t RESERVED_WORKSPACE = 16 << 20;
 inline void SetSysWorkspace(uint8_t*) {}
-inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace + RESERVED_WORKSPACE; }
+inline void SetSysWorkspaceForce(uint8_t*) {}
+
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
+    return asc_sim::user_workspace ? asc_sim::user_workspace : workspace + RESERVED_WORKSPACE;
+}
 
 }  // namespace AscendC
+
+inline uint8_t* GetSysWorkSpacePtr() {
+    return asc_sim::user_workspace ? asc_sim::user_workspace - AscendC::RESERVED_WORKSPACE : nullptr;
+}

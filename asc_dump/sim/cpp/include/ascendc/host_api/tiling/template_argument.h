@@ -1,4 +1,32 @@
-// What SIMT kernels use of this header is in kernel_operator.h.
+// Tiling keys that pack the template arguments of a kernel's entry point. Host code and kernels both include this.
 #pragma once
 
+// The numbers are macros, so that the build reads a declaration without compiling it.
+#define ASCENDC_TPL_1_BW 1
+#define ASCENDC_TPL_2_BW 2
+#define ASCENDC_TPL_4_BW 4
+#define ASCENDC_TPL_8_BW 8
+
+#define ASCENDC_TPL_UI_RANGE 0
+#define ASCENDC_TPL_UI_LIST 1
+#define ASCENDC_TPL_UI_MIX 2
+
+#define ASCENDC_TPL_AIV_ONLY 0
+#define ASCENDC_TPL_AIC_ONLY 1
+#define ASCENDC_TPL_MIX_AIV_1_0 4
+#define ASCENDC_TPL_MIX_AIC_1_0 5
+#define ASCENDC_TPL_MIX_AIC_1_1 6
+#define ASCENDC_TPL_MIX_AIC_1_2 7
+#define ASCENDC_TPL_AICORE 8
+#define ASCENDC_TPL_VECTORCORE 9
+#define ASCENDC_TPL_MIX_AICORE 10
+#define ASCENDC_TPL_MIX_VECTOR_CORE 11
+
+#ifdef ASC_SIM_HOST_CODE
+#include "asc_sim/host/template_keys.h"
+#else
 #include "kernel_operator.h"
+
+#define ASCENDC_TPL_ARGS_DECL(op, ...) ASC_SIM_TELL_BUILD("template parameters", __VA_ARGS__)
+#define ASCENDC_TPL_SEL(...) ASC_SIM_TELL_BUILD("template selections", __VA_ARGS__)
+#endif
