@@ -25,6 +25,18 @@ class UsageError(AscDumpError, ValueError):
     """An argument is wrong, or does not suit the input."""
 
 
+class OperatorError(UsageError):
+    """An operator project cannot be called like that. The message may have several lines."""
+
+
+class RefusedInput(OperatorError):
+    """An operator's own tiling function or shape inference does not take these inputs."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason  # in one line
+
+
 class OutputError(AscDumpError):
     """A result cannot be written."""
 

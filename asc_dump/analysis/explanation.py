@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from asc_dump.records import Index, Problem
 
@@ -60,6 +60,8 @@ class ExplainedProblem(Problem):
     """A finding or a warning of the simulator."""
 
     allowed: bool | None = None  # True if a comment in the source has made it a warning
+    axes: dict[str, int] | None = field(default=None, compare=False)  # in a sweep, the smallest size that has it
+    tiling: dict[str, Any] | None = field(default=None, compare=False, repr=False)  # of an operator project's launch
     explanation: Explanation = field(repr=False)
     source_lines: dict[Place, str] = field(repr=False, compare=False)  # of the steps, as they read when it was found
     identity: Hashable = field(repr=False)  # equal for the same fault in another launch

@@ -82,10 +82,7 @@ def _shape(text: str) -> tuple[int, ...]:
     metavar="N",
     help="Columns of a fractal. Default: 16 in L0C, else 32 bytes.",
 )
-@click.option("--rtol", type=shared.number(0), help="Relative tolerance. The default suits the element type.")
-@click.option("--atol", type=shared.number(0), help="Absolute tolerance. The default suits the element type.")
-@click.option("--max-bad", type=shared.number(0, 1), default=0.0, metavar="FRACTION", help="Share that may be bad.")
-@click.option("--tolerance", type=shared.choice("cann"), help="Judge by the vendor's acceptance rule instead.")
+@shared.tolerances
 @click.option("--format", "output_format", type=shared.choice("text", "jsonl"), default="text", help="Default: text.")
 @click.option("--junit", type=click.Path(dir_okay=False), help="Write a JUnit XML report to this file.")
 @shared.filters

@@ -70,7 +70,7 @@ FREQUENCY = Parsed("rate", partial(_scaled, _FREQUENCY, 1000, "50MHz or 1e9"))
 _INDICES, _NUMBERS = Parsed("list", IndexSet.parse), Parsed("list", partial(IndexSet.parse, axes=1))
 
 
-def _all_of(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def all_of(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
     return lambda command: reduce(lambda result, decorate: decorate(result), reversed(decorators), command)
 
 
@@ -79,7 +79,14 @@ paths = click.argument(
 )
 keep_resent = click.option("--keep-resent", is_flag=True, help="Also take records that the runtime saved twice.")
 
-filters = _all_of(
+tolerances = all_of(
+    click.option("--rtol", type=number(0), help="Relative tolerance. The default suits the element type."),
+    click.option("--atol", type=number(0), help="Absolute tolerance. The default suits the element type."),
+    click.option("--max-bad", type=number(0, 1), default=0.0, metavar="FRACTION", help="Share that may be bad."),
+    click.option("--tolerance", type=choice("cann"), help="Judge by the vendor's acceptance rule instead."),
+)
+
+filters = all_of(
     click.option(
         "--kind", multiple=True, type=Parsed("list", partial(_words, _KINDS)), help=f"Only: {', '.join(_KINDS)}."
     ),
@@ -96,7 +103,7 @@ filters = _all_of(
     click.option("--grep", type=Parsed("regex", re.compile), help="Only messages that match this expression."),
 )
 
-output = _all_of(
+output = all_of(
     click.option("--format", "output_format", type=choice("text", "jsonl"), default="text", help="Default: text."),
     click.option("--origin", is_flag=True, help="Lead each record with its core, block and thread."),
     filters,

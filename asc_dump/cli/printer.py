@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import click
 
+from asc_dump import wording
 from asc_dump.analysis.slicing import sliced
 from asc_dump.analysis.verdict import DEFAULT_FAIL_ON
 from asc_dump.cli import options as shared
@@ -23,6 +24,7 @@ from asc_dump.render.text import TextRenderer
 if TYPE_CHECKING:
     from asc_dump.analysis.arrangement import Repeated
     from asc_dump.columns.cells import Cells
+    from asc_dump.render import ci
 
 
 class _Renderer(Protocol):
@@ -56,6 +58,7 @@ class Printer:
         self._announce_runs = announce_runs
         self._run: str | None = None
         self._unsliced: set[str] = set()
+        self._differences: list[ci.Item] = []
 
     def print(self, item: Item) -> None:
         if isinstance(item, Idle):
@@ -68,6 +71,10 @@ class Printer:
             taken = self._sliced(taken) if isinstance(taken, Tensor) and self._options["tensor_slice"] else taken
             self._show(taken)
 
+    def add_difference(self, difference: ci.Item) -> None:
+        """Of an output from its golden data. It fails the run, though no record tells of it."""
+        self._differences.append(difference)
+
     def finish(self, *remarks: str) -> Exit:
         verdict, terminal = self.session.verdict, self.terminal
         self._write_held()
@@ -78,8 +85,10 @@ class Printer:
         if self._options["annotate"] or self._options["junit"]:
             self._report_to_ci()
         if verdict.last_buffer or not verdict.errors:
-            terminal.say(problems.summary(verdict))
-        return verdict.exit_code(self._fail_on)
+            differences = f"; {wording.count(len(self._differences), 'difference')}" * bool(self._differences)
+            terminal.say(problems.summary(verdict) + differences)
+        status = verdict.exit_code(self._fail_on)
+        return Exit.FAILED if self._differences and "none" not in self._fail_on else status
 
     def _enter(self, buffer: Buffer) -> None:
         if self._announce_runs and (run := run_of(buffer)) != self._run:
@@ -126,7 +135,8 @@ class Printer:
 
         if self._options["annotate"]:
             stream = self.terminal.err if self.as_json else self.terminal.out
-            for line in ci.github(self.session.verdict):
+            for line in ci.github(self.session.verdict, self._differences):
                 stream.write_command(line)
         if self._options["junit"]:
-            files.write_file(Path(self._options["junit"]), [ci.junit(self.session.verdict, self._fail_on)])
+            report = ci.junit(self.session.verdict, self._fail_on, self._differences)
+            files.write_file(Path(self._options["junit"]), [report])

@@ -7,23 +7,23 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from asc_dump.cli import options as shared
+from asc_dump.cli.operators import options as operator_options
 from asc_dump.cli.printer import Printer
-from asc_dump.cli.streams import Stream, StreamFailed
-from asc_dump.exits import Exit
-from asc_dump.reader.decode import Item
+from asc_dump.cli.simulation import Simulation
+from asc_dump.cli.streams import Stream
 from asc_dump.records import Problem
+from asc_dump.sim.chips import chip_named
 from asc_dump.sim.device import Device
-from asc_dump.sim.host import Destination
 from asc_dump.sim.interrupts import shield
 
 _CPP_SUFFIXES = (".asc", ".cpp", ".cc", ".cxx", ".c++", ".cce")
+_USAGE = "KERNEL.py [-- ARGS] | SOURCE... [-- ARGS] | PROJECT"
 _Run = Callable[[Device, Sequence[str], float | None], Problem | None]
 
 
@@ -32,19 +32,20 @@ class _Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         count = len(args) - args.index("--") - 1 if "--" in args else 0
+        command_line = args.copy()
         remaining = super().parse_args(ctx, args)
         words = ctx.params.pop("words", None) or ()
         first = max(1, len(words) - count)
-        ctx.params.update(files=words[:first], arguments=words[first:])
+        ctx.params.update(files=words[:first], arguments=words[first:], command_line=command_line)
         return remaining
 
 
 @click.command(cls=_Command)
-@click.argument(
-    "words", metavar="KERNEL.py | SOURCE... [-- ARGS]", nargs=-1, required=True, type=click.Path(readable=False)
-)
+@click.argument("words", metavar=_USAGE, nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("-I", "include", metavar="DIR", multiple=True, type=click.Path(), help="C++: look for headers here too.")
 @click.option("-D", "define", metavar="NAME[=VALUE]", multiple=True, help="C++: define a macro.")
+@click.option("--arch", "chip", type=shared.Parsed("chip", chip_named), help="Operator: 2201, 3510 or a chip's name.")
+@click.option("--no-auto-sync", "auto_sync", flag_value=False, default=True, help="Operator: as --cce-auto-sync=off.")
 @click.option(
     "-o", "--output", type=click.Path(), help="Default: KERNEL.dump.bin, or the folder KERNEL.dump for files."
 )
@@ -60,11 +61,12 @@ class _Command(click.Command):
 @click.option("--timeout", type=shared.number(1e-3, 1e8), metavar="SECONDS", help="Stop the run after this long.")
 @click.option("--no-checks", is_flag=True, help="Turn the memory checks off.")
 @click.option("--early-return", is_flag=True, help="Count threads that have returned as arrived at a barrier.")
+@operator_options.options
 @shared.output
-def simulate(
-    files: tuple[str, ...], arguments: tuple[str, ...], output: str | None, container: str | None, **options: Any
-) -> None:
-    """Run SIMT kernels, in a Python script or an Ascend C program. Print their output, and save it as a dump.
+def simulate(files: tuple[str, ...], arguments: tuple[str, ...], command_line: list[str], **options: Any) -> None:
+    """Run kernels: a Python script, an Ascend C program or an operator project. Print their output, and save it.
+
+    An operator project is a folder with op_host/ and op_kernel/.
 
     \b
     Examples:
@@ -72,44 +74,32 @@ def simulate(
       asc-dump simulate samples/race.py --seed 1 -- --fixed
       asc-dump simulate samples/race.asc -D FIXED
     """
-    output = output or Path(files[0]).stem + (".dump" if container == "files" else ".dump.bin")
-    _check_output(output, files, container)
+    is_file = os.path.isfile(files[0]) or files[0].lower().endswith((".py", *_CPP_SUFFIXES))
+    if os.path.isdir(files[0]) or (operator_options.first_used(options) and not is_file):
+        from asc_dump.cli.operators.command import simulate_operator
+
+        if extra := (*files[1:], *arguments):
+            raise click.UsageError(f"an operator project takes no argument such as {extra[0]}; inputs go after --input")
+        sys.exit(simulate_operator(files[0], options, command_line))
+    if option := operator_options.first_used(options):
+        raise click.UsageError(f"{option} is for an operator project, which is a folder; a program's own go after --")
+
+    simulation = Simulation(options, Path(files[0]).stem, files)
     if files[0].lower().endswith(_CPP_SUFFIXES):
-        run, new_device = _load_program(files, options["include"], options["define"]), Device
+        run, kind = _load_program(files, options["include"], options["define"]), Device
     elif options["include"] or options["define"]:
         raise click.UsageError(f"-I and -D are for C++ sources ({', '.join(_CPP_SUFFIXES)}), which {files[0]} is not")
     else:
-        run, new_device = _load_script(files[0])
+        run, kind = _load_script(files[0])
         arguments = (*files[1:], *arguments)  # a script's arguments need no `--` before them
-    printer = Printer(options)
-
-    def listen(item: Item) -> None:
-        printer.print(item)
-        printer.terminal.out.flush()
-
-    device = new_device(
-        seed=options["seed"],
-        checks=not options["no_checks"],
-        ring_size=options["ring_size"],
-        core_ring_size=options["core_ring_size"],
-        drain=not options["no_drain"],
-        early_return=options["early_return"],
-        _listener=listen,
-        _progress=partial(printer.session.progress.update, "blocks"),
-        _destination=Destination(output, container == "files"),
-    )
+    device = simulation.device(kind=kind)
     try:
-        with _script_prints(printer, device):
-            if fault := run(device, arguments, options["timeout"]):
-                printer.print(fault)
+        with _script_prints(simulation.printer, device):
+            if fault := run(device, arguments, simulation.timeout):
+                simulation.printer.print(fault)
     except KeyboardInterrupt as interrupt:
-        remarks = _save(device, _beside_earlier_dump(Path(output)), container)
-        if isinstance(interrupt, StreamFailed):
-            raise
-        printer.finish("interrupted; the dump holds what was printed so far", *remarks)
-        sys.exit(Exit.INTERRUPTED)
-    printer.session.tell_problems(final=False)  # now, since saving the dump may fail
-    sys.exit(printer.finish(*_save(device, output, container)))
+        sys.exit(simulation.finish_interrupted(device, interrupt))
+    sys.exit(simulation.finish(device))
 
 
 def _load_script(file: str) -> tuple[_Run, type[Device]]:
@@ -129,34 +119,6 @@ def _load_program(files: tuple[str, ...], include: tuple[str, ...], define: tupl
                 f"{file} is no C++ source ({', '.join(_CPP_SUFFIXES)}); a program's arguments go after --"
             )
     return Program(files, BuildOptions(include, define)).run
-
-
-def _save(device: Device, output: str, container: str | None) -> list[str]:
-    """Returns what the user should be told."""
-    device.save(output, container)
-    remarks = [f"wrote {output}"]
-    if container == "image" and device.host.has_drained:
-        remarks.append(
-            "a ring was drained, so earlier records are no longer in the image; omit --container to keep all"
-        )
-    return remarks
-
-
-def _check_output(output: str, files: tuple[str, ...], container: str | None) -> None:
-    """Before the run, which may be long."""
-    if not os.path.exists(output):
-        return
-    if any(os.path.exists(file) and os.path.samefile(output, file) for file in files):
-        raise click.UsageError("-o names the kernel file itself")
-    if os.path.isdir(output) != (container == "files"):
-        wanted = "--container files writes a folder" if container == "files" else "the dump is a file"
-        raise click.UsageError(f"{wanted}, which {output} is not")
-
-
-def _beside_earlier_dump(output: Path) -> str:
-    """A run that was cut short must not replace a whole one."""
-    taken = any(output.iterdir()) if output.is_dir() else output.is_file() and output.stat().st_size
-    return str(output.resolve().with_suffix(f".interrupted{output.suffix}") if taken else output)
 
 
 class _ScriptOutput(io.RawIOBase):

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
-from asc_dump.errors import AscDumpError, BuildError
+from asc_dump.errors import AscDumpError, BuildError, OperatorError
 from asc_dump.exits import Exit
 from asc_dump.limits import KIB
 from asc_dump.render import escape
@@ -154,7 +154,7 @@ def ending_cleanly() -> Iterator[None]:
         _end_without_output(error)
     except KeyboardInterrupt:
         _last_words("interrupted", Exit.INTERRUPTED)
-    except BuildError as error:  # the compiler's message keeps its lines
+    except (BuildError, OperatorError) as error:  # these messages keep their lines
         first, *more = str(error).split("\n")
         _last_words(first, Exit.UNUSABLE, more)
     except AscDumpError as error:

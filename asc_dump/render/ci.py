@@ -108,10 +108,10 @@ def _property(text: str) -> str:
     return _data(text).replace(":", "%3A").replace(",", "%2C")
 
 
-def github(verdict: Verdict) -> Iterator[bytes]:
+def github(verdict: Verdict, others: Iterable[Item] = ()) -> Iterator[bytes]:
     """An error for each distinct assert, fault or finding, and a warning for each other kind of problem."""
     levels: dict[str, list[Item]] = {"error": [], "warning": []}
-    for item in _items(verdict):
+    for item in [*others, *_items(verdict)]:
         levels["error" if item.severity in (*_FAILURES, "input") else "warning"].append(item)
     for level, items in levels.items():
         if len(items) > _ANNOTATIONS:

@@ -35,7 +35,7 @@ _FIELDS: dict[type[Record], tuple[str, ...]] = {
     Assert: (*_MESSAGE, "file", "line", "function", "condition"),
     Tensor: ("desc", "dtype", "position", "address", "size"),
     Timestamp: ("desc", "name", "cycle", "pc", "entry"),
-    ExplainedProblem: ("code", "message", "file", "line", "traceback", "severity", "allowed"),
+    ExplainedProblem: ("code", "message", "file", "line", "traceback", "severity", "allowed", "axes", "tiling"),
 }
 _VALUES_AT_ONCE = 1 << 15
 _MANY_VALUES = _MANY_MESSAGES = 64  # fewer are quicker one by one

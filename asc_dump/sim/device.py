@@ -102,7 +102,7 @@ class Device:
         self._shuffler = None if seed is None else random.Random(seed)
         self._checks = checks
         self._early_return = early_return
-        self._timeout = timeout
+        self.timeout = timeout
         self._is_the_commands = _listener is not echo
         self._progress = _progress
         self._cycle = _FIRST_CYCLE
@@ -142,7 +142,7 @@ class Device:
         host, first = self.host, len(self.host.shown)
         launch = prepare(Setup(host, self._checks, self._early_return, self._shuffler, self._cycle, self._progress))
         try:
-            with deadline(self._timeout):
+            with deadline(self.timeout):
                 launch.run()
         finally:
             with shield:
@@ -154,7 +154,7 @@ class Device:
         result = LaunchResult(partial(host.replay, first, len(host.shown)), found)
         for finding in result.findings:
             self._findings.setdefault(finding.identity if isinstance(finding, ExplainedProblem) else finding, finding)
-        if launch.timeout and launch.timeout.seconds != self._timeout:
+        if launch.timeout and launch.timeout.seconds != self.timeout:
             launch.timeout.reported = True
             raise launch.timeout  # the limit is the whole script's, which must not carry on with its next launch
         if result.findings or launch.asserted:

@@ -70,3 +70,13 @@ def deadline(seconds: float | None) -> Iterator[None]:
             yield
         finally:
             signal.setitimer(signal.ITIMER_REAL, *outer)
+
+
+@contextmanager
+def deadline_paused() -> Iterator[None]:
+    """For a build in the middle of a run, whose time is not the kernel's."""
+    remaining = signal.setitimer(signal.ITIMER_REAL, 0)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *remaining)

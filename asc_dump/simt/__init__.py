@@ -1,6 +1,6 @@
 """SIMT kernels in Python. `from asc_dump.simt import *` brings in the whole kernel API."""
 
-from asc_dump.errors import BuildError, LaunchError
+from asc_dump.errors import BuildError, LaunchError, OperatorError, RefusedInput
 from asc_dump.sim.device import KernelFailure, LaunchResult
 from asc_dump.sim.limits import Dim3
 from asc_dump.sim.python.indices import blockDim, blockIdx, dim3, gridDim, threadIdx, warpSize
@@ -34,7 +34,7 @@ from asc_dump.simt.atomics import (
 )
 from asc_dump.simt.bits import brev, clz, ffs, popc
 from asc_dump.simt.block import asc_syncthreads, asc_threadfence, asc_threadfence_block, shared, volatile
-from asc_dump.simt.cpp import cpp_kernel
+from asc_dump.simt.cpp import cpp_kernel, cpp_operator
 from asc_dump.simt.debug import dump_tensor, printf, timestamp
 from asc_dump.simt.device import Device
 from asc_dump.simt.kernels import Kernel, asc_vf_call, kernel
@@ -66,6 +66,8 @@ __all__ = [
     "KernelFailure",
     "LaunchError",
     "LaunchResult",
+    "OperatorError",
+    "RefusedInput",
     "asc_activemask",
     "asc_all",
     "asc_any",
@@ -98,6 +100,7 @@ __all__ = [
     "brev",
     "clz",
     "cpp_kernel",
+    "cpp_operator",
     "dim3",
     "dump_tensor",
     "ffs",

@@ -1,4 +1,4 @@
-"""Launching one kernel of a C++ file, with numpy arrays for its pointers."""
+"""Launching one kernel of a C++ file, or a whole operator project, on numpy arrays."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from asc_dump.sim.cpp.kernel import CppKernel
+    from asc_dump.sim.operators.function import CppOperator
 
 PathName = str | os.PathLike[str]
 
@@ -26,11 +27,41 @@ def cpp_kernel(
     from asc_dump.sim.cpp.building.options import BuildOptions
     from asc_dump.sim.cpp.kernel import CppKernel  # Python kernels need not load the other engine
 
-    macros = [
+    return CppKernel(_names(path), name, BuildOptions(_names(include), _macros(define)))
+
+
+def cpp_operator(
+    folder: PathName,
+    arch: str | int | None = None,
+    include: PathName | Iterable[PathName] = (),
+    define: Mapping[str, object] | None = None,
+    *,
+    cores: int | None = None,
+    auto_sync: bool = True,
+    op: str | None = None,
+    preset: Iterable[str] = (),
+) -> CppOperator:
+    """Build the operator project in a folder with op_host/ and op_kernel/. The keywords are options of `simulate`.
+
+    `preset` names the outputs whose arrays in `out=` hold values that the kernel may read, or leave as they are.
+    """
+    from asc_dump.sim.chips import chip_named
+    from asc_dump.sim.operators.function import CppOperator
+    from asc_dump.sim.operators.operator import Operator, OperatorOptions
+    from asc_dump.sim.operators.project import Project
+
+    # Kernels are built on demand, and the current folder may be another by then.
+    folders = list(map(os.path.abspath, _names(include)))
+    chip = None if arch is None else chip_named(arch)
+    options = OperatorOptions(folders, _macros(define), chip, cores, auto_sync, op)
+    return CppOperator(Operator(Project(os.path.abspath(folder)), options), _names(preset))
+
+
+def _macros(define: Mapping[str, object] | None) -> list[str]:
+    return [
         macro if value is None else f"{macro}={int(value) if isinstance(value, bool) else value}"
         for macro, value in (define or {}).items()
     ]
-    return CppKernel(_names(path), name, BuildOptions(_names(include), macros))
 
 
 def _names(paths: PathName | Iterable[PathName]) -> list[str]:

@@ -15,6 +15,7 @@ from asc_dump.analysis.diff.messages import diff_messages
 from asc_dump.analysis.diff.placing.placer import Layout
 from asc_dump.analysis.diff.runs import diff_runs
 from asc_dump.analysis.diff.tiles import Tiles
+from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.errors import InputError, UsageError
 from asc_dump.reader.decode import decode
 from asc_dump.reader.events import Buffer
@@ -41,6 +42,14 @@ def compare_inputs(
         if not (golden or isinstance(expected, Array)) and _describes_golden(options):
             raise UsageError("--at, --dtype, --layout and --shape describe golden data, so they need --golden")
         _diff_dump(result, actual, expected, golden, options, read)
+    _add_warnings(result, options)
+    return result
+
+
+def compare_arrays(actual: Array, expected: Array, criteria: Criteria) -> Comparison:
+    result, options = Comparison(), Options(criteria, {}, None, None, Layout(), None)
+    _check(actual, expected, [], options)
+    _diff_arrays(result, actual, expected, options)
     _add_warnings(result, options)
     return result
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from types import EllipsisType
 from typing import Any, NamedTuple
 
@@ -41,8 +41,8 @@ class Index(NamedTuple):
         return tuple(part(names) for part in self.parts)
 
 
-def parse_index(text: str) -> Index:
-    """Raises `ValueError` with the cause."""
+def parse_index(text: str, names: Collection[str] = NAMES) -> Index:
+    """Raises `ValueError` with the cause. `names` are in lower case."""
     if len(text) > MAX_LENGTH:
         raise ValueError(f"the index has {len(text):,} characters, and may have {MAX_LENGTH}")
     tokens = _TOKEN.findall(text.lower())
@@ -50,7 +50,7 @@ def parse_index(text: str) -> Index:
         tokens = tokens[1:-1]
     if not tokens:
         raise ValueError("the index is empty")
-    source = " ".join(map(_checked, tokens))
+    source = " ".join(_checked(token, names) for token in tokens)
     if tokens.count("(") != tokens.count(")"):
         raise ValueError("its brackets do not pair up")
     if re.search(r"[\w).] \(", source):
@@ -70,13 +70,13 @@ def parse_index(text: str) -> Index:
     return Index(" ".join(text.split()), tuple(map(_part, nodes)), is_flat)
 
 
-def _checked(token: str) -> str:
+def _checked(token: str, names: Collection[str]) -> str:
     if _NUMBER.fullmatch(token):
         return str(int(token, 16 if "x" in token else 10))
-    if token in NAMES or token in _SIGNS:
+    if token in names or token in _SIGNS:
         return token
     if token[0].isalpha() or token[0] == "_":
-        raise ValueError(f"{token!r} is not one of the names {', '.join(NAMES)}; write constants as numbers")
+        raise ValueError(f"{token!r} is not one of the names {', '.join(names)}; write constants as numbers")
     if token[0].isdigit() or token[0] == ".":
         raise ValueError(f"{token!r} is no whole number")
     raise ValueError(f"{token!r} is not allowed; {_ADVICE.get(token, 'the operators are + - * // %')}")

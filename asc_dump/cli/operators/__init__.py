@@ -1,0 +1,1 @@
+"""asc-dump simulate, for an operator project."""

@@ -1,0 +1,1 @@
+"""Operator projects: running their host code, and building and launching their kernels."""

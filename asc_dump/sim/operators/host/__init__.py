@@ -1,0 +1,1 @@
+"""Building and running an operator's host code: its definition, inference and tiling."""

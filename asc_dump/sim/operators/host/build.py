@@ -1,0 +1,163 @@
+"""From an operator's host sources to a program that serves calls of them. It has none of the simulator's hooks."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from asc_dump.errors import BuildError
+from asc_dump.sim.chips import Chip
+from asc_dump.sim.cpp.building import cache
+from asc_dump.sim.cpp.building.build import INCLUDE
+from asc_dump.sim.cpp.building.compiler import ToolFailed, find_compiler
+from asc_dump.sim.cpp.building.diagnostics import explained
+from asc_dump.sim.operators.host.headers import forwarders
+from asc_dump.sim.operators.project import Project, is_for_chip, text_of
+
+HOST = INCLUDE.parent / "host"
+
+_DEFINITION = re.compile(r"\bOP_ADD\s*\(\s*(\w+)")
+_CUBE_TILING = re.compile(r"error: .*?\b(matmul_tiling|MatmulApiTiling|MultiCoreMatmulTiling|BatchMatmulTiling)\b")
+_UNDEFINED = re.compile(r"undefined (?:reference|symbol)")
+_COMPILE_FLAGS = ("-w", "-O0", "-fno-pie", "-ffunction-sections", "-fno-show-column")
+_LINK_FLAGS = ("-no-pie", "-pthread", "-Wl,--gc-sections")  # with fixed addresses, a crash's can be looked up
+_MOST_COMPILERS = 8
+
+
+class HostProgram(NamedTuple):
+    path: Path
+    left_out: list[str]  # why each shared source that does not compile here was left out
+
+
+class HostBuild:
+    def __init__(self, project: Project, include: Sequence[str], define: Sequence[str]) -> None:
+        self._project = project
+        self._compiler = find_compiler()
+        self._own_flags = ["-DASC_SIM_HOST_CODE", "-idirafter", str(HOST), "-idirafter", str(INCLUDE)]
+        self._flags = [
+            *(f"-I{folder}" for folder in (*include, *project.host_includes)),
+            *(f"-D{macro}" for macro in define),
+            *("-isystem", str(forwarders(project.respelt_headers))),
+            *self._own_flags,
+        ]
+        self._objects: dict[Path, Path | BuildError] = {}
+
+    @property
+    def depends_on_chip(self) -> bool:
+        sources = [*self._project.host_sources, *self._project.shared_host_sources]
+        return not all(is_for_chip(source, None) for source in sources)
+
+    def definitions_only(self) -> HostProgram:
+        """Enough to learn which chips the operator is for."""
+        return self._program([source for source in self._project.host_sources if _defines_operator(source)], [])
+
+    def for_chip(self, chip: Chip | None) -> HostProgram:
+        own = [source for source in self._project.host_sources if is_for_chip(source, chip)]
+        names = {name for source in own for name in _DEFINITION.findall(text_of(source))}
+        names.add(self._project.folder.resolve().name.title().replace("_", ""))
+        # A shared source that names the operator registers something for it, so no missing symbol would call for it.
+        mention = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
+        shared = [source for source in self._project.shared_host_sources if is_for_chip(source, chip)]
+        return self._program(own, [source for source in shared if mention.search(text_of(source))])
+
+    def _program(self, required: list[Path], welcome: list[Path]) -> HostProgram:
+        server = HOST / "server/main.cpp"
+        self._compile([server, *required, *welcome])
+        for source in (server, *required):
+            if isinstance(error := self._objects[source], BuildError):
+                raise error
+        used = [server, *required, *welcome]
+        try:
+            return HostProgram(self._link(self._built(used), []), self._failures(welcome))
+        except ToolFailed as failure:
+            messages = str(failure)
+        spare = [*self._project.host_sources, *self._project.shared_host_sources]
+        if (spare := [source for source in spare if source not in used]) and _UNDEFINED.search(messages):
+            self._compile(spare)
+            try:
+                return HostProgram(self._link(self._built(used), self._built(spare)), self._failures(welcome))
+            except ToolFailed as failure:
+                messages = "\n".join([str(failure), *self._failures([*welcome, *spare])])
+        raise BuildError(f"{self._project.host} does not link:\n{messages}")
+
+    def _built(self, sources: Iterable[Path]) -> list[Path]:
+        return [built for source in sources if isinstance(built := self._objects[source], Path)]
+
+    def _failures(self, sources: Iterable[Path]) -> list[str]:
+        errors = ((source, str(self._objects[source])) for source in sources if source not in self._successes())
+        return [f"{source} was left out: {_first_error(message)}" for source, message in errors]
+
+    def _successes(self) -> set[Path]:
+        return {source for source, built in self._objects.items() if isinstance(built, Path)}
+
+    def _compile(self, sources: list[Path]) -> None:
+        sources = [source for source in sources if source not in self._objects]
+        pool = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MOST_COMPILERS))
+        try:
+            self._objects.update(zip(sources, pool.map(self._object_or_error, sources)))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _object_or_error(self, source: Path) -> Path | BuildError:
+        try:
+            with explained(str(source), []):
+                return self._server(source) if source.is_relative_to(HOST) else self._object(source)
+        except BuildError as error:
+            if cube := _CUBE_TILING.search(str(error)):
+                return BuildError(f"{source} uses {cube[1]}, which tiles for the cube unit, and that is not simulated")
+            return error
+
+    def _server(self, source: Path) -> Path:
+        return self._cached("server", _own_files(), [*_COMPILE_FLAGS, *self._own_flags, "-c", str(source)])
+
+    def _object(self, source: Path) -> Path:
+        """Its debugging information has the fields of plain tiling structs, and the lines of a crash."""
+        text = self._compiler.run("-E", "-w", "-xc++", *self._flags, os.path.join(".", source).removeprefix("././"))
+        most_errors = "-ferror-limit=10" if self._compiler.is_clang else "-fmax-errors=10"
+        flags = [*_COMPILE_FLAGS, most_errors, "-gdwarf-4", "-c", "-xc++-cpp-output", "-"]
+        return self._cached("host", [text, "" if source.is_absolute() else os.getcwd()], flags, text)
+
+    def _link(self, objects: list[Path], spare: list[Path]) -> Path:
+        """Of the spare objects, the linker takes those that define a missing symbol."""
+        libraries = [_archive(spare)] if spare else []
+        return self._cached("host-program", [], [*map(str, [*objects, *libraries]), *_LINK_FLAGS])
+
+    def _cached(self, kind: str, ingredients: Iterable[str | bytes], flags: list[str], text: bytes = b"") -> Path:
+        path = cache.entry(kind, [*self._compiler.command, self._compiler.version, *flags, *ingredients])
+        if not cache.is_built(path):
+            with cache.scratch_beside(path) as scratch:
+                self._compiler.run(*flags, "-o", str(scratch / kind), text=text)
+                cache.publish(scratch / kind, path)
+        return path
+
+
+def _defines_operator(source: Path) -> bool:
+    return source.stem.endswith("_def") or _DEFINITION.search(text_of(source)) is not None
+
+
+def _first_error(message: str) -> str:
+    return next((line for line in message.splitlines() if "error" in line), message.partition("\n")[0])
+
+
+def _archive(objects: list[Path]) -> Path:
+    path = cache.entry("host-library", map(str, objects))
+    if not cache.is_built(path):
+        with cache.scratch_beside(path) as scratch:
+            try:
+                subprocess.run(["ar", "rcs", scratch / "library", *objects], check=True, capture_output=True)
+            except (OSError, subprocess.CalledProcessError) as error:
+                raise BuildError(f"linking the sources that operators share needs ar, of binutils: {error}") from None
+            cache.publish(scratch / "library", path)
+    return path
+
+
+@lru_cache
+def _own_files() -> list[bytes]:
+    headers = [*HOST.rglob("*.*"), *INCLUDE.glob("tiling/**/*.h"), *INCLUDE.glob("register/*.h")]
+    return [path.read_bytes() for path in sorted(headers)]

@@ -1,0 +1,1 @@
+"""Building an operator's kernel for one choice of types and tiling key, and launching it."""

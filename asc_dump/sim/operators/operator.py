@@ -1,0 +1,165 @@
+"""An operator project, built and ready to be called."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import NamedTuple
+
+import cxxfilt
+
+from asc_dump.analysis.explanation import Explanation, Origin
+from asc_dump.errors import BuildError, OperatorError
+from asc_dump.sim import findings
+from asc_dump.sim.chips import CHIPS, Chip
+from asc_dump.sim.cpp.building.options import BuildOptions
+from asc_dump.sim.cpp.running.launch import CppLaunch
+from asc_dump.sim.device import Device, KernelFailure, LaunchResult
+from asc_dump.sim.interrupts import deadline_paused
+from asc_dump.sim.launch import Launch, Setup
+from asc_dump.sim.operators.definition import Described, chips_of, read_definition
+from asc_dump.sim.operators.findings import Circumstances, NoLaunch, OperatorReport, missing_variant, tiling_findings
+from asc_dump.sim.operators.host.build import HostBuild
+from asc_dump.sim.operators.host.calls import Host, HostCrash
+from asc_dump.sim.operators.host.debug_info import find_struct
+from asc_dump.sim.operators.kernel.arguments import Arguments
+from asc_dump.sim.operators.kernel.build import Kernel, KernelBuild
+from asc_dump.sim.operators.kernel.template_keys import NoSuchVariant
+from asc_dump.sim.operators.plan import Call, Plan, Planner
+from asc_dump.sim.operators.project import Project
+from asc_dump.sim.operators.tensors import Result
+from asc_dump.sim.operators.tiling import Field, FieldValue, Struct, Tiling
+
+
+class OperatorOptions(NamedTuple):
+    include: Sequence[str] = ()
+    define: Sequence[str] = ()  # for host code and kernel alike
+    chip: Chip | None = None  # by default the first that `AddConfig` names
+    cores: int | None = None  # the vector cores that the host code sees
+    auto_sync: bool = True  # unless the project's build turns it off
+    name: str | None = None  # which operator, if the project has several
+
+
+class Outcome(NamedTuple):
+    launch: LaunchResult
+    failure: KernelFailure | None
+    results: dict[str, list[Result]] | None  # by output; None if the launch did not come to its end
+
+
+class Operator:
+    def __init__(self, project: Project, options: OperatorOptions) -> None:
+        """Builds the host code. A kernel is built when a launch first needs it."""
+        if sys.platform != "linux":
+            raise BuildError("C++ kernels run on Linux only")
+        build, chip = HostBuild(project, options.include, options.define), options.chip
+        if not chip and build.depends_on_chip:
+            chip = _default_chip(_chosen(Host(build.definitions_only()), project, options.name))
+        self._host = Host(build.for_chip(chip))
+        described = _chosen(self._host, project, options.name)
+        chip = chip or _default_chip(described)
+        self.definition = read_definition(described, chip)
+        if not self.definition.has_tiling:
+            cause = f"{self.definition.name} has no tiling function for {chip.arch}, by SetTiling or IMPL_OP_OPTILING"
+            raise OperatorError("\n".join([f"{project.host}: {cause}", *self._host.program.left_out]))
+        self.chip = _with_cores(chip, options.cores)
+        kernel_options = BuildOptions(options.include, options.define, chip, options.auto_sync)
+        self._kernels = KernelBuild(project, self.definition, self._host.tiling_classes, kernel_options)
+        self._plain_struct = cache(partial(find_struct, self._host.program.path))
+
+    def plan(self, call: Call) -> Plan:
+        return Planner(self._host, self.definition, self.chip, call).plan()
+
+    def launch(self, device: Device, plan: Plan) -> Outcome:
+        """The device passes the findings on. `TimedOut` and Ctrl-C are raised."""
+        circumstances = Circumstances(plan.node.described(with_outputs=True), plan.tiling)
+        if not (tiling := plan.tiling):
+            results = {name: list(map(Result.empty, group)) for name, group in plan.node.outputs.items()}
+            return self._report_only(device, circumstances, [])._replace(results=results)
+        found, kernel = list(tiling_findings(tiling, self.chip, self._kernels.place)), None
+        try:
+            with deadline_paused():
+                kernel = self._kernels.kernel(plan.node, tiling.key)
+            circumstances = circumstances._replace(template_arguments=kernel.template_arguments)
+        except NoSuchVariant as cause:
+            found.append(missing_variant(tiling, str(cause), self._kernels.place))
+        circumstances = circumstances._replace(fields=cache(partial(self._fields, tiling, kernel)))
+        if not kernel or not all(finding.is_warning for finding in found):
+            return self._report_only(device, circumstances, found)
+
+        with Arguments(plan, tiling) as arguments:
+            file = arguments.descriptor
+
+            def prepare(setup: Setup) -> Launch:
+                launch = CppLaunch(kernel.executable, self.definition.name, [str(file)], setup, descriptors=[file])
+                launch.report = OperatorReport(circumstances, found)
+                return launch
+
+            try:
+                return Outcome(device.run(prepare), None, arguments.results())
+            except KernelFailure as failure:
+                return Outcome(failure.result, failure, arguments.results())
+
+    def report_crash(self, device: Device, crash: HostCrash) -> Outcome:
+        """As a finding."""
+        place, *callers = crash.places or [self._kernels.place]
+        finding = findings.Crash(Origin(place, callers=tuple(callers)), crash.heading)
+        return self._report_only(device, Circumstances(""), [finding])
+
+    def report_timeout(self, device: Device, seconds: float) -> Outcome:
+        """For a limit that has run out while no kernel was running."""
+        heading = f"the host code was still running after the limit of {seconds:g} s"
+        finding = findings.ExplainedFinding(
+            Origin(self._kernels.place), code="timeout", explanation=Explanation(heading)
+        )
+        return self._report_only(device, Circumstances(""), [finding])
+
+    def _report_only(self, device: Device, circumstances: Circumstances, found: list[findings.Finding]) -> Outcome:
+        try:
+            result = device.run(partial(NoLaunch, self.definition.name, OperatorReport(circumstances, found)))
+        except KernelFailure as failure:
+            return Outcome(failure.result, failure, None)
+        return Outcome(result, None, None)
+
+    def _fields(self, tiling: Tiling, kernel: Kernel | None) -> dict[str, FieldValue]:
+        """A struct is found by its size too, since the host code may fill another than it has registered."""
+        size = len(tiling.data)
+        if tiling.struct_name:
+            struct = self._plain_struct((cxxfilt.demangle(tiling.struct_name, external_only=False),), size)
+        else:
+            classes = [kernel and kernel.generated_struct, *self._host.tiling_classes.values()]
+            struct = self._plain_struct(tuple(kernel.struct_names), size) if kernel and not classes[0] else None
+            struct = struct or next((each for each in classes if each and each.size == size), None)
+        words = Struct("", size, (Field("words", "uint32_t", 0, 4, size // 4),) * (size >= 4))
+        return dict((struct or words).read(tiling.data))
+
+
+def _chosen(host: Host, project: Project, name: str | None) -> Described:
+    operators = host.operators
+    if not operators:
+        raise OperatorError(f"{project.host}: no source file there defines an operator with OP_ADD")
+    if name is None and len(operators) == 1:
+        return next(iter(operators.values()))
+    wanted = name or project.folder.resolve().name
+    for candidate, described in operators.items():
+        if candidate.lower() == wanted.lower().replace("_", ""):
+            return described
+    cause = f"there is no operator {name}" if name else "there are several operators"
+    raise OperatorError(f"{project.host}: {cause}; choose with --op, or op= in Python, from {', '.join(operators)}")
+
+
+def _default_chip(described: Described) -> Chip:
+    chips = chips_of(described)
+    if chip := next(filter(None, chips.values()), None):
+        return chip
+    named = f"is for {', '.join(chips)}, which cannot be simulated" if chips else "names no chip with AddConfig"
+    choices = " or ".join(str(chip.arch) for chip in CHIPS)
+    raise OperatorError(f"{described['name']} {named}; --arch, or arch= in Python, runs it as {choices}")
+
+
+def _with_cores(chip: Chip, cores: int | None) -> Chip:
+    if cores is None:
+        return chip
+    if not 1 <= cores <= chip.vector_cores:
+        raise OperatorError(f"a {chip.names[0]} has from 1 to {chip.vector_cores} vector cores, not {cores}")
+    return chip._replace(vector_cores=cores, cube_cores=max(1, cores * chip.cube_cores // chip.vector_cores))

@@ -1,0 +1,1 @@
+# A repository laid out as ops-math is.

@@ -1,0 +1,3 @@
+#pragma once
+
+constexpr int FROM_THE_REPOSITORY = 1;

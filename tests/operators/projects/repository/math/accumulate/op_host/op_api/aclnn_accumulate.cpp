@@ -1,0 +1,1 @@
+#error the calling layer is not built

@@ -1,0 +1,3 @@
+#include "helpers.h"
+
+int64_t FirstLength(const gert::TilingContext& context) { return context.GetInputTensor(0)->GetShapeSize(); }
