@@ -169,6 +169,29 @@ class StuckBarrier(Finding):
         return tuple(group.place for group in self.waiting)
 
 
+class Waiters(NamedTuple):
+    """The threads of a deadlock that stand at one place. `origin` is the first of them."""
+
+    origin: Origin
+    is_polling: bool  # or else they wait, at a barrier or a warp operation, for a thread that is
+    blocks: frozenset[Index]
+    threads: frozenset[Index]
+
+
+@dataclass(frozen=True)
+class Deadlock(Finding):
+    """Every thread that can run is polling for something that nothing will change."""
+
+    code = "deadlock"
+    ends_launch = True
+    waiters: tuple[Waiters, ...]
+    blocks_not_started: int = 0  # because those that wait have all the cores
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return tuple(group.origin.place for group in self.waiters)
+
+
 @dataclass(frozen=True)
 class ChecksCutShort(Finding):
     """A warning: a launch has outgrown one of the checker's tables."""

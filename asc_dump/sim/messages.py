@@ -144,6 +144,21 @@ def _stuck_barrier(barrier: findings.StuckBarrier) -> Explanation:
 
 
 @explain.register
+def _deadlock(deadlock: findings.Deadlock) -> Explanation:
+    steps = []
+    for group in deadlock.waiters:
+        actors = f"{wording.named_ranges('block', group.blocks)} {wording.named_ranges('thread', group.threads)}"
+        ending = "s" if len(group.blocks) == len(group.threads) == 1 else ""
+        steps.append(Step(group.origin, f"{actors} {'poll' if group.is_polling else 'wait'}{ending}"))
+    notes: tuple[str, ...] = ()
+    fix = "check that some thread sets the flag, and that it does not wait for these first"
+    if deadlock.blocks_not_started:
+        notes = (f"the blocks that wait hold every core, so {deadlock.blocks_not_started:,} more cannot start",)
+        fix = "launch no more blocks than there are cores, or let a block wait for earlier ones only"
+    return Explanation("threads wait for a value that never comes", tuple(steps), notes, fix)
+
+
+@explain.register
 def _checks_cut_short(cut: findings.ChecksCutShort) -> Explanation:
     return Explanation("the launch has outgrown the checks", notes=(f"the checks may miss {cut.missed}",))
 

@@ -40,13 +40,15 @@ def _check_support(launch: PythonLaunch, operation: str, array: Any) -> None:
 def _atomic(operation: str, array: Any, index: Any, value: Any, combine: Callable[[Any, Any], Any]) -> Any:
     launch, operand = current("an atomic"), wrapped(value, array.dtype)
     _check_support(launch, operation, array)
+    is_tested = launch.conditions.is_tested(frame := sys._getframe(2))
     if isinstance(array, CheckedArray):
         old, changed = array.update(
             index,
             lambda old: combine(old, operand),
-            sys._getframe(2),
+            frame,
             uses_old=operation != "exch",
             swaps=operation in ("exch", "cas"),
+            is_tested=is_tested,
         )
     else:
         plain = np.asarray(array)  # a volatile view would give way between the read and the write
@@ -56,7 +58,7 @@ def _atomic(operation: str, array: Any, index: Any, value: Any, combine: Callabl
     if changed:
         launch.scheduler.note_progress()
     else:
-        launch.scheduler.note_poll()
+        launch.scheduler.note_poll(is_tested=is_tested)
     return old
 
 

@@ -39,7 +39,7 @@ def shared(shape: SupportsIndex | Iterable[SupportsIndex], dtype: Any = np.float
 
 
 def volatile(array: Any) -> Any:
-    """A view for polling a flag. A read through it takes over what the flag's writer did before its fence."""
+    """A view for polling a flag. A condition that reads it takes over what the flag's writer did before its fence."""
     if isinstance(array, CheckedArray):
         return array.as_volatile()
     if not isinstance(array, np.ndarray):
@@ -49,6 +49,6 @@ def volatile(array: Any) -> Any:
 
 class _UncheckedVolatile(np.ndarray[Any, Any]):
     def __getitem__(self, index: Any) -> Any:
-        if PythonLaunch.running:
-            PythonLaunch.running.scheduler.note_poll()
+        if launch := PythonLaunch.running:
+            launch.scheduler.note_poll(is_tested=launch.conditions.is_tested(sys._getframe(1)))
         return super().__getitem__(index)

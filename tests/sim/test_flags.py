@@ -176,3 +176,148 @@ def test_volatile_is_no_atomic_and_keeps_the_bounds():
         volatile(counts)[index] += 1
 
     assert (findings(body, *cells(1), 0), findings(body, *cells(1), 1)) == (["race"], ["out-of-bounds"])
+
+
+@pytest.mark.parametrize("fence", [asc_threadfence_block, asc_threadfence])
+@pytest.mark.parametrize("before_barrier", [True, False])
+@pytest.mark.parametrize(("barrier", "expected"), [(asc_syncthreads, []), (lambda: None, ["race"])])
+def test_a_fence_does_not_make_a_volatile_read_a_poll(fence, before_barrier, barrier, expected):
+    def body(out):
+        t, tile = threadIdx.x, volatile(shared(4, np.int32))
+        tile[t] = t
+        fence()
+        asc_syncthreads()
+        if not before_barrier:
+            fence()
+        other = tile[3 - t] if t < 4 else 0
+        barrier()
+        tile[t] = other
+        out[t] = other
+
+    result = outcome(body, np.zeros(4, np.int32))
+    assert [finding.code for finding in result.findings] == expected
+    assert not any("fence" in finding.explanation.fix for finding in result.findings)
+
+
+@pytest.mark.parametrize("fence", [asc_threadfence_block, asc_threadfence])
+def test_a_fence_before_the_last_barrier_makes_no_flag_within_the_block(fence):
+    def body(x):
+        fence()
+        asc_syncthreads()
+        if volatile(x)[3 - threadIdx.x] == 0:
+            x[threadIdx.x] = 1
+
+    assert findings(body, np.zeros(4, np.int32)) == ["race"]
+
+
+def wait_in_a_condition(flag):
+    while volatile(flag)[0] == 0:
+        pass
+
+
+def wait_by_variables(flag):
+    is_set = False
+    while not is_set:
+        value = volatile(flag)[0]
+        is_set = value & 1
+
+
+def wait_by_a_helper(flag):
+    def peek():
+        return volatile(flag)[0]
+
+    while True:
+        if peek():
+            return
+
+
+def wait_in_a_for_loop(flag):
+    while True:
+        for value in volatile(flag):
+            if value:
+                return
+
+
+def wait_and_count(flag):
+    tries = 0
+    while not asc_atomic_add(flag, 0, 0):
+        tries += 1
+
+
+WAITS = [wait_in_a_condition, wait_by_variables, wait_by_a_helper, wait_in_a_for_loop, wait_and_count]
+
+
+@pytest.mark.parametrize("checks", [True, False])
+@pytest.mark.parametrize("wait", WAITS)
+def test_a_block_can_wait_for_a_later_one(wait, checks):
+    def body(value, flag, fence):
+        tile = shared(1, np.int32)
+        if threadIdx.x == 0:
+            tile[0] = blockIdx.x + 1
+            if blockIdx.x == 2:
+                value[2] = 40
+                fence()
+                flag[0] = 1
+            else:
+                wait(flag)
+        asc_syncthreads()
+        if threadIdx.x == 1 and blockIdx.x < 2:
+            value[blockIdx.x] = value[2] + tile[0]
+
+    def run(fence):
+        found = findings(body, value := np.zeros(3, int), *cells(1), fence, blocks=3, checks=checks, timeout=60)
+        assert value.tolist() == [41, 42, 40]
+        return found
+
+    assert (run(asc_threadfence), run(asc_threadfence_block)) == ([], ["race"] * checks)
+
+
+def test_a_thread_that_has_received_a_hand_over_can_pass_it_on():
+    def body(data, flags):
+        if threadIdx.x == 0:
+            data[0] = 1
+            asc_threadfence_block()
+        else:
+            wait_in_a_condition(flags[threadIdx.x - 1 :])
+            data[threadIdx.x] = data[0]
+        flags[threadIdx.x] = 1
+
+    assert findings(body, np.zeros(3, int), np.zeros(3, int), threads=3, timeout=60) == []
+
+
+def test_an_atomic_whose_value_no_condition_tests_is_no_flag():
+    def body(x, count):
+        x[threadIdx.x] = 1
+        slot = asc_atomic_add(count, 0, 1)
+        x[4 + slot] = x[0]
+
+    (race,) = outcome(body, np.zeros(8, int), *cells(1)).findings
+    assert race.explanation.fix.startswith("put a barrier")
+
+
+@pytest.mark.parametrize("in_one_block", [True, False])
+@pytest.mark.parametrize("read", [lambda x: x[0], lambda x: volatile(x)[0], lambda x: x.sum()])
+@pytest.mark.parametrize("careless", [None, 0, 1, 2, 3])
+def test_a_third_reader_hides_no_race(careless, read, in_one_block):
+    def body(x, done):
+        me = blockIdx.x + threadIdx.x
+        if me < 4:
+            read(x)
+            if me != careless:
+                asc_threadfence()
+            asc_atomic_add(done, 0, 1)
+        else:
+            while asc_atomic_add(done, 0, 0) < 4:
+                pass
+            x[0] = 1
+
+    shape = {"threads": 5} if in_one_block else {"threads": 1, "blocks": 5}
+    found = outcome(body, np.zeros(100), *cells(1), timeout=60, **shape).findings
+    rivals = [finding.explanation.steps[1].origin for finding in found]
+    assert [rival.block[0] + rival.thread[0] for rival in rivals] == [careless] * (careless is not None)
+
+
+def test_readers_past_the_limit_give_a_warning(monkeypatch):
+    monkeypatch.setattr("asc_dump.sim.python.memory.checker._MOST_CROWD_ENTRIES", 2)
+    (warning,) = outcome(lambda x: (x.tolist(), asc_threadfence()), np.zeros(4)).warnings
+    assert (warning.code, "third" in warning.message) == ("unchecked", True)

@@ -93,6 +93,28 @@ asc_vf_call(split, 8)
     )
 
 
+def test_a_deadlock():
+    source = """
+def relay(flag):
+    if threadIdx.x == 0:
+        while not volatile(flag)[0]: pass
+    asc_syncthreads()
+    flag[0] = 1
+asc_vf_call(relay, 8, np.zeros(1), blocks=2)
+"""
+    assert reports(simulate(source, "--timeout", "60")) == (
+        "k.py:6: deadlock: threads wait for a value that never comes\n"
+        "  blocks 0-1 thread 0 poll\n"
+        "    at k.py:6 in relay\n"
+        "    6 | while not volatile(flag)[0]: pass\n"
+        "  blocks 0-1 threads 1-7 wait\n"
+        "    at k.py:7 in relay\n"
+        "    7 | asc_syncthreads()\n"
+        "  fix: check that some thread sets the flag, and that it does not wait for these\n"
+        "       first\n"
+    )
+
+
 def test_paths_are_relative_but_json_keeps_the_file_as_it_was_named():
     path = Path(save(IMPORTS + RACE, "k.py")).absolute()
     outcome = run("simulate", path, "--format", "jsonl")

@@ -5,13 +5,16 @@ from __future__ import annotations
 import gc
 import inspect
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from operator import attrgetter
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asc_dump.errors import LaunchError
 from asc_dump.printf.asserts import SIMT_FORMAT
@@ -19,6 +22,7 @@ from asc_dump.records import Index
 from asc_dump.sim.findings import (
     BadIndex,
     Crash,
+    Deadlock,
     Finding,
     Origin,
     Place,
@@ -26,27 +30,43 @@ from asc_dump.sim.findings import (
     Timeout,
     UncheckedArray,
     UncountedLoop,
+    Waiters,
     Waiting,
 )
+from asc_dump.sim.host import VECTOR_CORES
 from asc_dump.sim.interrupts import TimedOut, shield
 from asc_dump.sim.launch import Launch, Setup
 from asc_dump.sim.limits import Dim3, positions
 from asc_dump.sim.python import sources
+from asc_dump.sim.python.conditions import Conditions
 from asc_dump.sim.python.indices import blockDim, blockIdx, gridDim
 from asc_dump.sim.python.loan import Loan, unwrapped
-from asc_dump.sim.python.loops.sites import Position, iterations, places
+from asc_dump.sim.python.loops.sites import Position, Sites, iterations, places
 from asc_dump.sim.python.memory.bounds import OutOfBounds
-from asc_dump.sim.python.memory.checker import Checker
+from asc_dump.sim.python.memory.checker import Checker, SuspendedBlock
 from asc_dump.sim.python.memory.shared import SharedMemory
+from asc_dump.sim.python.polling import DeadlockWatch
 from asc_dump.sim.python.scheduler import ENTRY, Body, Scheduler, Thread
 from asc_dump.wire import codes, encode
 
 _CYCLES_PER_TURN = 100
 _OBJECTS_PER_THREAD = 8  # while it waits: its generator, its frame, its loops' iterators
 
+_number = attrgetter("number")
+
 
 class _Stalled(BaseException):
     """Ends a thread that would wait for ring space for ever."""
+
+
+class _WaitingBlock(NamedTuple):
+    """One that polls for another block."""
+
+    number: int
+    position: Index
+    shared: SharedMemory
+    scheduler: Scheduler
+    checks: SuspendedBlock | None
 
 
 class PythonLaunch(Launch):
@@ -64,13 +84,14 @@ class PythonLaunch(Launch):
         super().__init__(getattr(function, "__name__", "?"), setup)
         for finding in found:
             self.report.add(finding)
-        callers = partial(sources.callers, ENTRY)
-        self.checker = Checker(self.report, positions(block), callers) if setup.checks else None
-        self.scheduler = Scheduler(
-            positions(block), setup, self.checker, on_failure=self._thread_failed, on_uncounted_loop=self._warn_of_loop
-        )
-        if self.checker:
-            self.checker.scheduler = self.scheduler
+        self.conditions = Conditions(ENTRY)
+        threads, callers = positions(block), partial(sources.callers, ENTRY)
+        self.checker = Checker(self.report, threads, callers, self.conditions.is_tested) if setup.checks else None
+        sites = Sites(ENTRY, self._warn_of_loop)
+        self._new_scheduler = partial(Scheduler, threads, setup, self.checker, sites, self._thread_failed)
+        self.scheduler = self._new_scheduler()
+        self._turns_elsewhere = 0  # of other schedulers: a block that waits for another keeps its own
+        self._waiting: deque[_WaitingBlock] = deque()
         self.block: Index = (0, 0, 0)
         self.block_number = 0
         self.shared = SharedMemory(self.checker)
@@ -85,7 +106,7 @@ class PythonLaunch(Launch):
 
     @property
     def cycle(self) -> int:
-        return super().cycle + _CYCLES_PER_TURN * self.scheduler.turns
+        return super().cycle + _CYCLES_PER_TURN * (self.scheduler.turns + self._turns_elsewhere)
 
     def run(self) -> None:
         """Like a fault on the device, a failed thread ends the launch with its block."""
@@ -95,6 +116,8 @@ class PythonLaunch(Launch):
                 PythonLaunch.running = self
                 with shield:
                     body = self._loan.take(self._function, self._arguments)
+                if self.checker:
+                    self.checker.keeps_crowds = self._loan.reaches_a_fence()
                 self._run_blocks(body)
             except TimedOut as timeout:
                 self.timeout = timeout
@@ -113,28 +136,73 @@ class PythonLaunch(Launch):
         return record
 
     def _run_blocks(self, body: Body) -> None:
-        for done, numbered_block in enumerate(self._blocks):
+        """Blocks run in turn. One that polls for another is set aside, and looks again when no new block can start."""
+        pending, waiting = deque(self._blocks), self._waiting
+        # A waiting block keeps its core. Shuffled blocks get any number, since they may wait only for that reason.
+        cores = len(pending) if self.setup.shuffler else VECTOR_CORES
+        watch = DeadlockWatch(self._arrays)
+        while pending or waiting:
             if self.setup.progress:
-                self.setup.progress(done, len(self._blocks))
-            self.block_number, self.block = numbered_block
-            blockIdx.x, blockIdx.y, blockIdx.z = self.block
-            self.shared = SharedMemory(self.checker)
-            if self.checker:
-                self.checker.start_block(self.block)
-            if stuck := self.scheduler.run_block(body):
+                self.setup.progress(len(self._blocks) - len(pending) - len(waiting), len(self._blocks))
+            if pending and len(waiting) < cores:
+                self._start_block(*pending.popleft(), body)
+            else:
+                self._resume_block(waiting.popleft())
+            if stuck := self.scheduler.run():
                 self._report_barrier(stuck)
             if stuck or self.scheduler.halted:
                 return
+            if polling := self.scheduler.polling:
+                checks = self.checker.suspend_block(len(self._blocks)) if self.checker else None
+                waiting.append(_WaitingBlock(self.block_number, self.block, self.shared, self.scheduler, checks))
+            elif self.checker:
+                self.checker.end_block()
+            if not polling or self.scheduler.has_moved:
+                watch.note_progress()
+            elif watch.is_deadlock(len(polling), len(waiting)):
+                return self._report_deadlock(len(pending))
+
+    def _arrays(self) -> Iterator[NDArray[Any]]:
+        yield from self._loan.arrays()
+        for block in sorted(self._waiting, key=_number):
+            yield from block.shared.plain_arrays.values()
+
+    def _start_block(self, number: int, index: Index, body: Body) -> None:
+        scheduler = self._new_scheduler() if self.scheduler.polling else self.scheduler
+        self._enter_block(number, index, SharedMemory(self.checker), scheduler)
+        if self.checker:
+            self.checker.start_block(index)
+        scheduler.start_block(body)
+
+    def _resume_block(self, block: _WaitingBlock) -> None:
+        if not self.scheduler.polling:
+            self.scheduler.close()
+        self._enter_block(block.number, block.position, block.shared, block.scheduler)
+        if self.checker and block.checks:
+            self.checker.resume_block(block.checks)
+
+    def _enter_block(self, number: int, index: Index, shared: SharedMemory, scheduler: Scheduler) -> None:
+        self._turns_elsewhere += self.scheduler.turns - scheduler.turns
+        self.block_number, self.block, self.shared, self.scheduler = number, index, shared, scheduler
+        blockIdx.x, blockIdx.y, blockIdx.z = index
+        if self.checker:
+            self.checker.scheduler = scheduler
 
     def _close(self) -> None:
         try:
-            self.scheduler.close()
-            if self.checker:
-                self.checker.pass_barrier()
+            self._close_block()
+            while self._waiting:
+                self._resume_block(self._waiting.popleft())
+                self._close_block()
         finally:
             PythonLaunch.running = None
             with shield:
                 self._loan.give_back()
+
+    def _close_block(self) -> None:
+        self.scheduler.close()
+        if self.checker:
+            self.checker.end_block()
 
     def _warn_of_array(self, name: str, array: Any, is_new: bool) -> None:
         kind = array.__class__
@@ -182,6 +250,21 @@ class PythonLaunch(Launch):
         returned = set() if self.setup.early_return else set(self.scheduler.threads).difference(stuck)
         origin = Origin(groups[0].place, self.block, stuck[0].index)
         self.report.add(StuckBarrier(origin, groups, tuple(thread.index for thread in returned)))
+
+    def _report_deadlock(self, blocks_not_started: int) -> None:
+        waiters: dict[tuple[bool, Place, tuple[Place, ...]], list[tuple[Index, Index]]] = {}
+        for block in sorted(self._waiting, key=_number):
+            polling = set(block.scheduler.polling)
+            for thread in block.scheduler.threads:
+                if thread.frame:
+                    key = thread in polling, *sources.calls_of(thread.frame, ENTRY)
+                    waiters.setdefault(key, []).append((block.position, thread.index))
+        groups = [
+            Waiters(Origin(place, *members[0], callers), is_polling, *map(frozenset, zip(*members)))
+            for (is_polling, place, callers), members in waiters.items()
+        ]
+        groups.sort(key=lambda group: not group.is_polling)
+        self.report.add(Deadlock(groups[0].origin, tuple(groups), blocks_not_started))
 
     def _running_place(self, timeout: TimedOut) -> Place:
         """The interrupt may find the scheduler running, between two turns."""

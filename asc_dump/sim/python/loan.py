@@ -11,12 +11,14 @@ from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from asc_dump.sim.findings import Fence
 from asc_dump.sim.python.loops.recompile import as_kernel, with_counters
 from asc_dump.sim.python.memory.arrays import CheckedArray, checked
 from asc_dump.sim.python.memory.checker import Checker
 from asc_dump.sim.python.memory.shadow import Allocation, root_of
-from asc_dump.sim.python.reach import Walk, with_items
+from asc_dump.sim.python.reach import Walk, names_in, with_items
 from asc_dump.sim.python.scheduler import Body
 
 _PLAIN_ARRAYS = np.ndarray, np.recarray, np.memmap  # other subclasses have behaviour that a checked array lacks
@@ -55,6 +57,16 @@ class Loan:
         yields = bool(kernel_form and kernel_form.co_flags & inspect.CO_GENERATOR)
         return Body(partial(function, *bound.args, **bound.kwargs), yields)
 
+    def reaches_a_fence(self) -> bool:
+        """Whether the kernel may call one, under its own name or another."""
+        functions = (holder for _, holder in self._walk.holders.values() if type(holder) is FunctionType)
+        names = (name for function in functions for name in (function.__name__, *names_in(function.__code__)))
+        return not {fence.value for fence in Fence}.isdisjoint(names)
+
+    def arrays(self) -> list[NDArray[Any]]:
+        """The numpy arrays that the kernel can reach."""
+        return [data for data in map(_plain, self._known.values()) if isinstance(data, np.ndarray)]
+
     def give_back(self) -> None:
         builtins.__import__ = self._import
         for function, code in self._codes.items():
@@ -70,9 +82,9 @@ class Loan:
             self._codes[function], function.__code__ = function.__code__, code
 
     def array(self, name: str, value: Any) -> Any:
+        self._known[id(value)] = value
         if not self._checker:
             return value
-        self._known[id(value)] = value
         data = _plain(value)
         if not (type(data) in _PLAIN_ARRAYS or (isinstance(data, np.ndarray) and id(value) in self._arguments)):
             self._on_unchecked(name, value, False)

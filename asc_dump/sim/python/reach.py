@@ -176,7 +176,7 @@ def _is_other_array(kind: type) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _names_in(code: CodeType) -> tuple[str, ...]:
+def names_in(code: CodeType) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for nested in with_nested(code) for name in nested.co_names))
 
 
@@ -186,7 +186,7 @@ def _of_function(function: FunctionType, *, with_globals: bool) -> Iterator[_Ref
         with suppress(ValueError):  # not assigned yet
             yield _Reference(name, cell.cell_contents, partial(setattr, cell, "cell_contents"))
     if with_globals:
-        names = _names_in(code)
+        names = names_in(code)
         yield from _attributes("", module, names if _COMPUTED_NAMES.isdisjoint(names) else None)
     for name, value in zip(code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1]):
         yield _Reference(name, value, lambda _: None)  # this names it, and the next one replaces it

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import random
+import sys
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import groupby
 from operator import attrgetter, length_hint
@@ -21,10 +23,10 @@ from asc_dump.sim.python.loops import counters
 from asc_dump.sim.python.loops.sites import Position, Sites, program_order
 from asc_dump.sim.python.memory.checker import Checker
 from asc_dump.sim.python.memory.ordering import ONE_THREAD
+from asc_dump.sim.python.polling import Poller
 
 _BARRIER = "asc_syncthreads"
 _ROUNDS_AFTER_FAILURE = 1000
-_POLLS_BEFORE_GIVING_WAY = 64
 
 _number, _warp, _position = attrgetter("number"), attrgetter("warp"), attrgetter("position")
 
@@ -72,19 +74,20 @@ class Scheduler:
         indices: list[Index],
         setup: Setup,
         checker: Checker | None,
-        *,
+        sites: Sites,
         on_failure: Callable[[BaseException], None],
-        on_uncounted_loop: Callable[[FrameType], None],
     ) -> None:
         self.threads = [Thread(number, index) for number, index in enumerate(indices)]
         self.current = self.threads[0]
         self.halted = False  # a thread has failed, so those that wait for it have nothing sound to go on with
+        self.polling: list[Thread] = []  # they have given way. After `run`, they are waiting for another block
+        self.has_moved = False  # in the last `run`, a thread did more than repeat its polls
         self._body: Body
         self._on_failure = on_failure
         self._checker = checker
         self._shuffler: random.Random | None = setup.shuffler
         self._early_return = setup.early_return
-        self._sites = Sites(ENTRY, on_uncounted_loop)
+        self._sites = sites
         self._hub = getcurrent()
         self._workers: list[greenlet] = []
         self._idle: list[greenlet] = []
@@ -94,8 +97,7 @@ class Scheduler:
         self._at_barrier: list[Thread] = []
         self._barrier_positions: list[object] = []  # of those threads: a `Position`, or what one yielded
         self._at_warp: list[Thread] = []
-        self._polling: list[Thread] = []
-        self._polls = 0, 0  # a turn, and how many polls in a row it has made
+        self._pollers: dict[Thread, Poller] = defaultdict(Poller)
         self._failed_warps: set[int] = set()
         self._is_closed = False  # a checked array can outlive its launch, in a cache
 
@@ -104,14 +106,26 @@ class Scheduler:
         """The simulated clock."""
         return self._turns_given - length_hint(self._ready)
 
-    def run_block(self, body: Body) -> list[Thread]:
-        """Returns the threads left waiting at barriers that can never open."""
+    def start_block(self, body: Body) -> None:
         self._body = body
+        self._pollers.clear()
         self._resume(self.threads, is_sorted=True)
-        while not self.halted and (self._at_warp or self._polling or self._at_barrier):
-            if self._at_warp or self._polling:
-                ready, self._polling = self._polling, []
-                self._resume(ready + self._release_warps(set(map(_warp, ready))))
+
+    def run(self) -> list[Thread]:
+        """Go on until the block ends, or waits for another. Returns the threads at barriers that can never open."""
+        polling_before, self.has_moved = set(self.polling), False
+        idle: set[Thread] = set()  # when last only threads that wait could run
+        while not self.halted and (self._at_warp or self.polling or self._at_barrier):
+            if self._at_warp or self.polling:
+                released = self._release_warps(set(map(_warp, self.polling)))
+                if not released and all(self._pollers[thread].is_waiting for thread in self.polling):
+                    # They get a second look, since one may have given way just before its flag was set.
+                    idle_before, idle = idle, set(self.polling)
+                    if idle == idle_before:
+                        self.has_moved |= idle != polling_before
+                        return []
+                ready, self.polling = self.polling, []
+                self._resume(ready + released)
             elif not self._barrier_is_complete():
                 return sorted(self._at_barrier, key=_number)
             else:
@@ -145,20 +159,21 @@ class Scheduler:
         group: WarpGroup = thread.value
         return group
 
-    def note_poll(self) -> None:
+    def note_poll(self, *, is_tested: bool) -> None:
         """A thread that keeps looking at memory and changes nothing is waiting for another, which needs a turn."""
-        (turn, polls), now = self._polls, self.turns
-        self._polls = now, polls + 1 if turn == now else 1
-        if self._polls[1] >= _POLLS_BEFORE_GIVING_WAY:
+        if self._pollers[self.current].must_give_way(self.turns, is_tested=is_tested):
             self.give_way()
 
     def note_progress(self) -> None:
-        self._polls = self.turns, 0
+        self._pollers.pop(self.current, None)
 
     def give_way(self) -> None:
         """Let the block's other threads run: this one is polling for something that they will do."""
         if not self._is_closed:
-            self._polling.append(self.current)
+            poller = self._pollers[self.current]
+            poller.note_giving_way(sys._getframe(1), ENTRY)
+            self.has_moved |= not poller.is_repeating
+            self.polling.append(self.current)
             self._wait()
 
     def position_of(self, thread: Thread) -> Position:
@@ -199,7 +214,7 @@ class Scheduler:
     def _finish_sound_warps(self) -> None:
         """A warp with no failed lane may have its own message or assert to write. It may also wait for ever."""
         for _ in range(_ROUNDS_AFTER_FAILURE):
-            if not (ready := self._release_warps(self._failed_warps | set(map(_warp, self._polling)))):
+            if not (ready := self._release_warps(self._failed_warps | set(map(_warp, self.polling)))):
                 return
             self._resume(ready)
 

@@ -65,8 +65,17 @@ def users_frame(frame: FrameType) -> FrameType:
 
 def callers(entry: CodeType, place: Place) -> tuple[Place, ...]:
     """The calls that led to `place`, which is running, from the function that `entry` called."""
-    frames = takewhile(lambda pair: pair[0].f_code is not entry, traceback.walk_stack(sys._getframe(1)))
-    return call_chain([place, *(place_of(frame, line) for frame, line in frames)])[1]
+    return call_chain([place, *_stack(sys._getframe(1), entry)])[1]
+
+
+def calls_of(frame: FrameType | None, entry: CodeType) -> tuple[Place, tuple[Place, ...]]:
+    """`call_chain` for a thread that waits in this frame."""
+    return call_chain(_stack(frame, entry))
+
+
+def _stack(frame: FrameType | None, entry: CodeType) -> list[Place]:
+    frames = takewhile(lambda pair: pair[0].f_code is not entry, traceback.walk_stack(frame))
+    return [place_of(frame, line) for frame, line in frames]
 
 
 def call_chain(places: list[Place]) -> tuple[Place, tuple[Place, ...]]:
@@ -81,12 +90,13 @@ def place_of(frame: FrameType, line: int | None = None) -> Place:
     return Place(frame.f_code.co_filename, line or frame.f_lineno, frame.f_code.co_name)
 
 
-def _end_of(code: CodeType, offset: int) -> tuple[int, int]:
-    """The line and column where the expression at a bytecode offset ends. Python 3.10 does not record them."""
+def span_of(code: CodeType, offset: int) -> tuple[tuple[int, int], tuple[int, int]] | None:
+    """Where the expression at a bytecode offset starts and ends, as lines and columns. Python 3.10 does not know."""
     if positions := getattr(code, "co_positions", None):
-        _, line, _, column = next(islice(positions(), offset // 2, None))
-        return line or 0, column or 0
-    return 0, 0
+        line, end_line, column, end_column = next(islice(positions(), offset // 2, None))
+        if column is not None:
+            return (line, column), (end_line, end_column)
+    return None
 
 
 def _users_frames(error: BaseException) -> list[tuple[FrameType, int]]:
@@ -131,7 +141,8 @@ def asserted_condition(code: CodeType, place: Place, offset: int) -> str | None:
     """The source text of the condition that failed there: `?` without the source, None if no assert is there."""
     if is_ours(place.file):
         return None
-    source, end = text_of(place.file), _end_of(code, offset)
+    source, span = text_of(place.file), span_of(code, offset)
+    end = span[1] if span else (0, 0)
     asserts = [node for node in nodes(source, ast.Assert) if node.lineno <= place.line <= (node.end_lineno or 0)]
     if not asserts:
         return None if source else "?"

@@ -5,21 +5,43 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from types import CodeType, FrameType
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.records import Index
-from asc_dump.sim.findings import Access, Element, Fence, Origin, Place, Race, UncheckedArray, Uninitialized
+from asc_dump.sim.findings import (
+    Access,
+    ChecksCutShort,
+    Element,
+    Fence,
+    Origin,
+    Place,
+    Race,
+    UncheckedArray,
+    Uninitialized,
+)
 from asc_dump.sim.python import sources
-from asc_dump.sim.python.memory.ordering import MAX_SITE, ONE_EPOCH, ONE_FENCE, ONE_THREAD, Handovers, thread_of
+from asc_dump.sim.python.memory import crowds
+from asc_dump.sim.python.memory.ordering import (
+    MAX_SITE,
+    ONE_EPOCH,
+    ONE_FENCE,
+    ONE_THREAD,
+    BlockHandovers,
+    Handovers,
+    thread_of,
+)
 from asc_dump.sim.python.memory.shadow import Shadow
-from asc_dump.sim.python.memory.signals import Signals
+from asc_dump.sim.python.memory.signals import BlockSignals, Signals
 from asc_dump.sim.report import Report
 
 _READ, _WRITE, _ATOMIC = Access.READ, Access.WRITE, Access.ATOMIC
 _REREADS_BEFORE_GIVING_WAY = 4096
+_MOST_CROWD_ENTRIES = 1 << 19
+_LAST_EPOCH = (1 << 63) - ONE_EPOCH  # a shadow slot is an int64
+_EPOCHS_FOR_WAITING_BLOCKS = _LAST_EPOCH // ONE_EPOCH // 2  # shared out equally among a launch's blocks
 
 
 class Named(Protocol):
@@ -37,23 +59,47 @@ class Threads(Protocol):
     @property
     def current(self) -> Running: ...
     def give_way(self) -> None: ...
-    def note_poll(self) -> None: ...
+    def note_poll(self, *, is_tested: bool) -> None: ...
+
+
+class SuspendedBlock(NamedTuple):
+    """What the checker needs to go on with a block that has waited for another."""
+
+    number: int
+    epoch: int
+    last_epoch: int
+    fenced: set[Running]
+    unwritten_reads: dict[Hashable, tuple[int, Named, int]]
+    handovers: BlockHandovers
+    signals: BlockSignals
 
 
 class Checker:
     scheduler: Threads
 
-    def __init__(self, report: Report, threads: list[Index], callers: Callable[[Place], tuple[Place, ...]]) -> None:
+    def __init__(
+        self,
+        report: Report,
+        threads: list[Index],
+        callers: Callable[[Place], tuple[Place, ...]],
+        is_tested: Callable[[FrameType], bool],
+    ) -> None:
         self.muted = False  # after a thread has failed, the work that it left undone is no further fault
+        self.keeps_crowds = False  # every reader of an element, which only a kernel with hand-overs needs
         self._report = report
         self._threads = threads
         self._callers = callers
+        self._is_tested = is_tested
         self._handovers = Handovers()
         self._signals = Signals()
-        self._blocks: list[Index] = []
+        self._crowd_room = _MOST_CROWD_ENTRIES
+        self._blocks: list[Index] = []  # in the order in which they started
         self._block_starts: list[int] = []
-        self.epoch = 0  # below every access since the last barrier, and above all before it
+        self._free_epoch = ONE_EPOCH  # where the next block starts
+        self._block = 0  # the running one, as an index into `_blocks`
         self._block_start = 0
+        self.epoch = 0  # below each of its accesses since the last barrier, and above all of those before
+        self._last_epoch = _LAST_EPOCH
         self._fenced: set[Running] = set()
         self._code: CodeType | None = None
         self._sites: list[int] = []  # of that code, by bytecode offset; 0 until the instruction has run
@@ -63,15 +109,32 @@ class Checker:
         self._unwritten_reads: dict[Hashable, tuple[int, Named, int]] = {}
 
     def start_block(self, block: Index) -> None:
-        self.pass_barrier()
-        self._handovers.start_block()
-        self._signals.start_block()
-        self._block_start = self.epoch
         self._blocks.append(block)
-        self._block_starts.append(self.epoch)
+        self._block_starts.append(self._free_epoch)
+        number, signals = len(self._blocks) - 1, BlockSignals({}, {})
+        self.resume_block(SuspendedBlock(number, self._free_epoch, _LAST_EPOCH, set(), {}, BlockHandovers(), signals))
+
+    def end_block(self) -> None:
+        self.pass_barrier()
+        self._free_epoch = max(self._free_epoch, self.epoch)
+
+    def suspend_block(self, blocks_in_launch: int) -> SuspendedBlock:
+        """The first time, it takes some more epochs for itself, so that the next block's come after all of its own."""
+        if self._last_epoch == _LAST_EPOCH:
+            self._last_epoch = self.epoch + _EPOCHS_FOR_WAITING_BLOCKS // blocks_in_launch * ONE_EPOCH
+            self._free_epoch = self._last_epoch + ONE_EPOCH
+        self.keeps_crowds = True
+        state = self._fenced, self._unwritten_reads, self._handovers.block, self._signals.block
+        return SuspendedBlock(self._block, self.epoch, self._last_epoch, *state)
+
+    def resume_block(self, block: SuspendedBlock) -> None:
+        self._block, self._block_start = block.number, self._block_starts[block.number]
+        self.epoch, self._last_epoch = block.epoch, block.last_epoch
+        self._fenced, self._unwritten_reads = block.fenced, block.unwritten_reads
+        self._handovers.block, self._signals.block = block.handovers, block.signals
 
     def pass_barrier(self) -> None:
-        """Also the end of a block. Only now is it sure that no write raced with a read of unwritten memory."""
+        """Only now is it sure that no write raced with a read of unwritten memory."""
         for access, array, cell in self._unwritten_reads.values():
             if not self._report.add_if_repeat(Uninitialized, origin := self._origin(access)):
                 self._report.add(Uninitialized(origin, array.element(cell)))
@@ -80,10 +143,14 @@ class Checker:
         self._unwritten_reads, self._fenced = {}, set()
         self._handovers.pass_barrier()
         self._signals.pass_barrier()
-        self.epoch += ONE_EPOCH
+        if self.epoch < self._last_epoch:
+            self.epoch += ONE_EPOCH
+        elif not self.muted:
+            self.muted = True
+            self._cut_short("any later race or unwritten read: a block that waited for another has too many barriers")
 
     def fence(self, *, device_wide: bool) -> None:
-        thread = self.scheduler.current
+        thread, self.keeps_crowds = self.scheduler.current, True
         after, last = thread.stamp + ONE_FENCE, (thread.number + 1) * ONE_THREAD - 1
         self._handovers.fence(thread.number, self.epoch + min(after, last), device_wide=device_wide)
         # The count saturates: later accesses then pass for fenced ones, which can hide a race but invents none.
@@ -109,6 +176,8 @@ class Checker:
         elif access == kept or access == shadow.other_read[cell]:
             self._note_reread(cell, access)
         else:
+            if self.keeps_crowds:
+                self._join_crowd(shadow, shadow.more_reads, cell, shadow.other_read[cell])
             self._remember(shadow.read, shadow.other_read, cell, access)
 
     def load_quiet_cells(self, shadow: Shadow, cells: NDArray[np.intp], frame: FrameType) -> NDArray[np.intp]:
@@ -122,6 +191,9 @@ class Checker:
         is_quiet = self._precede_barrier(written) | ((written == 0) & (not shadow.is_shared))
         kept = read[quiet := cells[is_quiet]]
         is_first = (kept == 0) | self._precede_barrier(kept) | (kept ^ access < ONE_THREAD)
+        if self.keeps_crowds:  # `load` must save the reads that these would displace
+            read[quiet[is_first]] = access
+            return np.concatenate([cells[~is_quiet], quiet[~is_first]])
         read[quiet[is_first]] = other_read[quiet[~is_first]] = access
         return np.compress(~is_quiet, cells)
 
@@ -131,11 +203,12 @@ class Checker:
         access = self.epoch + self.scheduler.current.stamp + site
         written, raced, shadow.has_stores = shadow.write[cell], False, True
         if self._handovers.in_use:
-            self._handovers.store(self._thread, len(self._blocks) - 1, access)
+            self._handovers.store(self._thread, self._block, access)
         read = shadow.has_loads and shadow.read[cell]
         if read and (shadow.other_read[cell] or read ^ access >= ONE_THREAD):
-            raced = self._check_both(array, cell, access, _WRITE, shadow.read, shadow.other_read, _READ)
+            raced = self._check_reads(array, shadow, cell, access, _WRITE)
         if shadow.is_unusual:
+            raced |= self._check_volatile_reads(array, shadow, cell, access)
             if not self._handovers.has_caught_up(self._thread, (shadow.key, cell)):
                 raced |= self._check_both(array, cell, access, _WRITE, shadow.atomic, shadow.other_atomic, _ATOMIC)
                 raced |= self._check_polls(array, shadow, cell, access)
@@ -155,17 +228,33 @@ class Checker:
         shadow.write[cell] = access
 
     def volatile_load(self, array: Named, shadow: Shadow, cell: int, frame: FrameType) -> None:
-        self.scheduler.note_poll()
+        """One whose value the code tests is a poll. Any other races with a store, though not with an atomic."""
+        self.scheduler.note_poll(is_tested=(is_tested := self._is_tested(frame)))
         access = self._now + self._site(frame)
         shadow.is_unusual = True
-        self._receive(array, shadow, cell, access, _READ)
+        self._receive(array, shadow, cell, access, _READ, takes_flags=is_tested)
         if not shadow.write[cell] and shadow.is_shared:
             self._note_unwritten(array, shadow, cell, access)
         self._check_other_sizes(array, shadow, cell, access, _READ, (_WRITE,))
-        self._remember(shadow.poll, shadow.other_poll, cell, access)
+        if is_tested:
+            self._signals.hear(self._thread, (shadow.key, cell))
+            self._remember(shadow.poll, shadow.other_poll, cell, access)
+        else:
+            if self.keeps_crowds:
+                self._join_crowd(shadow, shadow.more_volatile_reads, cell, shadow.other_volatile_read[cell])
+            self._remember(shadow.volatile_read, shadow.other_volatile_read, cell, access)
 
     def atomic(
-        self, array: Named, shadow: Shadow, cell: int, frame: FrameType, *, uses_old: bool, swaps: bool, changes: bool
+        self,
+        array: Named,
+        shadow: Shadow,
+        cell: int,
+        frame: FrameType,
+        *,
+        uses_old: bool,
+        swaps: bool,
+        changes: bool,
+        is_tested: bool,
     ) -> None:
         """One that changes nothing is a poll. That, or one that `swaps` as a lock does, may read a plain flag."""
         access, written = self._now + self._site(frame), shadow.write[cell]
@@ -177,10 +266,12 @@ class Checker:
         if changes:
             self._signals.send((shadow.key, cell), access)
         if self._handovers.in_use:
-            self._handovers.publish(self._thread, len(self._blocks) - 1, (shadow.key, cell))
+            self._handovers.atomic(self._thread, self._block, (shadow.key, cell))
         self._receive(array, shadow, cell, access, _ATOMIC, takes_flags=swaps or not changes)
+        if is_tested:
+            self._signals.hear(self._thread, (shadow.key, cell))
         if changes:
-            self._check_both(array, cell, access, _ATOMIC, shadow.read, shadow.other_read, _READ)
+            self._check_reads(array, shadow, cell, access, _ATOMIC)
             self._remember(shadow.atomic, shadow.other_atomic, cell, access)
         else:
             self._remember(shadow.poll, shadow.other_poll, cell, access)
@@ -211,17 +302,46 @@ class Checker:
         for written in filter(self._is_concurrent, (shadow.write[cell], shadow.same_write[cell])):
             if takes_flags:
                 self._signals.send((shadow.key, cell), written)
-                if handovers.receive_flag(thread, len(self._blocks) - 1, written, self._block_of(written)):
+                if handovers.receive_flag(thread, self._block, written, self._block_of(written)):
                     continue
             self._check(array, cell, access, kind, written, _WRITE, is_flag=takes_flags)
-        self._signals.hear(thread, (shadow.key, cell))
+
+    def _check_reads(self, array: Named, shadow: Shadow, cell: int, access: int, kind: Access) -> bool:
+        if self._check_both(array, cell, access, kind, shadow.read, shadow.other_read, _READ):
+            return True
+        return cell in shadow.more_reads and self._check_crowd(array, shadow.more_reads, cell, access, kind)
+
+    def _check_volatile_reads(self, array: Named, shadow: Shadow, cell: int, access: int) -> bool:
+        if self._check_both(array, cell, access, _WRITE, shadow.volatile_read, shadow.other_volatile_read, _READ):
+            return True
+        more = shadow.more_volatile_reads
+        return cell in more and self._check_crowd(array, more, cell, access, _WRITE)
+
+    def _check_crowd(self, array: Named, readers: crowds.Crowds, cell: int, access: int, kind: Access) -> bool:
+        """Each read is checked once and forgotten, which keeps the time linear. Later writers meet this one instead."""
+        reads = crowds.accesses(readers.pop(cell))
+        return any(self._check(array, cell, access, kind, read, _READ) for read in reads)
+
+    def _join_crowd(self, shadow: Shadow, readers: crowds.Crowds, cell: int, displaced: int) -> None:
+        """A read of this thread, or from before this block's last barrier, says no more than the one that follows."""
+        if not displaced or self._block_start <= displaced < self.epoch or displaced ^ self._now < ONE_THREAD:
+            return
+        if shadow.is_shared:  # it takes no room for long
+            crowds.join(readers, cell, displaced)
+        elif self._crowd_room:
+            self._crowd_room -= crowds.join(readers, cell, displaced)
+            if not self._crowd_room:
+                self._cut_short("a race with the third or a later reader of an element, after a hand-over")
+
+    def _cut_short(self, missed: str) -> None:
+        self._report.add(ChecksCutShort(Origin(self._places[-1]), missed))
 
     def _check_polls(self, array: Named, shadow: Shadow, cell: int, access: int) -> bool:
         """A store after a fence sets a flag, which others may poll."""
         return any(
             self._check(array, cell, access, _WRITE, poll, _READ, is_flag=True)
             for poll in (shadow.poll[cell], shadow.other_poll[cell])
-            if not self._handovers.has_fenced(self._thread, device_wide=poll < self._block_start)
+            if not self._handovers.can_set_flag(self._thread, for_other_block=self._block_of(poll) != self._block)
         )
 
     def _check_other_sizes(
@@ -232,6 +352,7 @@ class Checker:
             if not self._handovers.has_caught_up(self._thread, (other.key, at)):
                 slots[_ATOMIC] = [other.atomic, other.other_atomic]
                 slots[_READ] += [other.poll, other.other_poll] if kind is _WRITE else []
+            slots[_READ] += [other.volatile_read, other.other_volatile_read] if kind is _WRITE else []
             for rival in rivals:
                 for slot in slots.get(rival, ()):
                     if self._check(array, cell, access, kind, slot[at], rival):
@@ -253,7 +374,7 @@ class Checker:
         if not self._report.add_if_repeat(Race, now, then.place):
             fence = None
             if is_flag or self._signals.came_after(earlier, self._block_of, self._thread, is_atomic=rival is _ATOMIC):
-                fence = Fence.BLOCK if earlier >= self._block_start else Fence.DEVICE
+                fence = Fence.BLOCK if self._block_of(earlier) == self._block else Fence.DEVICE
             self._report.add(
                 Race(now._replace(callers=self._callers(now.place)), kind, array.element(cell), then, rival, fence)
             )
@@ -262,11 +383,11 @@ class Checker:
     def _is_concurrent(self, earlier: int) -> bool:
         if not earlier or self._block_start <= earlier < self.epoch or earlier ^ self._now < ONE_THREAD:
             return False
-        handovers, block = self._handovers, len(self._blocks) - 1
+        handovers, block = self._handovers, self._block
         return not (handovers.in_use and handovers.orders(earlier, self._block_of(earlier), self._thread, block))
 
     def _remember(self, first: Any, other: Any, cell: int, access: int) -> None:
-        """Keep an access of an earlier block for good, and else those of two different threads in this epoch."""
+        """Keep an access of another block for good, and else those of two different threads in this epoch."""
         kept = first[cell]
         if not kept or self._block_start <= kept < self.epoch or kept ^ access < ONE_THREAD:
             first[cell] = access
@@ -278,6 +399,7 @@ class Checker:
         self._rereads = self._rereads + 1 if self._reread == (cell, access) else 0
         self._reread = cell, access
         if self._rereads >= _REREADS_BEFORE_GIVING_WAY:
+            self._rereads = 0
             self.scheduler.give_way()
 
     def _note_unwritten(self, array: Named, shadow: Shadow, cell: int, access: int) -> None:

@@ -94,7 +94,14 @@ class CheckedElements:
         return self._then_overhang(map(self.__getitem__, fields or range(len(self))))
 
     def update(
-        self, index: Any, change: Callable[[Any], Any], frame: FrameType, *, uses_old: bool, swaps: bool
+        self,
+        index: Any,
+        change: Callable[[Any], Any],
+        frame: FrameType,
+        *,
+        uses_old: bool,
+        swaps: bool,
+        is_tested: bool,
     ) -> tuple[Any, bool]:
         """An atomic operation. Returns the old value, and whether it has changed."""
         if (cell := self._cell(index)) is None:
@@ -103,7 +110,9 @@ class CheckedElements:
         old = self._data[index]
         self._data[index] = change(old)
         changes = bool(self._data[index] != old)
-        self._checker.atomic(self, self._shadow, cell, frame, uses_old=uses_old, swaps=swaps, changes=changes)
+        self._checker.atomic(
+            self, self._shadow, cell, frame, uses_old=uses_old, swaps=swaps, changes=changes, is_tested=is_tested
+        )
         return old, changes
 
     def as_volatile(self) -> Any:

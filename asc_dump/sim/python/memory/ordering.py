@@ -1,17 +1,19 @@
 """Who made an access and when, packed into one integer, and which accesses are ordered.
 
-An access is `epoch | thread | fences | site`. An epoch is one block's stretch between two barriers; blocks run one
-after another, so epochs only grow. `fences` counts the thread's fences in this epoch, and `site`
+An access is `epoch | thread | fences | site`. An epoch is one block's stretch between two barriers. Each block has a
+range of epochs to itself, which it takes in order. `fences` counts the thread's fences in this epoch, and `site`
 numbers the instruction.
 """
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import chain
-from typing import NamedTuple
+from operator import itemgetter
+from typing import NamedTuple, TypeVar
 
 SITE_BITS, FENCE_BITS, THREAD_BITS = 16, 8, 11
 THREAD_SHIFT = SITE_BITS + FENCE_BITS
@@ -19,6 +21,8 @@ EPOCH_SHIFT = THREAD_SHIFT + THREAD_BITS
 ONE_FENCE, ONE_THREAD, ONE_EPOCH = 1 << SITE_BITS, 1 << THREAD_SHIFT, 1 << EPOCH_SHIFT
 MAX_SITE = ONE_FENCE - 1
 EXACT_HANDOVERS = 1 << 16  # pairs of a block and a cell: enough for one cell in the largest grid
+
+_Published = TypeVar("_Published")
 
 
 def thread_of(access: int) -> int:
@@ -28,7 +32,7 @@ def thread_of(access: int) -> int:
 Fenced = dict[int, int]  # an access, less its thread, before which all is fenced; and a bit for each such thread
 
 
-def _less_thread(access: int) -> int:
+def less_thread(access: int) -> int:
     return access - thread_of(access) * ONE_THREAD
 
 
@@ -39,27 +43,50 @@ def _merge(fenced: Fenced, more: Fenced) -> Fenced:
 
 
 def _covers(fenced: Fenced, access: int) -> bool:
-    thread, point = thread_of(access), _less_thread(access)
+    thread, point = thread_of(access), less_thread(access)
     return any(point < (limit if threads >> thread & 1 else limit & -ONE_EPOCH) for limit, threads in fenced.items())
 
 
 @dataclass(slots=True)
 class _Channel:
-    """What was published through one cell or flag. Entries are overwritten, which can hide a race but invents none."""
+    """What was published through one cell or flag."""
 
     time: int = 0
-    for_device: dict[int, tuple[int, Fenced]] = field(default_factory=dict)  # by block, with the time of its first
+    for_device: dict[int, list[tuple[int, Fenced]]] = field(default_factory=dict)  # by block: when, and what by then
     whole_blocks: int = 0  # a bit for each block that published after the exact entries ran out
     passed_on: dict[Hashable, int] = field(default_factory=dict)  # what its publishers knew of other cells
+    is_flag_in_block: bool = False  # it is a store that the threads of its own block may poll
+    is_flag_on_device: bool = False  # or those of other blocks
 
 
 class _WholeBlock(NamedTuple):
     number: int
 
 
+def _as_of(time: int, history: list[tuple[int, _Published]], nothing: _Published) -> _Published:
+    """What had been published by then. A thread that polled at that time has not seen later hand-overs."""
+    count = bisect_right(history, time, key=itemgetter(0))
+    return history[count - 1][1] if count else nothing
+
+
 def learn(known: dict[Hashable, int], news: dict[Hashable, int]) -> None:
     for cell, time in news.items():
         known[cell] = max(time, known.get(cell, 0))
+
+
+@dataclass(slots=True)
+class BlockHandovers:
+    """What only one block's threads have done and learnt."""
+
+    fences: dict[int, int] = field(default_factory=dict)  # by thread: its access at the last fence
+    fenced: Fenced = field(default_factory=dict)  # for the device before a barrier, so any thread can publish it
+    knows: dict[Hashable, int] = field(default_factory=dict)  # from before a barrier
+
+    # Since the last barrier:
+    fenced_threads: set[int] = field(default_factory=set)
+    device_fences: dict[int, Fenced] = field(default_factory=dict)  # by thread
+    published: dict[tuple[Hashable, int], list[tuple[int, int]]] = field(default_factory=dict)  # by cell and thread
+    thread_knows: dict[int, dict[Hashable, int]] = field(default_factory=dict)
 
 
 class Handovers:
@@ -71,57 +98,61 @@ class Handovers:
 
     def __init__(self) -> None:
         self.in_use = False
-        self._exact_left = EXACT_HANDOVERS
+        self.block = BlockHandovers()  # of the block that is running
+        self._exact_left = EXACT_HANDOVERS  # for a block's first hand-over through a cell
+        self._later_left = EXACT_HANDOVERS  # for its later ones
         self._channels: dict[Hashable, _Channel] = {}
-        self._fences: dict[int, int] = {}  # by thread: its access at the last fence
-        self._device_fences: dict[int, Fenced] = {}  # by thread, since the last barrier
-        self._block_fenced: Fenced = {}  # before a barrier, so that any thread's atomic publishes it
-        self._for_block: dict[tuple[Hashable, int], tuple[int, int]] = {}  # by cell and thread: since when, and what
-        self._thread_knows: dict[int, dict[Hashable, int]] = {}
-        self._block_knows: dict[Hashable, int] = {}
-
-    def start_block(self) -> None:
-        self._fences, self._block_fenced, self._block_knows = {}, {}, {}
 
     def pass_barrier(self) -> None:
-        for known in self._thread_knows.values():
-            learn(self._block_knows, known)
-        self._block_fenced = reduce(_merge, self._device_fences.values(), self._block_fenced)
-        self._thread_knows, self._device_fences, self._for_block = {}, {}, {}
+        if self.in_use:
+            before = self.block
+            for known in before.thread_knows.values():
+                learn(before.knows, known)
+            fenced = reduce(_merge, before.device_fences.values(), before.fenced)
+            self.block = BlockHandovers(before.fences, fenced, before.knows)
 
     def fence(self, thread: int, now: int, *, device_wide: bool) -> None:
         self.in_use = True
-        self._fences[thread] = now
+        self.block.fences[thread] = now
+        self.block.fenced_threads.add(thread)
         if device_wide:
-            self._device_fences[thread] = {_less_thread(now): 1 << thread}
+            self.block.device_fences[thread] = {less_thread(now): 1 << thread}
 
-    def has_fenced(self, thread: int, *, device_wide: bool) -> bool:
-        return bool(self._block_fenced) or thread in (self._device_fences if device_wide else self._fences)
+    def can_set_flag(self, thread: int, *, for_other_block: bool) -> bool:
+        """Whether a plain store by this thread, now, is a flag that may be polled.
 
-    def publish(self, thread: int, block: int, cell: Hashable) -> None:
-        if self.has_fenced(thread, device_wide=False):
-            channel = self._channels.get(cell) or self._channels.setdefault(cell, _Channel())
-            channel.time += 1
-            since, _ = self._for_block.get((cell, thread), (channel.time, 0))
-            self._for_block[cell, thread] = since, self._fences.get(thread, 0)
-            for fenced in filter(None, (self._block_fenced, self._device_fences.get(thread))):
-                self._publish_to_device(channel, block, fenced)
-            learn(channel.passed_on, self._knows(thread))
+        For its own block the thread must have fenced since the last barrier, so that one fence early in a kernel does
+        not excuse every later store. For another block, any earlier device fence will do. A thread that has received
+        a hand-over since the last barrier may pass it on to either.
+        """
+        own = self.block
+        if thread in own.thread_knows:
+            return True
+        return bool(own.fenced or thread in own.device_fences) if for_other_block else thread in own.fenced_threads
+
+    def atomic(self, thread: int, block: int, cell: Hashable) -> None:
+        if self.block.fenced or thread in self.block.fences:
+            self._publish(thread, block, cell)
 
     def store(self, thread: int, block: int, access: int) -> None:
-        """Any store after a fence may be a flag. Past the exact ones, a block's flags share one channel."""
-        is_exact = len(self._channels) < EXACT_HANDOVERS or access in self._channels
-        self.publish(thread, block, access if is_exact else _WholeBlock(block))
+        """Past the exact channels, a block's flags share one."""
+        in_block = self.can_set_flag(thread, for_other_block=False)
+        on_device = self.can_set_flag(thread, for_other_block=True)
+        if in_block or on_device:
+            is_exact = len(self._channels) < EXACT_HANDOVERS or access in self._channels
+            channel = self._publish(thread, block, access if is_exact else _WholeBlock(block))
+            channel.is_flag_in_block |= in_block
+            channel.is_flag_on_device |= on_device
 
     def receive(self, thread: int, cell: Hashable) -> None:
         if cell in self._channels:
-            self._thread_knows.setdefault(thread, {})[cell] = self._channels[cell].time
+            self.block.thread_knows.setdefault(thread, {})[cell] = self._channels[cell].time
 
     def receive_flag(self, thread: int, block: int, store: int, store_block: int) -> bool:
-        """False if no fence that reaches this thread came before the store."""
+        """False if the store is no flag for this thread."""
         flag = store if store in self._channels else _WholeBlock(store_block)
         channel = self._channels.get(flag)
-        if not channel or (store_block != block and not (channel.for_device or channel.whole_blocks)):
+        if not channel or not (channel.is_flag_in_block if store_block == block else channel.is_flag_on_device):
             return False
         self.receive(thread, flag)
         return True
@@ -130,7 +161,7 @@ class Handovers:
         """Whether this thread comes after every atomic that published through the cell."""
         if not (channel := self._channels.get(cell)):
             return False
-        return channel.time == (self._thread_knows.get(thread, {}).get(cell) or self._block_knows.get(cell))
+        return channel.time == (self.block.thread_knows.get(thread, {}).get(cell) or self.block.knows.get(cell))
 
     def orders(self, earlier: int, earlier_block: int, thread: int, block: int) -> bool:
         """Whether an earlier access was handed over to this thread, directly or through others."""
@@ -142,25 +173,42 @@ class Handovers:
             if time > seen.get(cell, 0):
                 seen[cell], channel = time, self._channels[cell]
                 if earlier_block == block:
-                    since, limit = self._for_block.get((cell, owner), (0, 0))
-                    is_published = earlier < limit
+                    is_published = earlier < _as_of(time, self.block.published.get((cell, owner), []), 0)
                 else:
-                    since, fenced = channel.for_device.get(earlier_block, (0, {}))
+                    fenced = _as_of(time, channel.for_device.get(earlier_block, []), {})
                     is_published = _covers(fenced, earlier) or bool(channel.whole_blocks >> earlier_block & 1)
-                if is_published and since <= time:
+                if is_published:
                     return True
                 unseen += channel.passed_on.items()
         return False
 
+    def _publish(self, thread: int, block: int, cell: Hashable) -> _Channel:
+        own = self.block
+        channel = self._channels.get(cell) or self._channels.setdefault(cell, _Channel())
+        channel.time += 1
+        history, last_fence = own.published.setdefault((cell, thread), []), own.fences.get(thread, 0)
+        if not history or history[-1][1] != last_fence:
+            history.append((channel.time, last_fence))
+        for fenced in filter(None, (own.fenced, own.device_fences.get(thread))):
+            self._publish_to_device(channel, block, fenced)
+        learn(channel.passed_on, self._knows(thread))
+        return channel
+
     def _publish_to_device(self, channel: _Channel, block: int, fenced: Fenced) -> None:
-        if block in channel.for_device:
-            since, earlier = channel.for_device[block]
-            channel.for_device[block] = since, _merge(earlier, fenced)
+        """When room runs out, more counts as handed over than was. That can hide a race, but invents none."""
+        if history := channel.for_device.get(block):
+            since, earlier = history[-1]
+            merged = _merge(earlier, fenced)
+            if merged != earlier and self._later_left:
+                self._later_left -= 1
+                history.append((channel.time, merged))
+            else:
+                history[-1] = since, merged
         elif self._exact_left:
             self._exact_left -= 1
-            channel.for_device[block] = channel.time, fenced
+            channel.for_device[block] = [(channel.time, fenced)]
         else:
             channel.whole_blocks |= 1 << block
 
     def _knows(self, thread: int) -> dict[Hashable, int]:
-        return self._block_knows | self._thread_knows.get(thread, {})
+        return self.block.knows | self.block.thread_knows.get(thread, {})

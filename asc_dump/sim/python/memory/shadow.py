@@ -12,7 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_SLOTS = 9
+from asc_dump.sim.python.memory.crowds import Crowds
+
+_SLOTS = 11
 _MOST_LISTED_CELLS = 2048  # longer lists take more time to make, in every block, than they are likely to save
 
 
@@ -77,6 +79,8 @@ class Shadow:
         self.has_loads = self.has_stores = False  # most arrays get only one kind, and need no look at the other's slots
         self.is_aligned = True  # if not, as in a packed structure, a cell does not say which bytes an element has
         self.key = object()  # for records that outlive a block, and must not keep its shared memory's shadow
+        self.more_reads: Crowds = {}
+        self.more_volatile_reads: Crowds = {}
         self._allocation = weakref.proxy(allocation)
         self._itemsize = itemsize
         cells = allocation.size // itemsize
@@ -94,7 +98,8 @@ class Shadow:
         self._slots = slots
         self.write, self.same_write, self.replaced_write = slots[:3]  # the last; one of its value; one of another
         self.read, self.other_read, self.atomic, self.other_atomic = slots[3:7]
-        self.poll, self.other_poll = slots[7:]  # volatile reads, and atomics that changed nothing
+        self.poll, self.other_poll = slots[7:9]  # tested volatile reads, and atomics that changed nothing
+        self.volatile_read, self.other_volatile_read = slots[9:]  # untested ones, which race with stores only
 
     def overlapping(self, cell: int) -> Iterable[tuple[Shadow, int]]:
         return self._allocation.overlapping(cell * self._itemsize, self._itemsize) if self.is_aligned else ()

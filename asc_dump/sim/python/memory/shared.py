@@ -11,6 +11,7 @@ from types import FrameType
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asc_dump.sim.limits import check_shared_memory
 from asc_dump.sim.python.memory.arrays import CheckedArray, checked
@@ -24,7 +25,7 @@ class SharedMemory:
     def __init__(self, checker: Checker | None) -> None:
         self._checker = checker
         self._arrays: dict[Hashable, Any] = {}
-        self._roots: set[int] = set()
+        self.plain_arrays: dict[int, NDArray[Any]] = {}  # by id
 
     def declare(self, frame: FrameType, shape: Any, dtype: Any) -> Any:
         """The same array each time that this instruction asks for this shape and type."""
@@ -39,12 +40,12 @@ class SharedMemory:
         return array
 
     def holds(self, array: Any) -> bool:
-        return id(root_of(array._data if isinstance(array, CheckedArray) else array)) in self._roots
+        return id(root_of(array._data if isinstance(array, CheckedArray) else array)) in self.plain_arrays
 
     def _allocate(self, frame: FrameType, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Any:
         check_shared_memory(sum(other.nbytes for other in self._arrays.values()) + math.prod(shape) * dtype.itemsize)
         array = np.zeros(shape, dtype)
-        self._roots.add(id(array))
+        self.plain_arrays[id(array)] = array
         if self._checker:
             return checked(array, Allocation(array, is_shared=True), self._checker, _name(frame))
         return array

@@ -4,6 +4,7 @@ a fence would have cured one."""
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
 from asc_dump.sim.python.memory import ordering
 from asc_dump.sim.python.memory.ordering import ONE_EPOCH, ONE_THREAD
@@ -11,21 +12,24 @@ from asc_dump.sim.python.memory.ordering import ONE_EPOCH, ONE_THREAD
 _CELLS_PER_THREAD = 64
 
 
+class BlockSignals(NamedTuple):
+    """When one block's threads last tested each cell."""
+
+    before_barrier: dict[Hashable, int]
+    by_thread: dict[int, dict[Hashable, int]]
+
+
 class Signals:
     def __init__(self) -> None:
+        self.block = BlockSignals({}, {})  # of the block that is running
         self._time = 0
         self._room = ordering.EXACT_HANDOVERS
         self._sent: dict[Hashable, dict[int, tuple[int, int]]] = {}  # by cell and sender: the time, and the access
-        self._thread_heard: dict[int, dict[Hashable, int]] = {}  # by thread and cell: the time
-        self._block_heard: dict[Hashable, int] = {}
-
-    def start_block(self) -> None:
-        self._block_heard = {}
 
     def pass_barrier(self) -> None:
-        for heard in self._thread_heard.values():
-            ordering.learn(self._block_heard, heard)
-        self._thread_heard = {}
+        for heard in self.block.by_thread.values():
+            ordering.learn(self.block.before_barrier, heard)
+        self.block.by_thread.clear()
 
     def send(self, cell: Hashable, access: int) -> None:
         if self._room:
@@ -37,13 +41,13 @@ class Signals:
 
     def hear(self, thread: int, cell: Hashable) -> None:
         if cell in self._sent:
-            heard = self._thread_heard.setdefault(thread, {})
+            heard = self.block.by_thread.setdefault(thread, {})
             if len(heard) < _CELLS_PER_THREAD or cell in heard:
                 heard[cell] = self._time
 
     def came_after(self, earlier: int, block_of: Callable[[int], int], thread: int, *, is_atomic: bool) -> bool:
         """Whether this thread heard a signal that followed `earlier`: in its thread, or past a barrier of its block."""
-        for cell, time in (self._block_heard | self._thread_heard.get(thread, {})).items():
+        for cell, time in (self.block.before_barrier | self.block.by_thread.get(thread, {})).items():
             for since, signal in self._sent[cell].values():
                 same_thread = signal // ONE_THREAD == earlier // ONE_THREAD
                 past_barrier = signal // ONE_EPOCH > earlier // ONE_EPOCH and block_of(signal) == block_of(earlier)
