@@ -3,9 +3,9 @@
 
 #include <utility>
 
+#include "launch/launch.h"
 #include "process/findings.h"
-#include "threads/launch.h"
-#include "threads/timeline.h"
+#include "races/timeline.h"
 
 namespace asc_sim {
 namespace {

@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "asc_sim/runtime.h"
-#include "memory/accesses.h"
-#include "memory/checker.h"
-#include "memory/handover.h"
-#include "threads/launch.h"
-#include "threads/scheduler.h"
+#include "entries/accesses.h"
+#include "launch/launch.h"
+#include "races/checker.h"
+#include "races/handover.h"
+#include "simt/scheduler.h"
 
 namespace asc_sim {
 namespace {

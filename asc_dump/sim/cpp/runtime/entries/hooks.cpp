@@ -1,5 +1,5 @@
 // The functions that -fsanitize=thread makes the compiler call. They take the place of ThreadSanitizer's library.
-#include "memory/accesses.h"
+#include "entries/accesses.h"
 
 using asc_sim::on_access, asc_sim::Use, asc_sim::current;
 

@@ -9,8 +9,8 @@
 #include <ctime>
 
 #include "asc_sim/runtime.h"
-#include "memory/accesses.h"
-#include "threads/timeline.h"
+#include "entries/accesses.h"
+#include "races/timeline.h"
 
 #define READS(pointer, size) asc_sim::on_access<asc_sim::Use::copy>(pointer, size, __builtin_return_address(0))
 #define WRITES(pointer, size) asc_sim::on_access<asc_sim::Use::store>(pointer, size, __builtin_return_address(0))

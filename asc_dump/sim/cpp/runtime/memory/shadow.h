@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "process/pages.h"
-#include "threads/thread.h"
+#include "simt/thread.h"
 
 namespace asc_sim {
 

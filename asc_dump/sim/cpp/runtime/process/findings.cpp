@@ -3,8 +3,8 @@
 #include <bitset>
 #include <unordered_map>
 
-#include "threads/scheduler.h"
-#include "threads/timeline.h"
+#include "races/timeline.h"
+#include "simt/scheduler.h"
 
 namespace asc_sim {
 namespace {

@@ -1,10 +1,10 @@
-#include "memory/handover.h"
+#include "races/handover.h"
 
 #include <algorithm>
 #include <unordered_map>
 
 #include "process/pages.h"
-#include "threads/timeline.h"
+#include "races/timeline.h"
 
 namespace asc_sim::handover {
 namespace {

@@ -1,7 +1,7 @@
 // Which threads are at the same point of the program, and which lanes of a warp go on next.
 #pragma once
 
-#include "threads/thread.h"
+#include "simt/thread.h"
 
 namespace asc_sim {
 

@@ -1,12 +1,12 @@
-#include "threads/sync_all.h"
+#include "launch/sync_all.h"
 
 #include <map>
 #include <utility>
 
-#include "memory/checker.h"
-#include "threads/launch.h"
-#include "threads/scheduler.h"
-#include "threads/timeline.h"
+#include "launch/launch.h"
+#include "races/checker.h"
+#include "races/timeline.h"
+#include "simt/scheduler.h"
 
 namespace asc_sim {
 namespace {

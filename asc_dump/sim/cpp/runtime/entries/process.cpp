@@ -8,7 +8,7 @@
 
 #include "asc_sim/runtime.h"
 #include "process/findings.h"
-#include "threads/timeline.h"
+#include "races/timeline.h"
 
 extern __attribute__((weak, visibility("default"))) const char users_main[] asm("main");
 

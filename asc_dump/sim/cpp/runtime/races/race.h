@@ -1,10 +1,10 @@
 // Whether an access races with the earlier ones to its cells.
 #pragma once
 
-#include "memory/checker.h"
-#include "memory/handover.h"
 #include "process/findings.h"
-#include "threads/timeline.h"
+#include "races/checker.h"
+#include "races/handover.h"
+#include "races/timeline.h"
 
 namespace asc_sim::checker {
 

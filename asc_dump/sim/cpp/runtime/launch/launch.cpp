@@ -1,16 +1,16 @@
-#include "threads/launch.h"
+#include "launch/launch.h"
 
 #include <cstdio>
 #include <ctime>
 #include <numeric>
 #include <utility>
 
-#include "memory/accesses.h"
-#include "memory/checker.h"
+#include "entries/accesses.h"
+#include "launch/sync_all.h"
 #include "process/findings.h"
-#include "threads/scheduler.h"
-#include "threads/sync_all.h"
-#include "threads/timeline.h"
+#include "races/checker.h"
+#include "races/timeline.h"
+#include "simt/scheduler.h"
 
 namespace asc_sim {
 namespace {

@@ -5,7 +5,7 @@
 // been handed over if a fence that covers it can be reached from the reader's node.
 #pragma once
 
-#include "threads/thread.h"
+#include "simt/thread.h"
 
 namespace asc_sim::handover {
 

@@ -1,4 +1,4 @@
-#include "threads/fiber.h"
+#include "process/fiber.h"
 
 #include <sys/mman.h>
 

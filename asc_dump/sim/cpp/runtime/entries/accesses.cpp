@@ -1,11 +1,11 @@
-#include "memory/accesses.h"
+#include "entries/accesses.h"
 
 #include <cstdio>
 
-#include "memory/checker.h"
-#include "threads/launch.h"
-#include "threads/scheduler.h"
-#include "threads/timeline.h"
+#include "launch/launch.h"
+#include "races/checker.h"
+#include "races/timeline.h"
+#include "simt/scheduler.h"
 
 namespace asc_sim {
 namespace {

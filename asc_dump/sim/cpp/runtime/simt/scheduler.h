@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "asc_sim/runtime.h"
-#include "threads/warp.h"
+#include "simt/warp.h"
 
 namespace asc_sim {
 

@@ -1,14 +1,14 @@
-#include "threads/scheduler.h"
+#include "simt/scheduler.h"
 
 #include <alloca.h>
 
 #include <numeric>
 #include <utility>
 
-#include "memory/checker.h"
 #include "process/findings.h"
-#include "threads/timeline.h"
-#include "threads/warp.h"
+#include "races/checker.h"
+#include "races/timeline.h"
+#include "simt/warp.h"
 
 namespace asc_sim {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "threads/thread.h"
+#include "simt/thread.h"
 
 namespace asc_sim {
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "process/fiber.h"
 #include "process/sites.h"
-#include "threads/fiber.h"
 
 namespace asc_sim {
 

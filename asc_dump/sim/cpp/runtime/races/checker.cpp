@@ -1,8 +1,8 @@
-#include "memory/checker.h"
+#include "races/checker.h"
 
 #include <map>
 
-#include "memory/race.h"
+#include "races/race.h"
 
 namespace asc_sim::checker {
 namespace {
