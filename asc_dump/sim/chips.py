@@ -16,12 +16,13 @@ class Chip(NamedTuple):
     unified_buffer: int  # bytes of UB in each vector core
     usable_buffer: int  # the part of it that the vendor's tools offer a kernel
     most_blocks: int = 65535
+    scalar_stack: int = 32 * KIB  # unless the program's aclInit asks for more
 
     # SIMT. A chip without it has no threads.
     most_threads: int = 0
     default_launch_bound: int = 0
     shared_memory: int = 0
-    thread_stack: int = 0  # bytes, unless the program's aclInit asks for more
+    thread_stack: int = 0  # bytes; aclInit can change this one too
 
 
 ASCEND_910B = Chip(

@@ -53,7 +53,7 @@ def _explained(finding: findings.ExplainedFinding) -> Explanation:
 
 @explain.register
 def _race(race: findings.Race) -> Explanation:
-    element, in_one_block = _element(race.element), race.origin.block == race.rival.block
+    element, in_one_block = element_name(race.element), race.origin.block == race.rival.block
     if race.missing_fence:
         fix = f"a hand-over through a flag needs {race.missing_fence.value}() before the flag is set"
     elif not in_one_block:
@@ -92,7 +92,7 @@ def _overrun(overrun: findings.Overrun) -> Explanation:
     target = f"{wording.count(size, 'byte')} at offset {offset:,} of {buffer}"
     note = f"the access {distance} the buffer's {wording.count(overrun.buffer_size, 'byte')}"
     if overrun.is_one_element and not offset % size:
-        target = _element(Element(buffer, (offset // size,)))
+        target = element_name(Element(buffer, (offset // size,)))
         note = f"{buffer} has room for {wording.count(overrun.buffer_size // size, 'element')} of this type"
     return Explanation(
         f"{_NOUNS[overrun.access]} {side} of {buffer}",
@@ -113,7 +113,7 @@ def _bad_pointer(bad: findings.BadPointer) -> Explanation:
 
 @explain.register
 def _uninitialized(read: findings.Uninitialized) -> Explanation:
-    element = _element(read.element)
+    element = element_name(read.element)
     return Explanation(
         f"{element} is read, and nothing wrote it",
         (step(read.origin, f"reads {element}"),),
@@ -221,9 +221,11 @@ def _uncounted_loop(loop: findings.UncountedLoop) -> Explanation:
     return Explanation(f"the iterations of a loop in {loop.function} are not told apart", notes=(why,))
 
 
-def _element(element: Element) -> str:
+def element_name(element: Element) -> str:
     if element.coordinates is None:
         return f"byte {element.offset:,} of {element.buffer}"
+    if not element.coordinates:
+        return element.buffer
     index = ", ".join(map(str, element.coordinates))
     # A buffer with no name goes by a phrase, such as `the buffer allocated at main.cpp:12`.
     return (

@@ -1,6 +1,7 @@
 """Choosing a compiler, its errors, and the cache."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -96,10 +97,17 @@ def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
         assert [entry for entry in entries if not entry.exists()] == entries[-3:-1]
 
 
+def test_the_runtimes_includes_point_down():
+    layers = ["entries", "launch", "simt", "races", "memory", "process"]
+    for path in build.RUNTIME.glob("*/*"):
+        included = set(re.findall(r'#include "(\w+)/', path.read_text())).intersection(layers)
+        assert included <= set(layers[layers.index(path.parent.name) :]), path
+
+
 def test_the_runtime_and_headers_have_no_warnings(each_compiler):
     flags = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", f"-I{build.RUNTIME}", f"-I{build.INCLUDE}", "-xc++", "-"]
     for text in (build.runtime_source(), b'#include "asc_sim/prelude.h"\n#include "asc_sim/driver.h"\n'):
-        assert find_compiler().run(*flags, text=text) == b""
+        assert find_compiler().run(*flags, *BuildOptions().preprocessor_flags, text=text) == b""
 
 
 @pytest.mark.skipif(

@@ -75,8 +75,8 @@ def test_arrays_that_overlap_are_one_buffer():
     ("x", "words"),
     [
         (None, "a null pointer"),
-        (FLOATS[:0], "past the buffer's 0 bytes"),
-        (np.ones(9, "f4")[:3], "past the buffer's 12 bytes"),
+        (FLOATS[:0], "room for 0 elements"),
+        (np.ones(9, "f4")[:3], "room for 3 elements"),
     ],
 )
 def test_a_kernel_gets_no_more_than_its_array(x, words):

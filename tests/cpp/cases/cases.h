@@ -38,6 +38,7 @@ T* filled(size_t count, T value = {}) {
 template <typename T>
 T at(const T* device, size_t index = 0) {
     T value;
+    aclrtSynchronizeDevice();
     aclrtMemcpy(&value, sizeof value, device + index, sizeof value, ACL_MEMCPY_DEVICE_TO_HOST);
     return value;
 }

@@ -6,6 +6,7 @@ import subprocess
 import ml_dtypes
 import numpy as np
 
+from asc_dump.sim.cpp.building.options import BuildOptions
 from tests.running import ROOT
 
 INCLUDE = ROOT / "asc_dump/sim/cpp/include"
@@ -48,6 +49,7 @@ def width_of(type_name):
 
 def compile_cpp(compiler, source, *flags):
     command = [compiler, "-std=c++17", "-Wall", "-Wextra", "-Werror", f"-I{INCLUDE}", "-xc++", "-", *flags]
+    command += BuildOptions().preprocessor_flags
     done = subprocess.run(command, input=source, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[:4000]
     return done.stdout

@@ -112,7 +112,7 @@ def _building_runtime(compiler: Compiler, runtime: Path, scratch: Path) -> Itera
 
 @lru_cache
 def _runtime_files() -> list[bytes]:
-    headers = [INCLUDE / name for name in ("asc_sim/runtime.h", "asc_sim/indices.h", "acl/acl.h")]
+    headers = [INCLUDE / name for name in ("asc_sim/runtime.h", "asc_sim/indices.h", "asc_sim/pipes.h", "acl/acl.h")]
     return [path.read_bytes() for path in [*sorted(RUNTIME.glob("*/*")), *headers]]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -19,8 +20,9 @@ _INSTALL = "install g++ or clang++ (apt install g++, dnf install gcc-c++), or na
 
 # At -O0 code lies in source order, which is how lanes find each other, and no access is optimised away.
 # Rewriting moves columns, so messages have none, and no caret.
-_HOOKS = ("-O0", "-fsanitize=thread", "-ffp-contract=off", "-gdwarf-4", "-fno-show-column")
+_HOOKS = ("-O0", "-fsanitize=thread,alignment", "-ffp-contract=off", "-gdwarf-4", "-fno-show-column")
 _GCC_HOOKS = (
+    "-fsanitize=bounds",
     "--param=tsan-distinguish-volatile=1",
     "-fno-elide-constructors",  # else a struct goes from memory into a call, or from a call into memory, unseen
     "-fstack-clash-protection",
@@ -29,6 +31,7 @@ _GCC_HOOKS = (
     "-fno-diagnostics-show-caret",
 )
 _CLANG_HOOKS = (
+    "-fsanitize=array-bounds",
     *("-mllvm", "-tsan-distinguish-volatile=1"),
     *("-mllvm", "-tsan-instrument-read-before-write=1"),
     "-gline-tables-only",
@@ -52,7 +55,9 @@ class Compiler:
 
     @property
     def hook_flags(self) -> tuple[str, ...]:
-        return *_HOOKS, *(_CLANG_HOOKS if self.is_clang else _GCC_HOOKS)
+        major_version = int([*re.findall(r"\b(\d+)\.\d+\.\d+", self.version), 0][0])
+        poison = ["-ftrivial-auto-var-init=pattern"] if self.is_clang or major_version >= 12 else []
+        return *_HOOKS, *(_CLANG_HOOKS if self.is_clang else _GCC_HOOKS), *poison
 
     def run(self, *arguments: str, text: bytes = b"") -> bytes:
         with self.running(*arguments, text=text) as output:

@@ -64,7 +64,11 @@ def _with_source_lines(messages: str) -> str:
 
 
 def file_name(escaped: str) -> str:
-    """From a line marker. `kernels/../common.h` becomes `common.h`, unless a link makes that another file."""
-    name = os.fsdecode(codecs.decode(os.fsencode(escaped), "unicode_escape").encode("latin-1"))
+    """From a line marker."""
+    return normal_name(os.fsdecode(codecs.decode(os.fsencode(escaped), "unicode_escape").encode("latin-1")))
+
+
+def normal_name(name: str) -> str:
+    """`kernels/../common.h` becomes `common.h`, unless a link makes that another file."""
     short = os.path.normpath(name)
     return short if os.path.realpath(short) == os.path.realpath(name) else name

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from asc_dump.sim.chips import DEFAULT_CHIP, Chip
+from asc_dump.sim.chips import ASCEND_950, DEFAULT_CHIP, Chip
 
 
 class BuildOptions(NamedTuple):
@@ -17,5 +17,12 @@ class BuildOptions(NamedTuple):
     @property
     def preprocessor_flags(self) -> list[str]:
         """The chip's macros come first, so that the user's can replace them."""
-        macros = [f"__NPU_ARCH__={self.chip.arch}", f"ASC_SIM_USABLE_BUFFER={self.chip.usable_buffer}", *self.define]
+        limits = {
+            "__NPU_ARCH__": self.chip.arch,
+            "ASC_SIM_USABLE_BUFFER": self.chip.usable_buffer,
+            # A file for a chip without SIMT may still hold SIMT kernels that it never launches.
+            "ASC_SIM_MOST_THREADS": ASCEND_950.most_threads,
+            "ASC_SIM_DEFAULT_LAUNCH_BOUND": ASCEND_950.default_launch_bound,
+        }
+        macros = [*(f"{name}={value}" for name, value in limits.items()), *self.define]
         return [*(f"-I{folder}" for folder in self.include), *(f"-D{macro}" for macro in macros)]

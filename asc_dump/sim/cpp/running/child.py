@@ -41,7 +41,9 @@ class Child:
     ) -> None:
         self._unread = b""
         self._socket, theirs = socket.socketpair()
-        settings = f"{os.getpid()} {theirs.fileno()} {checks:d} {early_return:d} {seed}"
+        numbers = {"parent": os.getpid(), "socket": theirs.fileno(), "checks": checks, "early_return": early_return}
+        numbers |= {"seed": seed, "auto_sync": executable.options.auto_sync, **executable.options.chip._asdict()}
+        settings = "".join(f" {name}={value:d}" for name, value in numbers.items() if isinstance(value, int))
         with ExitStack() as self._closing, theirs:
             self._closing.enter_context(self._socket)
             try:
@@ -88,6 +90,10 @@ class Child:
         self._process.terminate()
         self.listen(handle, time.monotonic() + _GRACE)
 
+    @property
+    def process_id(self) -> int:
+        return self._process.pid
+
     def kill(self) -> None:
         self._process.kill()
 
@@ -96,7 +102,7 @@ class Child:
             self._socket.send(b"y" if yes else b"n", socket.MSG_NOSIGNAL)
 
     def _pass_on(self, handle: Callable[[list[Event]], None]) -> bool:
-        """The host waits for an answer before and after a launch, so its prints always precede these events."""
+        """The host flushes before a launch, and waits after one that prints. So its prints precede these events."""
         data = self._read(self._socket.fileno())
         prints = {name: self._read(descriptor) for descriptor, name in self._pipes.items()}
         *lines, self._unread = (self._unread + data).split(b"\n")

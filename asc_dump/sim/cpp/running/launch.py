@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -13,9 +14,11 @@ from asc_dump.printf.asserts import SIMT_FORMAT
 from asc_dump.sim import arguments as kinds
 from asc_dump.sim import findings, support
 from asc_dump.sim.cpp.building.build import Executable
+from asc_dump.sim.cpp.building.diagnostics import normal_name
+from asc_dump.sim.cpp.findings.ledger import Ledger
+from asc_dump.sim.cpp.findings.scene import Scene, index
 from asc_dump.sim.cpp.running.child import Child, Event
-from asc_dump.sim.cpp.running.events import index
-from asc_dump.sim.cpp.running.ledger import Ledger
+from asc_dump.sim.cpp.running.stacks import Stacks
 from asc_dump.sim.cpp.types import type_name
 from asc_dump.sim.interrupts import TimedOut, shield
 from asc_dump.sim.launch import Launch, Setup
@@ -54,9 +57,9 @@ class CppLaunch(Launch):
         seed = setup.shuffler.getrandbits(63) + 1 if setup.shuffler else 0
         options = {"checks": setup.checks, "early_return": setup.early_return}
         self._start = partial(Child, executable, arguments, seed=seed, descriptors=descriptors, **options)
-        self._executable = executable
         self._raises = raises
-        self._ledger = Ledger()
+        self._ledger = Ledger(executable)
+        self._stacks = Stacks(executable.options.chip)
         self._last_origin: Event = {"calls": []}  # where a signal found the program
         self._overflowed_stack = 0
         self._is_cut_short = False
@@ -68,7 +71,9 @@ class CppLaunch(Launch):
             "printf": self._printf,
             "assert": self._assert,
             "atomic": self._check_atomic,
-            "unchecked": self._unchecked,
+            "configuration": self._configure,
+            "local arrays": self._check_local_arrays,
+            "is address taken": self._tell_if_address_is_taken,
             "tally": self._ledger.add_tally,
             "signal": self._signalled,
             "unwound": self._unwound,
@@ -108,7 +113,7 @@ class CppLaunch(Launch):
     def _report(self) -> None:
         if self.timeout:
             self._ledger.add(self._last_origin, findings.Timeout, self.timeout.seconds)
-        self._ledger.write_to(self.report, self._executable)
+        self._ledger.write_to(self.report)
 
     def _started(self, event: Event) -> None:
         self._ledger.main = event["main"]
@@ -124,7 +129,7 @@ class CppLaunch(Launch):
                 raise
             self._ledger.add(event["origin"], findings.Crash, str(error))
             return self._child.answer(False)
-        if event["is_vf_call"] and (lack := support.vf_call_lacks(grid)):
+        if event["kind"] == "vf_call" and (lack := support.vf_call_lacks(grid)):
             self._ledger.add(event["origin"], findings.Unsupported, *lack)
         return self._child.answer(True)
 
@@ -148,7 +153,7 @@ class CppLaunch(Launch):
         self.asserted = True
 
     def _write(self, origin: Event, code: int, form: bytes, slots: list[encode.Slot]) -> bytes:
-        record = encode.simt_message(code, index(origin["block"]), index(origin["thread"]), form, slots)
+        record = encode.simt_message(code, index(origin["block"]), index(origin.get("thread", [0, 0, 0])), form, slots)
         try:
             if not self.write_simt(record):
                 self._cut_short()
@@ -166,15 +171,31 @@ class CppLaunch(Launch):
         name = type_name(event["type"], event["size"])
         if lack := support.atomic_lacks(event["operation"], name, in_shared_memory=bool(event["is_shared"])):
             self._ledger.add(event["origin"], findings.Unsupported, *lack)
+        elif lack_if_used := support.atomic_result_lacks(event["operation"], name):
+            self._ledger.add_event(event, partial(_unsupported_if_used, lack_if_used))
 
-    def _unchecked(self, event: Event) -> None:
-        self._ledger.add(event["origin"], findings.ChecksCutShort, event["what"])
+    def _configure(self, event: Event) -> None:
+        self._stacks.configure(os.fsdecode(_bytes(event["path"])))
+        self._child.answer(True)
+
+    def _check_local_arrays(self, event: Event) -> None:
+        stack = self._stacks.of_thread if "thread" in event["origin"] else self._stacks.of_scalar_code
+        if event["bytes"] > stack.size:
+            self._ledger.add_event({**event, "stack": stack.size, "setting": stack.setting})
+
+    def _tell_if_address_is_taken(self, event: Event) -> None:
+        place = findings.Place(normal_name(os.fsdecode(_bytes(event["file"]))), event["line"])
+        self._child.answer(self._ledger.source.only_takes_address(place))
 
     def _signalled(self, event: Event) -> None:
-        self._last_origin, self._overflowed_stack = event["origin"], event["stack_size"]
+        if event["process"] == self._child.process_id:
+            self._last_origin, self._overflowed_stack = event["origin"], event["stack_size"]
+        elif event["signal"] != signal.SIGTERM:
+            self._ledger.add(event["origin"], findings.Crash, _death("a forked child", event["signal"]))
 
     def _unwound(self, event: Event) -> None:
-        self._last_origin["calls"] = event["calls"] or self._last_origin["calls"]
+        if event["process"] == self._child.process_id:
+            self._last_origin["calls"] = event["calls"] or self._last_origin["calls"]
 
     def _out_of_memory(self, event: Event) -> None:
         self._ledger.add(
@@ -187,8 +208,18 @@ class CppLaunch(Launch):
             return f"the program exited with {status}"
         if self._overflowed_stack:
             return f"a thread has overflowed its stack of {wording.size(self._overflowed_stack)}"
-        cause = f"the program died of signal {-status} ({signal.strsignal(-status)})"
-        return f"{cause}: {_SIGNAL_CAUSES[-status]}" if -status in _SIGNAL_CAUSES else cause
+        return _death("the program", -status)
+
+
+def _death(process: str, number: int) -> str:
+    cause = f"{process} died of signal {number} ({signal.strsignal(number)})"
+    return f"{cause}: {_SIGNAL_CAUSES[number]}" if number in _SIGNAL_CAUSES else cause
+
+
+def _unsupported_if_used(lack: tuple[str, str], scene: Scene, event: Event) -> findings.Finding | None:
+    origin = scene.origin(event["origin"])
+    is_used = scene.source.uses_result([origin.place, *origin.callers], "[Aa]tomic")
+    return findings.Unsupported(origin, *lack) if is_used else None
 
 
 def _bytes(field: str) -> bytes:

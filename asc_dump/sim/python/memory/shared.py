@@ -20,6 +20,8 @@ from asc_dump.sim.python.memory.shadow import Allocation, root_of
 
 _ASSIGNMENT = re.compile(r"(\w+) *= *(?:[^=]*, *)?(?:\w+[.(])*shared\(")
 
+_POISON = 0xFE  # in each byte that nothing has written, as in the C++ engine
+
 
 class SharedMemory:
     def __init__(self, checker: Checker | None) -> None:
@@ -44,7 +46,8 @@ class SharedMemory:
 
     def _allocate(self, frame: FrameType, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Any:
         check_shared_memory(sum(other.nbytes for other in self._arrays.values()) + math.prod(shape) * dtype.itemsize)
-        array = np.zeros(shape, dtype)
+        array = np.empty(shape, dtype)
+        array.reshape(-1).view(np.uint8).fill(_POISON)
         self.plain_arrays[id(array)] = array
         if self._checker:
             return checked(array, Allocation(array, is_shared=True), self._checker, _name(frame))

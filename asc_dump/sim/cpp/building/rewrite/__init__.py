@@ -6,6 +6,7 @@ Text that is not understood is left as it is, so that the compiler reports it.
 from __future__ import annotations
 
 from asc_dump.sim.cpp.building.rewrite.kernels import rewrite_kernels, rewrite_launches
+from asc_dump.sim.cpp.building.rewrite.local_arrays import rewrite_local_arrays
 from asc_dump.sim.cpp.building.rewrite.loops import rewrite_loops
 from asc_dump.sim.cpp.building.rewrite.shared import rewrite_shared_variables
 from asc_dump.sim.cpp.building.rewrite.tokens import Tokens
@@ -19,6 +20,7 @@ def rewrite(preprocessed: str) -> str:
     tokens.output = [_BUILTINS.get(word, word) for word in tokens.output]
     rewrite_loops(tokens)
     rewrite_shared_variables(tokens)
+    rewrite_local_arrays(tokens)
     rewrite_kernels(tokens)
     rewrite_launches(tokens)
     return tokens.joined()

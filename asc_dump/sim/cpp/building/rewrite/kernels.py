@@ -9,14 +9,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from asc_dump.sim.cpp.building.rewrite.tokens import MARKERS, Statement, Tokens
+from asc_dump.sim.cpp.building.rewrite.tokens import BOUND_MARKERS, MARKERS, Statement, Tokens
 
 _QUALIFIERS = MARKERS | {"const", "volatile", "__restrict", "__restrict__"}
-_BEFORE_OTHER_BRACKETS = frozenset({"__attribute__", "__launch_bounds__", "alignas", "decltype"})
+BEFORE_OTHER_BRACKETS = BOUND_MARKERS | {"__attribute__", "alignas", "decltype"}
 _BEFORE_EXPRESSIONS = frozenset({"return", "else", "do", "if", "for", "while", "switch", "constexpr"})
 # In a lambda these would name the lambda.
 _OWN_NAMES = {"__func__": "asc_sim_name", "__FUNCTION__": "asc_sim_name", "__PRETTY_FUNCTION__": "asc_sim_signature"}
 _DECLARE_OWN_NAMES = "static const char *const asc_sim_name = __func__, *const asc_sim_signature = __PRETTY_FUNCTION__;"
+
+_DEFAULT_BOUND = "::asc_sim::bound_by_launch_bounds()"
+_BOTH_BOUNDS = '[] { static_assert(false, "give a kernel __launch_bounds__ or __maxnreg__, not both"); return 0u; }()'
 
 
 class Function(NamedTuple):
@@ -34,7 +37,7 @@ def functions(tokens: Tokens) -> Iterator[tuple[Function, Statement]]:
         if not (marked := [number for number, word in enumerate(words) if word in ("__global__", "__simt_vf__")]):
             continue
         for opener in statement.parts[marked[0] :]:
-            if tokens[opener] == "(" and tokens[opener - 1] not in _BEFORE_OTHER_BRACKETS:
+            if tokens[opener] == "(" and tokens[opener - 1] not in BEFORE_OTHER_BRACKETS:
                 items = tokens.split_at_commas(tokens.outermost(opener + 1, tokens.span(opener)[-1]))
                 parameters = [_without_default(tokens, item) for item in items if item]
                 yield Function(tokens[opener - 1], MARKERS.intersection(words), parameters, statement.end), statement
@@ -58,21 +61,25 @@ def _without_default(tokens: Tokens, parameter: list[int]) -> list[int]:
 
 
 def _take_launch_bound(tokens: Tokens, positions: list[int] | range) -> str:
-    bound = ""
+    """The expression for the most threads that these qualifiers allow, or nothing if there are none."""
+    bounds = {}
     for position in positions:
-        if tokens[position] == "__launch_bounds__" and tokens[position + 1] == "(":
-            bound = tokens.text(tokens.span(position + 1))
-            tokens.erase(tokens.span(position + 1))
-    return bound
+        if tokens[position] in BOUND_MARKERS and tokens[position + 1] == "(":
+            brackets = tokens.span(position + 1)
+            commas = [comma for comma in tokens.outermost(brackets[1], brackets[-1]) if tokens[comma] == ","]
+            first_argument = tokens.text(range(brackets[1], [*commas, brackets[-1]][0]))
+            bounds[tokens[position]] = f"::asc_sim::bound_by_{tokens[position].strip('_')}<({first_argument})>()"
+            tokens.erase(brackets)
+    return _BOTH_BOUNDS if len(bounds) > 1 else "".join(bounds.values())
 
 
 def _rewrite_body(tokens: Tokens, function: Function, bound: str) -> None:
     pointers = filter(None, (pointer_name(tokens, parameter) for parameter in function.parameters))
     arguments = ", ".join(f'::asc_sim::argument("{name}", {name}, 0)' for name in pointers)
-    may_be_hybrid = str(
+    may_have_pipes = str(
         not function.markers.isdisjoint({"__vector__", "__aicore__"}) and "__global__" in function.markers
     )
-    kernel = f"{{::asc_sim::launch_bound{bound or '()'}, {may_be_hybrid.lower()}, {{{arguments}}}}}"
+    kernel = f"{{{bound or _DEFAULT_BOUND}, {may_have_pipes.lower()}, {{{arguments}}}}}"
     if "__global__" not in function.markers:
         tokens.output[function.end] += f" if (!::asc_sim::enter_vf({kernel})) return;"
         return

@@ -9,9 +9,9 @@ from __future__ import annotations
 from asc_dump.sim.cpp.building.rewrite.tokens import Tokens
 
 _MARK = (
-    " if (asc_sim_mark asc_sim_{0} __attribute__((cleanup(asc_sim_leave_{0}))) = asc_sim_enter_{0}(); false) {{}} else "
+    " if (asc_sim_mark asc_sim_{0} __attribute__((cleanup(asc_sim_leave_{0}))) = asc_sim_enter_{0}({1}); false)"
+    " {{}} else "
 )
-_LOOP, _BODY = _MARK.format("loop"), _MARK.format("body")
 
 
 def rewrite_loops(tokens: Tokens) -> None:
@@ -24,5 +24,10 @@ def rewrite_loops(tokens: Tokens) -> None:
                 continue
         else:
             continue
-        tokens.output[position] = _LOOP + word
-        tokens.output[head_end] += _BODY
+        is_open_ended = word != "for" or not _has_condition(tokens, position + 1)
+        tokens.output[position] = _MARK.format("loop", int(is_open_ended)) + word
+        tokens.output[head_end] += _MARK.format("body", "")
+
+
+def _has_condition(tokens: Tokens, opener: int) -> bool:
+    return not any(tokens[position] == tokens[position + 1] == ";" for position in tokens.span(opener))

@@ -12,6 +12,7 @@ from asc_dump.sim.cpp.building.rewrite.tokens import Statement, Tokens
 
 _NOT_VARIABLES = frozenset({"typedef", "using", "template", "return", "operator", "auto"})
 _STORAGE = frozenset({"static", "extern", "inline"})
+_BEFORE_TYPES = _STORAGE | {"const", "volatile", "typedef", "typename"}
 _ATTRIBUTES = frozenset({"__attribute__", "alignas"})  # every shared array starts on a page
 _INDIRECTIONS = ("*", "&")
 _INITIALIZED = 'static_assert(false, "a __ubuf__ variable cannot have an initializer"); '
@@ -26,21 +27,52 @@ class _Declarator(NamedTuple):
 
 def rewrite_shared_variables(tokens: Tokens) -> None:
     declared: set[tuple[int, str]] = set()
+    keywords = _Keywords(tokens)
     for statement in tokens.statements():
-        if any(tokens[position] == "__ubuf__" for position in statement.parts):
-            _rewrite(tokens, _without_labels(tokens, statement), declared)
+        if marked := [position for position in statement.parts if position in keywords]:
+            labels = [position for position in statement.parts if tokens[position] == ":" and position < marked[0]]
+            parts = [position for position in statement.parts if not labels or position > labels[-1]]
+            keywords.note_aliases(statement._replace(parts=parts))
+            _rewrite(tokens, statement._replace(parts=parts), keywords, declared)
 
 
-def _without_labels(tokens: Tokens, statement: Statement) -> Statement:
-    words = [tokens[position] for position in statement.parts]
-    colons = [number for number in range(words.index("__ubuf__")) if words[number] == ":"]
-    return statement._replace(parts=statement.parts[colons[-1] + 1 :]) if colons else statement
+class _Keywords:
+    """The positions of `__ubuf__`, and of the type aliases that stand for it."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        self._tokens = tokens
+        self._alias_scopes: dict[str, list[range]] = {}
+
+    def __contains__(self, position: int) -> bool:
+        word = self._tokens[position]
+        if word not in self._alias_scopes:
+            return word == "__ubuf__"
+        before = self._tokens[position - 1]
+        if before in (*_INDIRECTIONS, ".", "->") or (before.isidentifier() and before not in _BEFORE_TYPES):
+            return False  # another thing of the same name
+        return before == "::" or any(position in scope for scope in self._alias_scopes[word])
+
+    def note_aliases(self, statement: Statement) -> None:
+        """Those of a shared type, as in `using Tile = __ubuf__ float[64]`. An alias of a pointer is none."""
+        tokens, names = self._tokens, []
+        words = [tokens[position] for position in statement.parts]
+        if "using" in words and words[words.index("using") + 2 :][:1] == ["="]:
+            name = statement.parts[words.index("using") + 1]
+            aliased = tokens.split_at_commas(statement.parts[words.index("using") + 3 :])[0]
+            last_star = max((position for position in aliased if tokens[position] in _INDIRECTIONS), default=0)
+            names = [name] * any(position in self for position in aliased if position > last_star)
+        elif "typedef" in words:
+            items = tokens.split_at_commas(position for position in statement.parts if tokens[position] != "typedef")
+            names = [declarator.name for declarator in _declarators(tokens, items, self) if declarator.is_shared]
+        for name in names:
+            end = tokens.partner.get(statement.scope, len(tokens.words))
+            self._alias_scopes.setdefault(tokens[name], []).append(range(statement.end, end))
 
 
-def _rewrite(tokens: Tokens, statement: Statement, declared: set[tuple[int, str]]) -> None:
+def _rewrite(tokens: Tokens, statement: Statement, keywords: _Keywords, declared: set[tuple[int, str]]) -> None:
     attributes = _attributes(tokens, statement.parts)
     items = tokens.split_at_commas(position for position in statement.parts if position not in attributes)
-    declarators = _declarators(tokens, items)
+    declarators = _declarators(tokens, items, keywords)
     if not any(declarator.is_shared for declarator in declarators):
         return
     first = statement.parts[0]
@@ -77,7 +109,7 @@ def _attributes(tokens: Tokens, parts: list[int]) -> set[int]:
     return found
 
 
-def _declarators(tokens: Tokens, items: list[list[int]]) -> list[_Declarator]:
+def _declarators(tokens: Tokens, items: list[list[int]], keywords: _Keywords) -> list[_Declarator]:
     """Empty unless the statement declares variables, and nothing else."""
     if _NOT_VARIABLES.intersection(tokens[position] for position in items[0]):
         return []
@@ -93,7 +125,8 @@ def _declarators(tokens: Tokens, items: list[list[int]]) -> list[_Declarator]:
             return []
         indirections = [number for number, word in enumerate(words) if word in _INDIRECTIONS]
         start = 0 if found else min(indirections, default=len(words) - 1)
-        base_is_shared |= "__ubuf__" in words[:start]
-        is_shared = "__ubuf__" in words[indirections[-1] :] if indirections else base_is_shared
+        is_keyword = [position in keywords for position in item[: len(words) - 1]]
+        base_is_shared |= any(is_keyword[:start])
+        is_shared = any(is_keyword[indirections[-1] :]) if indirections else base_is_shared
         found.append(_Declarator(item[start], item[len(words) - 1], is_shared, has_initializer))
     return found

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 # include/asc_sim/keywords.h lets these through the preprocessor. None reaches the compiler.
-MARKERS = frozenset(
-    {"__global__", "__aicore__", "__vector__", "__simt_vf__", "__launch_bounds__", "__ubuf__", "__gm__"}
-)
+DEVICE_FUNCTION_MARKERS = frozenset({"__global__", "__aicore__", "__simt_vf__", "__simt_callee__", "__callee__"})
+BOUND_MARKERS = frozenset({"__launch_bounds__", "__maxnreg__"})  # these take arguments
+MARKERS = DEVICE_FUNCTION_MARKERS | BOUND_MARKERS | {"__vector__", "__ubuf__", "__gm__"}
 
 _LINE_MARKER = re.compile(r'^# (\d{1,10}) "((?:[^"\\\n]|\\.)*)"((?: \d)*)$', re.MULTILINE)
-_MARKER = re.compile(rf"(?:{'|'.join(sorted(MARKERS - {'__launch_bounds__'}))})\b")
+_MARKER = re.compile(rf"(?:{'|'.join(sorted(MARKERS - BOUND_MARKERS))})\b")
 _LOOP_PRAGMA = re.compile(r"#\s*pragma\s+(?:(?:GCC\s+)?(?:unroll|nounroll|ivdep)|clang\s+loop)\b")
 _TOKEN = re.compile(
     r"""
@@ -83,6 +83,21 @@ class Tokens:
         """The output for these tokens, on one line."""
         return "".join(" " * bool(self._gaps[position]) + self.output[position] for position in positions)
 
+    def lines(self) -> Iterator[tuple[str, int]]:
+        """Each word's file, as a line marker spells it, and line."""
+        file, line = "", 1
+        for gap, word in zip(self._gaps, self.words):
+            start = 0
+            for marker in _LINE_MARKER.finditer(gap) if "#" in gap else ():
+                file, line, start = marker[2], int(marker[1]) - 1, marker.end()
+            line += gap.count("\n", start)
+            yield file, line
+            line += word.count("\n")
+
+    def is_unspaced(self, position: int) -> bool:
+        """Whether a word follows the last with no space between, as the second half of `==` does."""
+        return not self._gaps[position]
+
     def erase(self, positions: Iterable[int]) -> None:
         for position in positions:
             self.output[position] = ""
@@ -101,7 +116,7 @@ class Tokens:
         before, word, after = self[position - 1], self[position], self[position + 1]
         if word == "<":
             return int(before != "<" and after not in ("<", "="))
-        return -int(word == ">" and (after != "=" or bool(self._gaps[position + 1])))
+        return -int(word == ">" and not (after == "=" and self.is_unspaced(position + 1)))
 
     def split_at_commas(self, parts: Iterable[int]) -> list[list[int]]:
         """The commas of template arguments are not counted, and the arguments are left out."""

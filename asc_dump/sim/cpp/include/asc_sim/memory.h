@@ -13,11 +13,12 @@ template <typename T, size_t... axes>
 T& shared(const char* name, std::index_sequence<axes...>) {
     constexpr bool is_dynamic = std::is_array_v<T> && std::extent_v<T> == 0;
     constexpr size_t size = is_dynamic ? 0 : sizeof(std::conditional_t<is_dynamic, char, T>);
-    constexpr size_t item_size = sizeof(std::remove_all_extents_t<T>);
-    return *static_cast<T*>(declare_shared({name, size, item_size, {std::extent_v<T, axes>...}}));
+    using Element = std::remove_all_extents_t<T>;
+    constexpr Item item{sizeof(Element), is_short_vector<Element>()};
+    return *static_cast<T*>(declare_shared({name, size, item, {std::extent_v<T, axes>...}}));
 }
 
-// The rewriter turns each __ubuf__ variable into a static reference to this. Blocks run in turn, and share it.
+// The rewriter turns each __ubuf__ variable into a static reference to this. Every core sees its own at that address.
 template <typename T>
 T& shared(const char* name) {
     return shared<T>(name, std::make_index_sequence<std::rank_v<T>>());

@@ -19,28 +19,36 @@ struct Closure {
     size_t size;
 };
 
+// What is known of the type of a buffer's items.
+struct Item {
+    size_t size;           // 0 if it is unknown
+    bool is_short_vector;  // such as float4, which unlike other structs never has padding
+};
+
 // A pointer parameter. Findings call a buffer by its name.
 struct Argument {
     const char* name;
     const volatile void* pointer;
-    size_t item_size;
+    Item item;
 };
 
 struct Kernel {
     uint32_t launch_bound;
-    bool may_be_hybrid;  // it is marked __vector__ or __aicore__
+    bool may_have_pipes;  // it is marked __vector__ or __aicore__
     std::initializer_list<Argument> arguments;
 };
 
 // What stands between <<< and >>>. The next kernel that is called takes it.
 struct Configuration {
-    enum Form { simt, hybrid, either };
+    // A `vector` kernel runs once in each block, as scalar code. It is hybrid if it then starts SIMT threads.
+    enum Form { simt, vector, either };
 
     Form form;  // `either` is <<<a, b, c>>> or <<<a, b>>>, where only the kernel can tell what b means
     dim3 grid;
     dim3 block;
     size_t shared_bytes;
-    size_t shared_bytes_if_hybrid;
+    size_t shared_bytes_if_vector;
+    const void* stream = nullptr;
     Closure for_vf = {};  // cpp_kernel may launch a __simt_vf__ function, and each thread then runs this
     uint32_t site = 0;    // of the launch, which the runtime fills in
     bool taken = false;
@@ -55,6 +63,9 @@ void vf_call(dim3 threads, Closure body);
 // The first statement of a __simt_vf__ function. False if the host called it, and its body must not run.
 bool enter_vf(const Kernel& function);
 
+// For TILING_KEY_IS. A launch in which no test is true, and which writes nothing, is a finding.
+void note_key_test(bool has_matched);
+
 // Threads
 
 bool on_device();
@@ -67,7 +78,8 @@ void fence(bool device_wide);
 [[noreturn]] void fail(const char* cause);
 
 // The rewriter puts these around each loop and its body, so that lanes meet in the same iteration only.
-void enter_loop();
+// An open-ended loop is a `while`, a `do` or a `for (;;)`.
+void enter_loop(bool is_open_ended);
 void step_loop();
 void leave_loop();
 
@@ -91,24 +103,34 @@ enum class Space { global, shared, local, other };
 struct SharedArray {
     const char* name;
     size_t size;  // 0 for the dynamic one, whose size is given at the launch
-    size_t item_size;
+    Item item;
     std::initializer_list<size_t> shape;
 };
 
 void* declare_shared(const SharedArray& array);
 Space space_of(const volatile void* pointer);
 
+// The rewriter puts this after a device function's large arrays. It takes the bytes of all those in scope.
+void note_local_arrays(size_t bytes);
+
+// Findings then call a buffer from aclrtMalloc by this name, whatever a kernel's parameter is called.
+void name_buffer(const void* buffer, const char* name, size_t item_size);
+
+// After a launch: it is a finding if any byte of this output is undefined.
+void expect_written(const void* buffer);
+
 struct Atomic {
+    static constexpr size_t widest = 16;
+
     const char* operation;  // such as "add"
     const char* type;       // as `type_name` gives it
     size_t size;
     bool reads;     // what it stores depends on the old value
     bool can_lock;  // it is how locks are taken, so a plain store may be what it waits for
+    void (*compute)(void* new_value, const void* old_value, const void* operands);
 };
 
-// An atomic is these two calls, and no other thread runs between them.
-void begin_atomic(const Atomic& atomic, volatile void* address, void* old_value);
-void end_atomic(const Atomic& atomic, volatile void* address, const void* new_value);
+void update_atomically(const Atomic& atomic, volatile void* address, const void* operands, void* old_value);
 
 // A load that bypasses the core's cache, so that it can poll a flag as a volatile one does.
 void load_uncached(const volatile void* address, void* value, size_t size);

@@ -51,6 +51,21 @@ constexpr bool is_pair = false;
 template <typename T>
 constexpr bool is_pair<T, std::void_t<decltype(T::x), decltype(T::y)>> = true;
 
+// The likes of float2 and float4, whose members fill them.
+template <typename T, typename = void>
+constexpr bool has_four_members = false;
+
+template <typename T>
+constexpr bool has_four_members<T, std::void_t<decltype(T::w)>> = sizeof(T) == 4 * sizeof(T::w);
+
+template <typename T>
+constexpr bool is_short_vector() {
+    if constexpr (is_pair<T>) {
+        return sizeof(T::x) == sizeof(T::y) && (sizeof(T) == 2 * sizeof(T::x) || has_four_members<T>);
+    }
+    return false;
+}
+
 // A NaN loses to any number, as in fmax.
 template <typename T>
 T larger(T a, T b) {

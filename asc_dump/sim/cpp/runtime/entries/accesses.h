@@ -1,42 +1,68 @@
 // Where every access of the user's code arrives: it finds the buffer, checks the bounds, and calls the checker.
 #pragma once
 
-#include "process/findings.h"
+#include "launch/device.h"
 
 namespace asc_sim {
 
-enum class Use { load, copy, store, poll };
+enum class Use {
+    load,   // of a number or a pointer
+    copy,   // a read of a struct, or by memcpy
+    poll,   // a volatile load, or one that bypasses the cache
+    store,  // of a number or a pointer
+    fill,   // a write of a struct, or by memcpy or memset
+};
 
-// The scalar thread's stack, while the threads that it has started may read their arguments there.
-inline const Fiber* scalar_stack = nullptr;
+constexpr Access access_of(Use use) { return use >= Use::store ? Access::write : Access::read; }
 
-// Reads of global and static variables are many, and need no check until a kernel writes one.
-inline bool variables_are_written = false;
+// The running thread, which has just called the runtime from `caller`. Ends the program if the host has.
+Thread& kernel_thread(Address caller);
 
-// Above 0 while a thread initialises a static variable, which on the device is done before the launch.
-inline int initializing_statics = 0;
+// For an access outside the thread's own stack. Null if there is nothing to check. Ends a thread that overruns.
+Buffer* find_buffer(Thread& thread, Access access, uintptr_t address, size_t size, size_t unit);
 
-// For a thread's access outside its own stack. Null if there is nothing to check. Abandons a thread that overruns.
-Buffer* find_buffer(Access access, uintptr_t address, size_t size);
+[[noreturn]] void report_misaligned(Thread& thread, const Buffer& buffer, uintptr_t address, const char* type,
+                                    size_t alignment);
+
+// Both let others run if the thread seems to be waiting for them.
+inline void spend_patience(Thread& thread, int cost) {
+    if ((thread.patience -= cost) < 0 && !thread.initializing_statics) {
+        thread.core->give_way(thread);
+    }
+}
+
+void note_poll(Thread& thread, const Buffer& buffer, uintptr_t address);
 
 template <Use use>
-void on_device_access(uintptr_t address, size_t size);
-void on_host_access(Access access, uintptr_t address, size_t size);
+void on_device_access(Thread& thread, uintptr_t address, size_t size);
+void on_host_access(Use use, uintptr_t address, size_t size, Address caller);
 
-// Lets the others run if this thread seems to be waiting for them. `cost` is taken from its patience.
-void give_way_if_polling(int cost);
-constexpr int cost_of_poll = 256;
+// threadIdx and its like, and the references to shared arrays, lie among the program's variables but are not the
+// user's.
+inline bool is_simulators_own(uintptr_t address, size_t size) {
+    auto is_in = [&](const dim3& index) { return address - reinterpret_cast<uintptr_t>(&index) < sizeof index; };
+    if (size == sizeof address && process.image.holds(address)) {
+        const Buffer* target = device.arena.near(*reinterpret_cast<uintptr_t*>(address));
+        if (target && target->kind == Buffer::on_chip) {
+            return true;
+        }
+    }
+    return is_in(asc_sim_thread_index) || is_in(asc_sim_block_index) || is_in(asc_sim_block_shape) ||
+           is_in(asc_sim_grid_shape);
+}
 
 template <Use use>
 __attribute__((always_inline)) inline void on_access(const volatile void* pointer, size_t size, const void* caller) {
     auto address = reinterpret_cast<uintptr_t>(pointer);
     if (Thread* thread = current) {
-        if (!thread->fiber->holds(address) && size) {
-            thread->address = image.of_call(caller);
-            on_device_access<use>(address, size);
+        if (!thread->fiber->holds(address) && size &&
+            (device.arena.holds(address) || !is_simulators_own(address, size))) {
+            thread->calls.address = process.image.of_call(caller);
+            on_device_access<use>(*thread, address, size);
         }
-    } else if (arena.holds(address) && size) {
-        on_host_access(use == Use::store ? Access::write : Access::read, address, size);
+    } else if (size && (device.arena.holds(address) || device.host_memory.may_be_undefined(address, size) ||
+                        device.streams.use_host_memory())) {
+        on_host_access(use, address, size, process.image.of_call(caller));
     }
 }
 
@@ -45,5 +71,8 @@ inline void on_text_read(const char* text, size_t most, const void* caller) {
     on_access<Use::load>(text, most ? 1 : 0, caller);
     on_access<Use::load>(text, std::min(strnlen(text, most) + 1, most), caller);
 }
+
+// Both ends of a memcpy. On the host, undefined bytes stay undefined in their new place.
+void on_copy(void* to, const void* from, size_t size, const void* caller);
 
 }  // namespace asc_sim

@@ -30,7 +30,7 @@ extern "C" {
 void __tsan_init() {}
 void __tsan_read_range(void* address, size_t size) { on_access<Use::copy>(address, size, __builtin_return_address(0)); }
 void __tsan_write_range(void* address, size_t size) {
-    on_access<Use::store>(address, size, __builtin_return_address(0));
+    on_access<Use::fill>(address, size, __builtin_return_address(0));
 }
 void __tsan_vptr_update(void* address, void*) {
     on_access<Use::store>(address, sizeof(void*), __builtin_return_address(0));
@@ -38,15 +38,16 @@ void __tsan_vptr_update(void* address, void*) {
 
 void __tsan_func_entry(void* return_address) {
     if (asc_sim::Thread* thread = current) {
-        thread->frames.push(asc_sim::image.of_call(return_address), 0);
-        thread->address = ASC_SIM_CALLER;
+        asc_sim::Frame& call = thread->calls.push(asc_sim::process.image.of_call(return_address), 0);
+        call.stack_pointer = reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa());
+        thread->calls.address = ASC_SIM_CALLER;
     }
 }
 
 void __tsan_func_exit() {
     if (asc_sim::Thread* thread = current) {
-        thread->address = thread->frames.back().address;
-        thread->frames.pop();
+        thread->calls.address = thread->calls.back().address;
+        thread->calls.pop();
     }
 }
 

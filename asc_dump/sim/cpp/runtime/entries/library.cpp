@@ -10,9 +10,8 @@
 
 #include "asc_sim/runtime.h"
 #include "entries/accesses.h"
-#include "races/timeline.h"
 
-#define READS(pointer, size) asc_sim::on_access<asc_sim::Use::copy>(pointer, size, __builtin_return_address(0))
+#define READS(pointer, size) asc_sim::on_access<asc_sim::Use::load>(pointer, size, __builtin_return_address(0))
 #define WRITES(pointer, size) asc_sim::on_access<asc_sim::Use::store>(pointer, size, __builtin_return_address(0))
 #define READS_TEXT(text, most) asc_sim::on_text_read(text, most, __builtin_return_address(0))
 
@@ -20,13 +19,12 @@
 extern "C" {
 
 void* __wrap_memmove(void* to, const void* from, size_t size) {
-    READS(from, size);
-    WRITES(to, size);
+    asc_sim::on_copy(to, from, size, __builtin_return_address(0));
     return memmove(to, from, size);
 }
 
 void* __wrap_memset(void* to, int value, size_t size) {
-    WRITES(to, size);
+    asc_sim::on_access<asc_sim::Use::fill>(to, size, __builtin_return_address(0));
     return memset(to, value, size);
 }
 
@@ -91,7 +89,7 @@ void __wrap_sincos(double x, double* sine, double* cosine) {
 // A kernel comes here only with a format alone. With arguments it calls the template in debug.h.
 int __wrap_printf(const char* format, ...) {
     if (asc_sim::current) {
-        asc_sim::current->address = ASC_SIM_CALLER;
+        asc_sim::current->calls.address = ASC_SIM_CALLER;
         asc_sim::print(format, {});
         return 0;
     }
@@ -105,19 +103,26 @@ int __wrap_printf(const char* format, ...) {
 // What ASCENDC_DUMP=0 leaves of it.
 int asc_sim_host_printf(const char* format, ...) { return asc_sim::current ? 0 : printf(format, 0); }
 
-clock_t __wrap_clock() { return asc_sim::current ? ++asc_sim::timeline.cycle : clock(); }
+// A loop that watches the clock can end though no memory changes.
+clock_t __wrap_clock() {
+    if (!asc_sim::current) {
+        return clock();
+    }
+    asc_sim::device.resources.activity.note_scratch_change();
+    return ++asc_sim::process.cycle;
+}
 
 int __wrap___cxa_guard_acquire(__cxxabiv1::__guard* guard) {
     int is_first = __cxxabiv1::__cxa_guard_acquire(guard);
     if (is_first && asc_sim::current) {
-        ++asc_sim::initializing_statics;
+        ++asc_sim::current->initializing_statics;
     }
     return is_first;
 }
 
 void __wrap___cxa_guard_release(__cxxabiv1::__guard* guard) {
     if (asc_sim::current) {
-        --asc_sim::initializing_statics;
+        --asc_sim::current->initializing_statics;
     }
     __cxxabiv1::__cxa_guard_release(guard);
 }

@@ -1,125 +1,201 @@
-// The last accesses to each cell of a buffer.
+// The last accesses to each cell of a buffer. races/checker.h says what they are kept for.
 //
-// A page is 1 KiB of a buffer. Its cells are as wide as the narrowest access to it, and each of its planes is made
-// when it is first written. So an array of floats that is only read costs twice its size, and one of float4 half.
+// A page is 1 KiB of a buffer. Its cells are as wide as the narrowest access to it, so a page that only whole tiles
+// touch is one cell. Each of its planes is made when it is first written. So an array of floats that threads only read
+// costs twice its size, and one that a pipe copies a tenth.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
+#include "memory/stamp.h"
 #include "process/pages.h"
-#include "simt/thread.h"
 
 namespace asc_sim {
 
-// An `other` plane follows its first, and holds a second thread's access.
+// Each plane holds a word for each cell. An `other` plane follows its first, and holds a second actor's stamp.
 enum Plane {
     writes,
-    other_writes,     // stored the value that was there already
-    replaced_writes,  // the write before the last
+    other_writes,     // an earlier write of the same value, which nothing orders with the last
+    replaced_writes,  // the write before those
     reads,
     other_reads,
-    polls,  // volatile reads, and atomics that changed nothing
+    more_reads,  // no stamp, but a `ReaderList`
+    polls,       // volatile reads, and atomics that changed nothing
     other_polls,
     atomics,
     other_atomics,
-    releases,  // no stamp, but the knowledge that a poll of this cell gains
+    releases,  // no stamp, but the `Release` that a poll of this cell gains
     plane_count,
 };
 
-// Memory for planes. `clear` makes every page that took some out of date, without visiting them.
-class PlanePool {
+// The stamps of a cell's third and later readers. Lists never change, so cells with the same readers share one.
+enum class ReaderList : uint64_t { empty, overflowed };
+
+// Memory for planes and lists. `clear` makes every page that took some out of date, without visiting them.
+class ShadowPool {
 public:
     uint32_t generation() const { return generation_; }
 
     void clear() {
-        ++generation_;
+        generation_ = ++last_generation_;
         chunk_ = used_ = 0;
+        links_.resize(first_link);
     }
 
-    Stamp* take(size_t cells) {
-        if (used_ + cells > chunk_cells) {
-            ++chunk_;
-            used_ = 0;
+    __attribute__((noinline)) uint64_t* take(size_t cells) {
+        if (used_ + cells > chunk_cells || chunks_.empty()) {
+            next_chunk();
         }
-        if (chunk_ == chunks_.size()) {
-            chunks_.push_back(static_cast<Stamp*>(map_zeros(chunk_cells * sizeof(Stamp))));
-            if (chunk_) {  // a launch that needs a second chunk is large, and page faults are much of its time
-                madvise(chunks_.back(), chunk_cells * sizeof(Stamp), MADV_HUGEPAGE);
+        uint64_t* plane = chunks_[chunk_] + used_;
+        used_ += cells;
+        std::fill_n(plane, cells, 0);
+        return plane;
+    }
+
+    __attribute__((noinline)) ReaderList with_reader(ReaderList rest, Stamp reader) {
+        size_t& recent =
+            recent_links_[(__builtin_bit_cast(uint64_t, reader) + uint64_t(rest)) * 0x9E3779B97F4A7C15 >> 56];
+        if (recent < links_.size() && links_[recent].reader == reader && links_[recent].rest == rest) {
+            return ReaderList(recent);
+        }
+        if (links_.size() == most_links || rest == ReaderList::overflowed) {
+            return ReaderList::overflowed;
+        }
+        links_.push_back({reader, rest});
+        return ReaderList(recent = links_.size() - 1);
+    }
+
+    template <typename Test>
+    bool any_reader(ReaderList list, Test test) const {
+        for (; size_t(list) >= first_link; list = links_[size_t(list)].rest) {
+            if (test(links_[size_t(list)].reader)) {
+                return true;
             }
         }
-        Stamp* plane = chunks_[chunk_] + used_;
-        used_ += cells;
-        return static_cast<Stamp*>(std::memset(plane, 0, cells * sizeof(Stamp)));
+        return false;
     }
 
 private:
-    static constexpr size_t chunk_cells = 1 << 20;
+    static constexpr size_t chunk_cells = 1 << 20, first_link = 2, most_links = 1 << 22;
 
-    std::vector<Stamp*> chunks_;
+    struct Link {
+        Stamp reader;
+        ReaderList rest;
+    };
+
+    void next_chunk() {
+        chunk_ += !chunks_.empty();
+        used_ = 0;
+        if (chunk_ == chunks_.size()) {
+            chunks_.push_back(static_cast<uint64_t*>(map_zeros(chunk_cells * sizeof(uint64_t))));
+            if (chunk_) {  // a launch that needs a second chunk is large, and page faults are much of its time
+                madvise(chunks_.back(), chunk_cells * sizeof(uint64_t), MADV_HUGEPAGE);
+            }
+        }
+    }
+
+    static inline uint32_t last_generation_ = 0;  // of all pools, since cores with different ones use the same pages
+
+    uint32_t generation_ = ++last_generation_;
+    std::vector<uint64_t*> chunks_;
     size_t chunk_ = 0, used_ = 0;
-    uint32_t generation_ = 1;
+    std::vector<Link> links_{first_link};
+    size_t recent_links_[256] = {};
 };
 
 struct Page {
-    static constexpr size_t size = 1024;
-    static constexpr uint32_t widest_cell = 4;  // as a power of two
+    static constexpr uint32_t shift = 10;
+    static constexpr size_t size = 1 << shift;
 
     uint32_t generation;
     uint32_t cell_shift;
-    Stamp* planes[plane_count];
+    uint64_t* planes[plane_count];
 
-    // Makes the page current, with cells of at most 1 << shift bytes.
-    void prepare(PlanePool& pool, uint32_t shift) {
+    // Makes the page current, with cells of at most 1 << `widest` bytes.
+    void prepare(ShadowPool& pool, uint32_t widest) {
         if (generation != pool.generation()) {
-            *this = {pool.generation(), shift, {}};
-        } else if (shift < cell_shift) {
-            split(pool, shift);
+            *this = {pool.generation(), widest, {}};
+        } else if (widest < cell_shift) {
+            split(pool, widest);
         }
     }
 
-    __attribute__((noinline)) void split(PlanePool& pool, uint32_t shift) {
-        for (Stamp*& plane : planes) {
-            if (Stamp* wide = plane) {
-                plane = pool.take(size >> shift);
-                for (size_t cell = 0; cell < size >> shift; ++cell) {
-                    plane[cell] = wide[cell >> (cell_shift - shift)];
+    __attribute__((noinline)) void split(ShadowPool& pool, uint32_t narrower) {
+        for (uint64_t*& plane : planes) {
+            if (uint64_t* wide = plane) {
+                plane = pool.take(size >> narrower);
+                for (size_t cell = 0; cell < size >> narrower; ++cell) {
+                    plane[cell] = wide[cell >> (cell_shift - narrower)];
                 }
             }
         }
-        cell_shift = shift;
+        cell_shift = narrower;
+    }
+
+    // How many cells from `first` on, and at most `most`, are alike in every plane.
+    size_t count_alike(size_t first, size_t most) const {
+        for (const uint64_t* plane : planes) {
+            if (plane) {
+                const uint64_t* cells = plane + first;
+                most = std::find_if(cells, cells + most, [&](uint64_t word) { return word != *cells; }) - cells;
+            }
+        }
+        return most;
     }
 };
 
-struct Cell {
+// Cells of one page that lie in a row and have the same history, so that they can be treated as one.
+struct Cells {
     Page& page;
-    PlanePool& pool;
-    size_t number;  // in its page
-    size_t offset;  // in its buffer
+    ShadowPool& pool;
+    size_t first, count;  // in the page
+    size_t offset;        // in the buffer
 
-    size_t size() const { return size_t(1) << page.cell_shift; }
-    Stamp operator[](int plane) const { return page.planes[plane] ? page.planes[plane][number] : 0; }
+    size_t size() const { return count << page.cell_shift; }
+    bool has(int plane) const { return page.planes[plane]; }
 
-    void set(int plane, Stamp stamp) const {
-        if (!page.planes[plane]) {
-            if (!stamp) {
+    template <typename Word = Stamp>
+    Word get(int plane) const {
+        return __builtin_bit_cast(Word, has(plane) ? page.planes[plane][first] : 0);
+    }
+
+    template <typename Word>
+    void set(int plane, Word value) const {
+        auto word = __builtin_bit_cast(uint64_t, value);
+        if (!has(plane)) {
+            if (!word) {
                 return;
             }
             page.planes[plane] = pool.take(Page::size >> page.cell_shift);
         }
-        page.planes[plane][number] = stamp;
+        std::fill_n(page.planes[plane] + first, count, word);
     }
 };
 
 template <typename Visit>
-inline void for_each_cell(Page* pages, PlanePool& pool, size_t offset, size_t size, Visit visit) {
-    uint32_t shift = __builtin_ctzll(offset | size | 1 << Page::widest_cell);
+__attribute__((noinline)) void for_several_cells(Page* pages, ShadowPool& pool, size_t offset, size_t size,
+                                                 Visit visit) {
     for (size_t end = offset + size; offset < end;) {
         Page& page = pages[offset / Page::size];
-        page.prepare(pool, shift);
-        Cell cell{page, pool, offset % Page::size >> page.cell_shift, offset};
-        offset += cell.size();
-        visit(cell);
+        size_t page_end = std::min(end, (offset | (Page::size - 1)) + 1);
+        page.prepare(pool, __builtin_ctzll(offset | page_end | Page::size));
+        size_t first = offset % Page::size >> page.cell_shift, left = (page_end - offset) >> page.cell_shift;
+        Cells cells{page, pool, first, left > 1 ? page.count_alike(first, left) : 1, offset};
+        offset += cells.size();
+        visit(cells);
+    }
+}
+
+// Most accesses of a thread are to one cell of a page that is ready, and take the short way.
+template <typename Visit>
+inline void for_cells(Page* pages, ShadowPool& pool, size_t offset, size_t size, Visit visit) {
+    Page& page = pages[offset / Page::size];
+    if (page.generation == pool.generation() && size == size_t(1) << page.cell_shift && !(offset & (size - 1))) {
+        visit(Cells{page, pool, offset % Page::size >> page.cell_shift, 1, offset});
+    } else {
+        for_several_cells(pages, pool, offset, size, visit);
     }
 }
 

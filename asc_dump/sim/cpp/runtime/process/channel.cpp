@@ -6,37 +6,17 @@
 
 #include <atomic>
 #include <cerrno>
-#include <cinttypes>
-#include <csignal>
-#include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <initializer_list>
+#include <utility>
+
+#include "process/process.h"
 
 namespace asc_sim {
 namespace {
 
-volatile sig_atomic_t shields = 0, deferred_signal = 0;
-char unsent[1 << 14];
-size_t unsent_size = 0;
-
-void send_all() {
-    for (size_t sent = 0; sent < unsent_size;) {
-        ssize_t count = write(settings.socket, unsent + sent, unsent_size - sent);
-        if (count >= 0) {
-            sent += count;
-        } else if (errno != EINTR) {
-            _exit(EXIT_FAILURE);
-        }
-    }
-    unsent_size = 0;
-}
-
-void put(char byte) {
-    if (unsent_size == sizeof unsent) {
-        send_all();
-    }
-    unsent[unsent_size++] = byte;
-}
+void put(char byte) { process.channel.put(byte); }
 
 void put_digits(uint64_t value) {
     if (value >= 10) {
@@ -46,10 +26,10 @@ void put_digits(uint64_t value) {
 }
 
 // Each byte becomes the character of that number, so text in any encoding arrives as it is.
-void put_quoted(const char* text) {
+void put_quoted(const char* text, size_t size) {
     put('"');
-    for (; *text; ++text) {
-        unsigned char byte = *text;
+    for (size_t i = 0; i < size; ++i) {
+        unsigned char byte = text[i];
         if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\') {
             const char* hex = "0123456789abcdef";
             for (char part : {'\\', 'u', '0', '0', hex[byte / 16], hex[byte % 16]}) {
@@ -64,69 +44,129 @@ void put_quoted(const char* text) {
 
 }  // namespace
 
-void open_channel() {
-    const char* text = getenv("ASC_SIM_SETTINGS");
-    int parent, checks, early_return;
-    if (!text ||
-        sscanf(text, "%d %d %d %d %" SCNu64, &parent, &settings.socket, &checks, &early_return, &settings.seed) != 5) {
-        fputs("this program runs under asc-dump simulate only\n", stderr);
-        _exit(EXIT_FAILURE);
-    }
-    settings.checks = checks;
-    settings.early_return = early_return;
-    fcntl(settings.socket, F_SETFD, FD_CLOEXEC);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) {  // it died before the line above
-        _exit(EXIT_FAILURE);
-    }
-    setvbuf(stdout, nullptr, _IOLBF, 0);
-}
-
 Shield::Shield() {
-    shields = shields + 1;
+    count_ = count_ + 1;
     std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
 Shield::~Shield() {
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    shields = shields - 1;
-    if (int signal = deferred_signal; signal && !shields) {
-        deferred_signal = 0;
+    count_ = count_ - 1;
+    if (int signal = deferred_signal_; signal && !count_) {
+        deferred_signal_ = 0;
         raise(signal);
     }
 }
 
 bool Shield::defers(int signal) {
-    if (shields) {
-        deferred_signal = signal;
+    if (count_) {
+        deferred_signal_ = signal;
     }
-    return shields;
+    return count_;
 }
 
-Event::Event(const char* name) {
-    unsent_size = 0;  // a crash may have cut the last event short
-    put('{');
-    text("event", name);
+Channel::Channel(const Settings& settings) : socket_(settings.socket) {
+    fcntl(socket_, F_SETFD, FD_CLOEXEC);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != settings.parent) {  // it died before the line above
+        _exit(EXIT_FAILURE);
+    }
 }
 
-Event::~Event() {
-    put('}');
+void Channel::begin_line() {
+    unsent_size_ = 0;  // a crash may have cut the last event short
+    set_lock(F_WRLCK);
+}
+
+void Channel::put(char byte) {
+    if (unsent_size_ == sizeof unsent_) {
+        send_all();
+    }
+    unsent_[unsent_size_++] = byte;
+}
+
+void Channel::end_line() {
     put('\n');
     send_all();
+    set_lock(F_UNLCK);
+}
+
+bool Channel::end_line_and_wait_for_answer() {
+    put('\n');
+    send_all();
+    char reply;
+    ssize_t count;
+    while ((count = read(socket_, &reply, 1)) < 0 && errno == EINTR) {
+    }
+    if (count != 1) {
+        _exit(EXIT_FAILURE);
+    }
+    set_lock(F_UNLCK);
+    return reply == 'y';
+}
+
+void Channel::send_all() {
+    for (size_t sent = 0; sent < unsent_size_;) {
+        ssize_t count = write(socket_, unsent_ + sent, unsent_size_ - sent);
+        if (count >= 0) {
+            sent += count;
+        } else if (errno != EINTR) {
+            _exit(EXIT_FAILURE);
+        }
+    }
+    unsent_size_ = 0;
+}
+
+void Channel::set_lock(short type) const {
+    struct flock whole_file = {};
+    whole_file.l_type = type;
+    while (is_shared_ && fcntl(socket_, F_SETLKW, &whole_file) < 0 && errno == EINTR) {
+    }
+}
+
+Event::Event(const char* name) : is_open_(name) {
+    if (is_open_) {
+        process.channel.begin_line();
+        put('{');
+        text("event", name);
+    }
+}
+
+Event::Event(Event&& other) : is_open_(std::exchange(other.is_open_, false)), needs_comma_(other.needs_comma_) {}
+
+Event::~Event() {
+    if (is_open_) {
+        put('}');
+        process.channel.end_line();
+    }
+}
+
+bool Event::ask() {
+    put('}');
+    is_open_ = false;
+    return process.channel.end_line_and_wait_for_answer();
 }
 
 Event& Event::number(const char* key, int64_t value) {
-    begin(key);
-    if (value < 0) {
-        put('-');
+    if (is_open_) {
+        begin(key);
+        if (value < 0) {
+            put('-');
+        }
+        put_digits(value < 0 ? -uint64_t(value) : value);
     }
-    put_digits(value < 0 ? -uint64_t(value) : value);
     return *this;
 }
 
 Event& Event::text(const char* key, const char* value) {
-    begin(key);
-    put_quoted(value);
+    return is_open_ ? bytes(key, value, std::strlen(value)) : *this;
+}
+
+Event& Event::bytes(const char* key, const void* data, size_t size) {
+    if (is_open_) {
+        begin(key);
+        put_quoted(static_cast<const char*>(data), size);
+    }
     return *this;
 }
 
@@ -135,38 +175,30 @@ Event& Event::index(const char* key, dim3 value) {
 }
 
 Event& Event::open(const char* key, char bracket) {
-    begin(key);
-    put(bracket);
-    needs_comma_ = false;
+    if (is_open_) {
+        begin(key);
+        put(bracket);
+        needs_comma_ = false;
+    }
     return *this;
 }
 
 Event& Event::close(char bracket) {
-    put(bracket);
-    needs_comma_ = true;
+    if (is_open_) {
+        put(bracket);
+        needs_comma_ = true;
+    }
     return *this;
 }
 
 void Event::begin(const char* key) {
-    if (needs_comma_) {
+    if (std::exchange(needs_comma_, true)) {
         put(',');
     }
-    needs_comma_ = true;
     if (key) {
-        put_quoted(key);
+        put_quoted(key, std::strlen(key));
         put(':');
     }
-}
-
-bool answer() {
-    char reply;
-    ssize_t count;
-    while ((count = read(settings.socket, &reply, 1)) < 0 && errno == EINTR) {
-    }
-    if (count != 1) {
-        _exit(EXIT_FAILURE);
-    }
-    return reply == 'y';
 }
 
 }  // namespace asc_sim

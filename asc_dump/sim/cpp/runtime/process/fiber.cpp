@@ -8,18 +8,35 @@
 
 namespace asc_sim {
 
-Fiber::Fiber() {
-    // Tops that all lay at one offset in their pages would compete for a few lines of the processor's cache.
-    static size_t count = 0;
+Fiber::Fiber(size_t stack_size, size_t number) : stack_size_(stack_size) {
     char* guard = static_cast<char*>(map_zeros(guard_size + stack_size));
     mprotect(guard, guard_size, PROT_NONE);
     bottom_ = reinterpret_cast<uintptr_t>(guard + guard_size);
-    top_ = bottom_ + stack_size - count++ % 64 * 448;
+    top_ = bottom_ + stack_size - number % 64 * 448;
+}
+
+Fiber::Snapshot Fiber::snapshot() const {
+    return {context, {reinterpret_cast<char*>(lowest_in_use()), reinterpret_cast<char*>(top_)}};
+}
+
+void Fiber::restore(const Snapshot& snapshot) {
+    context = snapshot.context;
+    std::copy_backward(snapshot.used_stack.begin(), snapshot.used_stack.end(), reinterpret_cast<char*>(top_));
+#ifdef ASC_SIM_PORTABLE_FIBERS
+    frame_at_switch_ = top_ - snapshot.used_stack.size() + switch_frame_size;
+#endif
 }
 
 #ifdef ASC_SIM_PORTABLE_FIBERS
 
 void switch_context(Context& from, Context& to) { swapcontext(&from, &to); }
+
+void Fiber::switch_to(Context& other) {
+    frame_at_switch_ = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    swapcontext(&context, &other);
+}
+
+uintptr_t Fiber::lowest_in_use() const { return frame_at_switch_ - switch_frame_size; }
 
 void Fiber::restart(void (*entry)()) {
     getcontext(&context);
@@ -85,6 +102,8 @@ asc_sim_start:
 #endif
 
 void switch_context(Context& from, Context& to) { asc_sim_switch(&from, to); }
+void Fiber::switch_to(Context& other) { asc_sim_switch(&context, other); }
+uintptr_t Fiber::lowest_in_use() const { return reinterpret_cast<uintptr_t>(context); }
 
 void Fiber::restart(void (*entry)()) {
     auto words = reinterpret_cast<uintptr_t*>(top_) - saved_words;

@@ -1,115 +1,43 @@
-// A simulated thread: where it is in the program, and when.
+// Whatever runs a kernel's code on a stack of its own: a SIMT thread, or the scalar unit of a vector core.
 #pragma once
 
-#include <algorithm>
-#include <memory>
-
+#include "process/calls.h"
 #include "process/fiber.h"
-#include "process/sites.h"
+#include "races/actor.h"
 
 namespace asc_sim {
 
-// Who made an access and when, as `epoch | thread | fences | site`. An epoch is one block's stretch between two
-// barriers. Blocks run in turn, so epochs only grow. `fences` counts the thread's fences in this epoch. 0 is no access.
-using Stamp = uint64_t;
-constexpr Stamp one_fence = Stamp(1) << site_bits, one_thread = one_fence << 8, one_epoch = one_thread << 11;
-
-constexpr uint32_t most_threads = one_epoch / one_thread;
-
-constexpr Site site_in(Stamp stamp) { return stamp % one_fence; }
-constexpr uint32_t thread_in(Stamp stamp) { return stamp % one_epoch / one_thread; }
-constexpr Stamp epoch_in(Stamp stamp) { return stamp & -one_epoch; }
-
-// The fences that a thread has heard of, as a node of the graph in handover.h. 0 is none.
-using Knowledge = uint32_t;
-
-// A call that has not returned, or a loop that has not ended.
-// Without optimisation, code lies in source order, so comparing two threads' frames tells which is further on.
-struct Frame {
-    Address address;
-    Site site;       // of the code inside; 0 until it is needed
-    uint64_t steps;  // 0 for a call. A loop has 1 before its first iteration, 2 in it, 3 after it, and so on
-};
-
-// Every call pushes a frame, and std::vector takes several times as long to do that.
-class Frames {
-public:
-    void push(Address address, uint64_t steps) {
-        if (__builtin_expect(size_ == capacity_, false)) {
-            return grow_and_push(address, steps);
-        }
-        Frame& frame = items_[size_++];
-        frame.address = address;
-        frame.site = 0;
-        frame.steps = steps;
-    }
-
-    void pop() { --size_; }
-    void clear() { size_ = 0; }
-    size_t size() const { return size_; }
-    Frame& back() { return items_[size_ - 1]; }
-    Frame& operator[](size_t depth) const { return items_[depth]; }
-    const Frame* begin() const { return items_.get(); }
-    const Frame* end() const { return begin() + size_; }
-
-private:
-    __attribute__((noinline)) void grow_and_push(Address address, uint64_t steps) {
-        Shield shield;
-        std::unique_ptr<Frame[]> larger(new Frame[capacity_ = 2 * capacity_ + 8]);
-        std::copy(begin(), end(), larger.get());
-        items_ = std::move(larger);
-        push(address, steps);
-    }
-
-    std::unique_ptr<Frame[]> items_;
-    uint32_t size_ = 0, capacity_ = 0;
-};
+class Core;
+class Team;
 
 struct Thread {
+    static constexpr int full_patience = 1 << 12;
+
+    Core* core = nullptr;
+    Team* team = nullptr;  // null for the scalar unit
     uint32_t number = 0;
-    dim3 index;
+    dim3 index = {0, 0, 0};
     Fiber* fiber = nullptr;
-    Frames frames;
-    Address address = 0;  // of its last call into the runtime
-    Site started_from = 0;
+    CallStack calls;
+    Actor actor;
 
-    Stamp now = 0;
-    Knowledge knows = 0;
-    Knowledge heard[4] = {};     // what it last took in, so that polling adds nothing new
-    Stamp flag_setters[2] = {};  // who had set the flag that it last polled
+    int patience = full_patience;  // polls use it up. When none is left, the thread lets others run
+    int repeated_polls = 0;        // of global memory. When there are many, its core lets other cores run
+    int initializing_statics = 0;  // which on a device is done before the launch
+    uint64_t brings = 0;           // to a warp operation
+    uint64_t fingerprint = 0;      // as it was last worked out
 
-    int patience = 0;     // when this runs out it is taken to be polling, and gives way
-    uint64_t brings = 0;  // to a warp operation
+    bool is_scalar() const { return !team; }
 
-    Site site() { return site_of(site_at(frames.size()), address); }
+    Origin origin() { return origin_at(calls.site()); }
+    Origin origin_at(Site site) const;
 
-private:
-    Site site_at(size_t depth) {
-        if (depth == 0) {
-            return started_from;
-        }
-        Site known = frames[depth - 1].site;
-        return known ? known : find_site_at(depth);
-    }
-
-    __attribute__((noinline)) Site find_site_at(size_t depth) {
-        Frame& frame = frames[depth - 1];
-        Site outer = site_at(depth - 1);
-        return frame.site = frame.steps || !frame.address ? outer : site_of(outer, frame.address);
-    }
+    // A hash of its variables and its place in the program.
+    uint64_t work_out_fingerprint() const;
 };
 
 // Null in host code.
 inline __thread Thread* current __attribute__((tls_model("initial-exec"))) = nullptr;
-
-// Every function that user code calls notes where the call came from.
-#define ASC_SIM_CALLER ::asc_sim::image.of_call(__builtin_return_address(0))
-
-inline uint32_t volume(dim3 shape) { return shape.x * shape.y * shape.z; }
-
-inline dim3 index_of(uint32_t number, dim3 shape) {
-    return {number % shape.x, number / shape.x % shape.y, number / shape.x / shape.y};
-}
 
 // threadIdx and the others, as the runtime may write them.
 #pragma GCC visibility push(default)

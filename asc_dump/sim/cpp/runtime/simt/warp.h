@@ -1,23 +1,9 @@
-// Which threads are at the same point of the program, and which lanes of a warp go on next.
+// Which lanes of a warp meet at a warp operation, and which go on next.
 #pragma once
 
 #include "simt/thread.h"
 
 namespace asc_sim {
-
-// Negative if `a` is at an earlier point of the program, and 0 if both came the same way to the same call.
-inline int compare_positions(const Thread& a, const Thread& b) {
-    size_t depth = std::min(a.frames.size(), b.frames.size());
-    for (size_t i = 0; i < depth; ++i) {
-        const Frame &x = a.frames[i], &y = b.frames[i];
-        if (x.address != y.address || x.steps != y.steps) {
-            return (x.address != y.address ? x.address < y.address : x.steps < y.steps) ? -1 : 1;
-        }
-    }
-    Address x = depth < a.frames.size() ? a.frames[depth].address : a.address;
-    Address y = depth < b.frames.size() ? b.frames[depth].address : b.address;
-    return x < y ? -1 : x > y;
-}
 
 template <typename Visit>
 void for_each_lane(uint32_t lanes, Visit visit) {
@@ -35,7 +21,10 @@ struct Meeting {
 };
 
 struct Warp {
-    uint32_t waiting = 0, polling = 0;  // a bit for each lane
+    // These have a bit for each lane.
+    uint32_t waiting = 0, polling = 0;
+    uint32_t have_run = ~0u;  // since their fingerprints were worked out
+
     bool has_failed = false;
     Meeting meeting;
 
@@ -43,7 +32,7 @@ struct Warp {
     uint32_t release_earliest(const Thread* lanes) {
         uint32_t earliest = 0;
         for_each_lane(waiting, [&](int lane) {
-            int order = earliest ? compare_positions(lanes[lane], lanes[__builtin_ctz(earliest)]) : -1;
+            int order = earliest ? lanes[lane].calls.compare(lanes[__builtin_ctz(earliest)].calls) : -1;
             if (order <= 0) {
                 earliest = (order == 0 ? earliest : 0) | 1u << lane;
             }

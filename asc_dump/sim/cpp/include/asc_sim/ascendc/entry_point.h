@@ -46,8 +46,8 @@
 
 // Tiling keys. A device build compiles the kernel once for each key, which it gives in TILING_KEY_VAR.
 
-#define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
-#define TILING_KEY_LIST(...) (::asc_sim::is_one_of(TILING_KEY_VAR, __VA_ARGS__))
+#define TILING_KEY_IS(key) (::asc_sim::tests_key(TILING_KEY_VAR == (key)))
+#define TILING_KEY_LIST(...) (::asc_sim::tests_key(::asc_sim::is_one_of(TILING_KEY_VAR, __VA_ARGS__)))
 
 #ifndef K_MAX_SHAPE_DIM
 #define K_MAX_SHAPE_DIM 8

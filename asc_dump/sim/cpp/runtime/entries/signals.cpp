@@ -1,5 +1,6 @@
 // The start of the process, and its end: by returning, by a crash, or because Python asks it to stop.
 #include <cxxabi.h>
+#include <pthread.h>
 
 #include <csignal>
 #include <cstdio>
@@ -7,8 +8,7 @@
 #include <typeinfo>
 
 #include "asc_sim/runtime.h"
-#include "process/findings.h"
-#include "races/timeline.h"
+#include "launch/device.h"
 
 extern __attribute__((weak, visibility("default"))) const char users_main[] asm("main");
 
@@ -17,21 +17,33 @@ namespace {
 
 constexpr int stop_signal = SIGTERM;
 
+// Sites are not safe to make in a handler, so this gives the addresses themselves.
+void report_signal(int signal, uintptr_t address) {
+    bool has_overflowed = signal == SIGSEGV && current && current->fiber && current->fiber->guards(address);
+    Event event("signal");
+    event.number("process", getpid()).number("signal", signal);
+    event.number("stack_size", has_overflowed ? current->fiber->stack_size() : 0)
+        .open("origin", '{')
+        .open("calls", '[');
+    current ? current->calls.add_addresses(event) : Sites::add_unwound_addresses(event);
+    event.close(']');
+    if (current) {
+        event.index("block", asc_sim_block_index);
+        current->is_scalar() ? event.text("pipe", name_of(Pipe::S)) : event.index("thread", current->index);
+    }
+    event.close('}');
+}
+
 void on_signal(int signal, siginfo_t* details, void*) {
     if (signal == stop_signal && Shield::defers(signal)) {
         return;
     }
-    send_tallies();
-    {
-        auto address = reinterpret_cast<uintptr_t>(details->si_addr);
-        bool overflowed = signal == SIGSEGV && current && current->fiber && current->fiber->guards(address);
-        Event event("signal");
-        add_origin(event.number("signal", signal).number("stack_size", overflowed ? Fiber::stack_size : 0));
-    }
+    process.tallies.send();
+    report_signal(signal, reinterpret_cast<uintptr_t>(details->si_addr));
     // A thread's own record of its calls lacks the very instruction. Unwinding may fail, so it comes after the rest.
     if (current && signal != stop_signal) {
         Event event("unwound");
-        add_unwound_addresses(event.open("calls", '['));
+        Sites::add_unwound_addresses(event.number("process", getpid()).open("calls", '['));
         event.close(']');
     }
     std::fflush(stdout);
@@ -57,12 +69,15 @@ void on_signal(int signal, siginfo_t* details, void*) {
     fail(cause);
 }
 
-// The runtime is a library of the program, so this runs before any of the user's constructors.
-__attribute__((constructor)) void start_process() {
-    open_channel();
-    find_image();
-    arena.reserve();
-    Event("start").number("main", image.of_call(users_main + 1));
+void after_fork_in_child() {
+    process.channel.note_fork();
+    process.tallies.forget();
+}
+
+bool start_process() {
+    setvbuf(stdout, nullptr, _IOLBF, 0);
+    Event("start").number("main", process.image.of_call(users_main + 1));
+    pthread_atfork(nullptr, [] { process.channel.note_fork(); }, after_fork_in_child);
 
     constexpr size_t handler_stack_size = 256 << 10;
     stack_t stack = {};
@@ -76,9 +91,13 @@ __attribute__((constructor)) void start_process() {
         sigaction(signal, &action, nullptr);
     }
     std::set_terminate(on_uncaught_exception);
+    return true;
 }
 
-__attribute__((destructor)) void end_process() { send_tallies(); }
+// The runtime is a library of the program, so this runs before any of the user's constructors.
+[[maybe_unused]] const bool has_started = start_process();
+
+__attribute__((destructor)) void end_process() { process.tallies.send(); }
 
 }  // namespace
 }  // namespace asc_sim

@@ -17,12 +17,19 @@ _ADDRESS = re.compile(r"^0x([0-9a-f]+)\n((?:(?!0x).*\n.*\n)*)", re.MULTILINE)
 _FRAME = re.compile(r"(.*)\n(.*):([1-9]\d*)(?: \(discriminator \d+\))?\n")
 # The mangled name of a copy constructor or assignment. g++ puts those that it writes itself on the struct's first line.
 _COPY = re.compile(r"(?:C[12]|aS)E(?:RK|O)S\w?_$")
+# That of a function of half, float4 and their like, which are structs here and numbers to a user.
+_OF_NUMBER = re.compile(r"_ZN(?:7asc_sim7numeric|\d+u?(?:char|short|int|long|longlong|float)[24](?:C|aS))")
+
+
+class Frame(NamedTuple):
+    place: Place | None  # None in a header that is not the user's
+    function: str  # it may be mangled
 
 
 class Code(NamedTuple):
     """What lies at an address."""
 
-    places: list[Place]  # several in an inlined function, the innermost first; none in a library's header
+    frames: list[Frame]  # several in an inlined function, the innermost first
     copies_struct: bool
 
 
@@ -34,10 +41,11 @@ def look_up(executable: Executable, addresses: Iterable[int]) -> dict[int, Code]
     asked = "".join(f"{address:#x}\n" for address in found).encode()
     printed = os.fsdecode(subprocess.run(command, input=asked, capture_output=True).stdout)
     for address, lines in _ADDRESS.findall(printed):
-        places = [
-            Place(name, int(line))
-            for function, file, line in _FRAME.findall(lines)
-            if (name := executable.files.get(os.path.realpath(file))) and not _COPY.search(function)
-        ]
-        found[int(address, 16)] = Code(places, bool(_COPY.search(lines.partition("\n")[0])))
+        frames = []
+        for function, file, line in _FRAME.findall(lines):
+            if not _COPY.search(function):
+                name = executable.files.get(os.path.realpath(file))
+                frames.append(Frame(Place(name, int(line)) if name else None, function))
+        innermost = lines.partition("\n")[0]
+        found[int(address, 16)] = Code(frames, bool(_COPY.search(innermost)) and not _OF_NUMBER.match(innermost))
     return found

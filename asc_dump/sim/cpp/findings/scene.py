@@ -1,0 +1,109 @@
+"""What an event's addresses and offsets mean to the user: lines, functions, buffers and elements."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+from typing import Any
+
+from asc_dump.records import Index
+from asc_dump.render.explanation import location
+from asc_dump.sim.cpp.building.build import Executable
+from asc_dump.sim.cpp.findings.lines import look_up
+from asc_dump.sim.cpp.findings.source import Source
+from asc_dump.sim.cpp.running.child import Event
+from asc_dump.sim.findings import Element, Origin, Place
+from asc_dump.symbols.names import function_name
+
+_MOST_CALLERS = 8
+
+
+class Scene:
+    """Each look-up of addresses is slow to start, so those of all the events are looked up at once."""
+
+    def __init__(self, executable: Executable, source: Source, events: list[Event], main: int) -> None:
+        self.source = source
+        self.chip = executable.options.chip
+        self._code = look_up(executable, [main, *_addresses(events)])
+        self._main = [*self._places([main]), Place(executable.source, 1)][0]
+
+    def origin(self, origin: Event) -> Origin:
+        place, *callers = self._places(origin["calls"]) or [self._main]
+        if "block" not in origin:
+            return Origin(place, callers=tuple(callers))
+        if "thread" in origin:
+            return Origin(place, index(origin["block"]), index(origin["thread"]), tuple(callers))
+        return Origin(place, index(origin["block"]), None, tuple(callers), origin["pipe"], self.api_call(origin))
+
+    def api_call(self, origin: Event) -> str | None:
+        """The function of our headers that the user's code called, such as `DataCopy`."""
+        frames = (frame for address in origin["calls"] for frame in self._code[address].frames)
+        ours = [_plain_name(frame.function) for frame in takewhile(lambda frame: not frame.place, frames)]
+        return next((name for name in reversed(ours) if name.isidentifier()), None)
+
+    def copies_struct(self, origin: Event) -> bool:
+        """g++ copies a small struct as one number, so only the function around the access shows that it is a copy."""
+        return any(self._code[address].copies_struct for address in origin["calls"][:1])
+
+    def buffer_name(self, spot: Event) -> str:
+        name = text(spot["name"])
+        if spot["kind"] == "variable":
+            return _plain_name(name) if name else "a global variable"
+        if spot["kind"] == "on chip":
+            return f"shared {name}" if name else "the dynamic shared memory"
+        if name:
+            return name if spot["is_from_start"] else f"the buffer that {name} points into"
+        if not spot["made_at"]["calls"]:
+            return "an array"
+        return f"the buffer allocated at {' from '.join(map(location, self._places(spot['made_at']['calls'])[:2]))}"
+
+    def element(self, spot: Event) -> Element:
+        """An index counts the buffer's own items. Where those are bytes, as in a GM_ADDR, the accessed type counts."""
+        name, offset, shape = self.buffer_name(spot), spot["offset"], spot.get("shape", [])
+        size = spot.get("item_size", 0)
+        if size <= 1 < spot["unit"]:
+            size, shape = spot["unit"], []
+        if size == spot["size"] and spot["kind"] != "global" and not shape:
+            return Element(name, ())
+        if not size:
+            return Element(name, offset=offset)
+        flat = offset // size
+        strides = [math.prod(shape[axis + 1 :]) for axis in range(len(shape) or 1)]
+        inner = (flat // stride % length for stride, length in zip(strides[1:], shape[1:]))
+        return Element(name, (flat // strides[0], *inner))
+
+    def _places(self, addresses: list[int]) -> list[Place]:
+        """Innermost first. Recursion, and a lambda on its caller's line, give one place."""
+        places = (frame.place for address in addresses for frame in self._code[address].frames if frame.place)
+        distinct = [place for place, _ in groupby(places)][: 1 + _MOST_CALLERS]
+        return [Place(place.file, place.line, self.source.function_at(place)) for place in distinct]
+
+
+def index(numbers: list[int]) -> Index:
+    x, y, z = numbers
+    return x, y, z
+
+
+def text(field: str) -> str:
+    """The runtime sends each byte as one character."""
+    return field.encode("latin-1").decode(errors="backslashreplace")
+
+
+def _plain_name(symbol: str) -> str:
+    """`Add`, from the symbol of `AscendC::Add<float>(...)`."""
+    name, depth = "", 0
+    for character in function_name(symbol):
+        depth += character == "<"
+        name += "" if depth else character
+        depth -= character == ">" and depth > 0
+    return name.rpartition("::")[2]
+
+
+def _addresses(value: Any) -> Iterator[int]:
+    if isinstance(value, dict):
+        yield from value.get("calls", ())
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _addresses(item)
