@@ -71,7 +71,7 @@ extern "C" void __ubsan_handle_out_of_bounds(const BadIndex* bad, uintptr_t inde
 // Where a variable lies on a stack is this compiler's choice, so only the device's buffers are judged.
 extern "C" void __ubsan_handle_type_mismatch_v1(const BadPointer* bad, uintptr_t address) {
     const Buffer* buffer = current && process.settings.checks ? device.arena.near(address) : nullptr;
-    if (buffer) {
+    if (buffer && buffer->holds(address, 1)) {  // else the access itself is about to be reported
         report_misaligned(kernel_thread(ASC_SIM_CALLER), *buffer, address, bad->type->name, 1 << bad->log_of_alignment);
     }
 }
