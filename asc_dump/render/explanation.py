@@ -13,7 +13,7 @@ race.py:15: race: two threads use shared tile[32] in no fixed order
 from __future__ import annotations
 
 import os
-import textwrap
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -121,14 +121,16 @@ def _table(table: Table, width: int) -> Iterator[str]:
 
 def _wrapped(lead: str, text: str, width: int, hanging: str | None = None) -> list[str]:
     """Safe to show, and broken at spaces only. Later lines start with `hanging`, or else under the text."""
-    return textwrap.wrap(
-        escape.one_line(text),
-        width,
-        initial_indent=lead,
-        subsequent_indent=hanging or " " * len(lead),
-        break_long_words=False,
-        break_on_hyphens=False,
-    ) or [lead.rstrip()]
+    from rich.cells import cell_len  # slow to import, and most runs have no report. textwrap miscounts Chinese
+
+    first, *words = re.findall(r" *[^ ]+", escape.one_line(text).expandtabs(4)) or [""]
+    lines = [(lead + first).rstrip()]
+    for word in words:
+        if cell_len(lines[-1] + word) <= width:
+            lines[-1] += word
+        else:
+            lines.append((hanging or " " * len(lead)) + word.lstrip(" "))
+    return lines
 
 
 def _painted(text: str, colour: bytes) -> str:

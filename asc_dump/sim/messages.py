@@ -25,14 +25,14 @@ _CHECK_THE_INDEX = "check how the index is computed, and that threads past the e
 
 
 def who(origin: Origin) -> str:
-    """`block 0 thread 32`, `DataCopy (block 0, pipe MTE2)` or `the host`."""
+    """`block 0 thread 32`, `DataCopy (block 0 pipe MTE2)` or `the host`."""
     if origin.block is None:
         return "the host"
     block = f"block {wording.index(origin.block)}"
     if origin.thread is not None:
         return f"{block} thread {wording.index(origin.thread)}"
-    actor = f"{block}, pipe {origin.pipe}" if origin.pipe else block
-    return f"{origin.call} ({actor})" if origin.call else actor.replace(", pipe", " pipe")
+    actor = f"{block} pipe {origin.pipe}" if origin.pipe else block
+    return f"{origin.call} ({actor})" if origin.call else actor
 
 
 def step(origin: Origin, does: str) -> Step:

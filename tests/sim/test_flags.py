@@ -189,7 +189,7 @@ def test_a_fence_does_not_make_a_volatile_read_a_poll(fence, before_barrier, bar
         asc_syncthreads()
         if not before_barrier:
             fence()
-        other = tile[3 - t] if t < 4 else 0
+        other = tile[3 - t]
         barrier()
         tile[t] = other
         out[t] = other

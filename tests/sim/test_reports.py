@@ -151,6 +151,11 @@ def test_source_text_is_made_safe_and_a_long_line_is_cut():
     assert ("\x1b" in outcome.err, "      |   ...\n" in outcome.err, len(outcome.err) < 1000) == (False, True, True)
 
 
+def test_a_chinese_character_takes_two_columns():
+    outcome = simulate(RACE.replace("= value", "= value  #" + " 边界条件" * 6))
+    assert f"= value  #{' 边界条件' * 4}\n      |   边界条件 边界条件\n" in outcome.err
+
+
 def test_an_exception_keeps_the_lines_of_its_message_and_a_deep_traceback():
     source = (
         "def down(n):\n    if n:\n        up(n)\n    raise ValueError('one\\ntwo')\nup = lambda n: down(n - 1)\nup(4)"
@@ -226,7 +231,7 @@ def test_a_finding_of_a_pipe_with_a_table_can_be_a_warning():
     assert (problem.core_type, problem.block, problem.thread, problem.severity) == ("aiv", (3, 0, 0), None, "warning")
     assert report(problem) == (
         "add.cpp:1: misaligned: a copy is rounded down [warning]\n"
-        "  DataCopy (block 3, pipe MTE2) writes xLocal\n"
+        "  DataCopy (block 3 pipe MTE2) writes xLocal\n"
         "    at add.cpp:1 in CopyIn\n"
         "    1 | DataCopy(xLocal, xGm, 64);\n"
         "  note: buffers in UB:\n"
