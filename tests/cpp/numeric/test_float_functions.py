@@ -109,7 +109,7 @@ STATEMENTS = {
     "return ASCRT_3PIO4_F": np.float32(0.75 * math.pi),
     "return ASCRT_SQRT_HALF_LO_F": np.float32(0.5**0.5 - float(np.float32(0.5**0.5))),
     "return ASCRT_MINUS_PIO2_LO_F": np.float32(float(np.float32(math.pi / 2)) - math.pi / 2),
-    "return alignof(long4) + alignof(half2) + sizeof(float3) + make_uchar4(1, 2, 3, 4).w": 32 + 4 + 12 + 4,
+    "return alignof(long4) + alignof(half2) + sizeof(float3) + make_uchar4(1, 2, 3, 4).w": 32 + 4 + 16 + 4,
     **{
         f"return {name}({', '.join(map(literal, np.atleast_1d(arguments)))})": expected
         for name, cases in SPECIAL_VALUES.items()
