@@ -43,6 +43,8 @@ CODES = {
     "unchecked": WARNING,
 }
 
+MAY_BE_COPIES = "may be copies"  # in the message of a `resent` warning about records that were kept, not skipped
+
 
 def severity_of(code: str) -> Severity:
     """A program may make a `Problem` with a code of its own, which is a warning."""

@@ -56,6 +56,10 @@ def problems(records):
     return [record.code for record in records if isinstance(record, asc_dump.Problem)]
 
 
+def warnings(records):
+    return [record.message for record in records if isinstance(record, asc_dump.Problem)]
+
+
 def run(*args):
     """The command line, in this process."""
     out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True) for _ in range(2))

@@ -6,7 +6,6 @@ import os
 import stat
 import sys
 from collections import deque
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Protocol, TypeVar
 
@@ -177,36 +176,6 @@ class Span:
 
     def _read_window(self, position: int, size: int) -> bytes:
         return self.source.read_window(position, size)
-
-
-class UnfoldingSpan(Span):
-    """A span whose end is worked out only as far as reads need it. To its reader, it had that end all along.
-
-    `ends` yields positions that the span is sure to reach, in rising order. The last one is its end.
-    """
-
-    end: int
-
-    def __init__(self, source: Source, start: int, ends: Iterator[int]) -> None:
-        super().__init__(source, start, start)
-        self._ends = ends
-
-    def read(self, position: int, size: int) -> bytes:
-        if position + size > self.end:
-            self._unfold(position + size)
-        return super().read(position, size)
-
-    def read_window(self, position: int, size: int) -> bytes:
-        self._unfold(position + 1)
-        return super().read_window(position, size)
-
-    def reaches(self, end: int) -> bool:
-        self._unfold(end)
-        return super().reaches(end)
-
-    def _unfold(self, end: int) -> None:
-        while self.end < end and (further := next(self._ends, None)) is not None:
-            self.end = max(self.end, further)
 
 
 class RingSpan(Span):

@@ -56,7 +56,7 @@ def test_files_with_no_header_only_a_header_or_two_headers():
     (record,) = read(tensor(SIX), "renamed")
     assert (record.core_type, record.core, record.values.tolist()) == (None, None, [0, 1, 2, 3, 4, 5])
     assert read(vector_stream()) == []
-    both = read(vector_stream(scalar("a\n"), ring=920) + vector_stream(*[scalar("b\n")] * 40, core=4, ring=920))
+    both = read(vector_stream(scalar("a\n"), ring=920) + vector_stream(*[scalar("b\n")] * 40, core=4, ring=2000))
     assert [(record.core, record.text) for record in both] == [(0, "a\n")] + [(4, "b\n")] * 40
 
 

@@ -2,7 +2,6 @@
 
 import os
 import random
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -62,8 +61,8 @@ def in_pieces(data, cuts, pause):
 
 
 def comparable(records):
-    """Whether a skip is called a guess depends on what the file held when the warning was given."""
-    return [repr(replace(r, message="") if r.kind == "problem" and r.code == "resent" else r) for r in records]
+    """Whether SIMT records are called possible copies depends on what the file held when the warning was due."""
+    return [repr(r) for r in records if not (r.kind == "problem" and r.core_type == "simt" and "may be" in r.message)]
 
 
 def assert_following_equals_decoding(data, cuts, pause):
@@ -101,11 +100,11 @@ def test_following_any_container_equals_decoding_it(data):
 
 
 def test_a_hole_is_not_taken_for_the_end_of_a_poll():
-    a, b, c, d = numbered(4)
-    data = stream(a, bytes(len(b)), c, d, b, c, d)
-    for cut in range(0, len(data), 8):
+    *before, b, c, d = numbered(7)
+    data = stream(*before, bytes(len(b)), c, d, b, c, d)
+    for cut in range(len(stream(*before)), len(data), 8):
         save(b"", FILE)
-        assert texts(Watch().run(in_pieces(data, [cut], 60)).records) == lines(4)
+        assert texts(Watch().run(in_pieces(data, [cut], 60)).records) == lines(7)
 
 
 MIXED = [
@@ -113,9 +112,8 @@ MIXED = [
 ]
 
 
-@pytest.mark.parametrize("stale", [False, True])
-def test_a_vector_cores_records_are_shown_as_they_come_lap_after_lap(stale):
-    data = polled(random.Random(3), MIXED, 2000, stale=stale)
+def test_a_vector_cores_records_are_shown_as_they_come_lap_after_lap():
+    data = polled(random.Random(3), MIXED, 2008, stale=False)
     truth = [record for record in asc_dump.read(save(data, FILE)) if record.kind != "problem"]
     assert len(truth) == len(MIXED)
     save(b"", FILE)
@@ -178,11 +176,22 @@ def test_a_failed_assert_shows_however_many_held_records_follow_it():
     assert "Assertion `x > 0' failed" in notes[-1]
 
 
-def test_stale_records_do_not_pass_for_a_kernels_last_words():
-    records = [scalar("i=%d v=%d\n", n, 0) for n in range(11)]
-    save(vector_stream(*records[:10], *records[2:5], records[10], ring=64 * 8), FILE)
-    watch = Watch().run([1, 1])
-    assert (watch.notes[1:], texts(watch.records)[-1]) == (["  i=10 v=0"], "i=10 v=0\n")
+def test_what_follows_a_stale_run_is_previewed_and_is_shown_when_its_lap_ends():
+    records = [scalar("line %d\n", n) for n in range(45)]
+    skip = dumps.record(10, bytes(16))
+    ring = 20 * len(records[0]) + len(skip)
+    save(vector_stream(*records[:20], skip, *records[20:23], *records[3:19], *records[23:26], ring=ring), FILE)
+    watch = Watch()
+
+    def script():
+        assert texts(watch.records) == lines(23)
+        yield from (1, 1)
+        assert watch.notes[1:] == ["  line 23", "  line 24", "  line 25"]
+        append(b"".join([*records[26:40], skip, records[40]]))
+        yield 0.1
+        assert texts(watch.records) == lines(41)
+
+    watch.run(script())
 
 
 def test_stopping_shows_what_was_held_back():

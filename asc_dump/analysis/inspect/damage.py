@@ -9,6 +9,7 @@ from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.inspect.commands import Commands
 from asc_dump.analysis.inspect.diagnosis import Diagnosis
 from asc_dump.analysis.verdict import Verdict
+from asc_dump.problem_codes import MAY_BE_COPIES
 
 _STREAM_FILES = (
     "Have the runtime save every record as stream files: set ASCEND_DUMP_PATH=DIR before the run, or put "
@@ -43,9 +44,10 @@ _ADVICE = {
         "Bytes marked as a wrap may be a damaged record, in {places}.",
         "Nothing, if dumping began after the kernel's first output. Otherwise copy the file again, in binary mode.",
     ),
-    "guessed copy": (
-        "Which bytes the runtime saved twice is a guess, so some records may be missing or doubled.",
-        "Compare with --keep-resent, which skips nothing.",
+    "possible copies": (
+        "Some records may be there twice: the file does not show whether the kernel or the runtime repeated them.",
+        "Print a counter with each message, which tells a copy from a repeat. For a vector or cube core, raise "
+        '"simd_printf_fifo_size_per_core" in acl.json until its ring does not wrap.',
     ),
     "resent": ("The runtime saved some bytes twice.", "Nothing. They are skipped, unless --keep-resent is given."),
     "format": ("A format and its arguments disagree in {count}.", "Fix the printf that the problem names."),
@@ -72,8 +74,8 @@ def explain_problems(verdict: Verdict, commands: Commands) -> Iterator[Diagnosis
 def _topic(fold: ProblemFold) -> str:
     """Its code, unless that code's usual advice would mislead."""
     problem = fold.first
-    if problem.code == "resent" and "a guess" in problem.message:
-        return "guessed copy"
+    if problem.code == "resent" and MAY_BE_COPIES in problem.message:
+        return "possible copies"
     return "doubtful wrap" if problem.code == "partial" and problem.size else problem.code
 
 

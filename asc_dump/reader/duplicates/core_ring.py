@@ -2,129 +2,140 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
-from itertools import chain
+from collections.abc import Generator, Iterable, Iterator
+from typing import TypeAlias
 
-from asc_dump import wording
-from asc_dump.reader.duplicates.lap import Ending, Lap, Stale, header_in_last_record, trace, tracing
-from asc_dump.reader.duplicates.matching import Matcher
-from asc_dump.reader.duplicates.report import resent
-from asc_dump.reader.duplicates.stale import StaleRuns
-from asc_dump.reader.events import Buffer, Event
-from asc_dump.reader.skips import checking_skips, doubts_about_skip
-from asc_dump.reader.source import Span, UnfoldingSpan
-from asc_dump.reader.walk import Walk
-from asc_dump.wire.dialects import WORD
+from asc_dump.reader import framing
+from asc_dump.reader.duplicates.lap import Lap, OldRing
+from asc_dump.reader.duplicates.lap_walk import LapWalk
+from asc_dump.reader.duplicates.report import possible_copies
+from asc_dump.reader.duplicates.stale import LapSearch, Runs
+from asc_dump.reader.events import Buffer, Event, Frame
+from asc_dump.reader.skips import doubts_about_skip
+from asc_dump.reader.source import Span
+from asc_dump.wire import codes
+from asc_dump.wire.dialects import SIMD, WORD
+
+_LapEvents: TypeAlias = Generator[Event, None, Lap | None]  # returns the lap, unless the stream ends within it
 
 
 def walk_core_ring(span: Span, buffer: Buffer, *, keep: bool, stale_possible: bool) -> Generator[Event, None, int]:
-    """Yields a stream's frames, each once, and returns the position of the next header or of the file's end."""
-    size, start = buffer.ring_size, span.start
-    assert size
-    # The first lap has no stale run, and most files end within it, so it is traced only if another one follows.
-    first = Walk(span, buffer)
-    yield from checking_skips(first.until(start + size - WORD), buffer, start + size)
-    if first.position < start + size - WORD:
-        return first.position
-
-    done, stale_runs = first.position, StaleRuns(span, size)
-    previous: Lap | None = None
-    models: list[Lap] = []  # what the ring may hold
-    while True:
-        reader = _LapReader(span, buffer, start, stale_runs, models)
-        yield from reader.frames(done, keep=keep)
-        lap = reader.lap
-        if lap.ending is Ending.EARLY_SKIP and lap.stop > done:
-            skip = lap.position(lap.boundaries[-2])
-            ring_end = lap.position(size) if previous and previous.is_whole else None
-            yield from doubts_about_skip(skip, span.read(skip, lap.stop - skip), buffer, ring_end)
-        done = max(done, lap.stop)
-        if lap.ending in (Ending.OPEN, Ending.HEADER):
-            break
-        models = _models(span, size, lap, previous) if stale_possible else []
-        previous, start = lap, lap.position(size) if lap.is_whole else lap.stop
-        done = max(done, start)
-        span.source.release(min(model.start for model in [lap, *models]))
-    rest = Walk(Span(span.source, done), buffer)
-    yield from rest
-    return rest.position
-
-
-def _models(span: Span, ring_size: int, lap: Lap, previous: Lap | None) -> list[Lap]:
-    """What the next lap is compared with.
-
-    A stale run that was missed splits its lap in two, of which the second seems to end early. The ring then holds the
-    start of the first and the end of the second, so both are tried.
-    """
-    if lap.ending is Ending.EARLY_SKIP and previous and lap.stop - ring_size >= previous.start:
-        return [previous, trace(span, ring_size, lap.stop - ring_size)]
-    return [lap] if lap.is_whole else []
+    """Yields a stream's frames, and returns the position of the next header or of the file's end."""
+    reader = _LapReader(span, buffer, stale_possible=stale_possible)
+    walk = LapWalk(span, span.start, buffer, keep=keep)
+    lap = yield from reader.plain_lap(walk)
+    while lap:
+        walk = LapWalk(span, lap.stop, buffer, keep=keep)
+        span.source.release(lap.stop - 2 * reader.ring_size)
+        lap = yield from reader.lap_after(lap, walk)
+    return walk.position
 
 
 class _LapReader:
-    """Walks a lap while it is traced. In a followed file, what cannot be stale is shown before the lap has ended."""
+    """Reads one lap after another, and remembers what they have shown of the host."""
 
-    def __init__(self, span: Span, buffer: Buffer, start: int, stale_runs: StaleRuns, models: list[Lap]) -> None:
+    def __init__(self, span: Span, buffer: Buffer, *, stale_possible: bool) -> None:
         assert buffer.ring_size
+        self.ring_size = buffer.ring_size
         self._span = span
         self._buffer = buffer
-        self._ring_size = buffer.ring_size
-        self._stale_runs = stale_runs
-        self._matchers = [Matcher(span, self._ring_size, start, model) for model in models]
-        self._cleared = 0  # how many of the lap's boundaries are known not to start a stale run
-        self._progress = self._trace(start)
-        self.lap: Lap
+        self._leaves_runs = None if stale_possible else False  # a host leaves a stale run in every lap, or in none
+        self._is_unfiltered = False  # a file that was filtered by record type has lost its wraps
 
-    def frames(self, done: int, *, keep: bool) -> Iterator[Event]:
-        source, buffer = self._span.source, self._buffer
-        yield from self._walk(done, self._until_stale_run())
-        if (run := self.lap.stale).size:
-            stale = Span(source, self.lap.start + run.offset, self.lap.position(run.offset))
-            if stale.start >= done:
-                yield from resent(stale, buffer, keep=keep, is_guess=run.is_guess)
-            yield from self._walk(max(done, self.lap.position(run.offset)), self._progress)
-        if size := self.lap.doubted.size:
-            message = (
-                f"kept {wording.count(size, 'byte')} that equal the ring's previous lap; this is a guess: "
-                "the kernel may have run again, or the runtime saved them twice (--keep-resent always keeps them)"
-            )
-            yield buffer.problem("resent", message, self.lap.start + self.lap.doubted.offset, size=size)
+    def plain_lap(self, walk: LapWalk) -> _LapEvents:
+        """A lap that has no stale run."""
+        return self._to_ring_end(walk, walk.start + self.ring_size, run_starts=range(1))
 
-    def _walk(self, start: int, ends: Iterator[int]) -> Walk:
-        source = self._span.source
-        span = UnfoldingSpan(source, start, ends) if source.growing else Span(source, start, max(start, *ends))
-        return Walk(span, self._buffer)
+    def lap_after(self, previous: Lap, walk: LapWalk) -> _LapEvents:
+        length = previous.stop - previous.start
+        if self._leaves_runs is False or (length < self.ring_size and not self._leaves_runs):
+            return (yield from self.plain_lap(walk))
+        if not self.ring_size <= length <= 2 * self.ring_size:
+            return (yield from self._lap_after_unknown_one(walk))
+        old = OldRing(self._span, self.ring_size, previous)
+        yield from self._until_a_run_may_start(walk, old)
+        search = LapSearch(self._span, walk.start, old)
+        if runs := search.possible_runs(is_due=bool(self._leaves_runs), may_be_filtered=not self._is_unfiltered):
+            return (yield from self._lap_with_run(walk, runs))
+        return (yield from self.plain_lap(walk))
 
-    def _until_stale_run(self) -> Iterator[int]:
-        for position in self._progress:
-            if self.lap.stale.size:
-                self._progress = chain([position], self._progress)
-                yield self.lap.start + self.lap.stale.offset
+    def _until_a_run_may_start(self, walk: LapWalk, old: OldRing) -> Iterator[Event]:
+        """In a followed file, these records need not wait for the search, which reads to the lap's end."""
+        source, ring_end = self._span.source, walk.start + self.ring_size
+        while source.growing and not source.has(ring_end + self.ring_size):
+            position = walk.position
+            extent = framing.measure(self._span, position, SIMD)
+            if not extent or extent.type == codes.SKIP or position + extent.size > ring_end:
                 return
-            yield position
+            if old.may_be_stale(position - walk.start, self._span.read(position, extent.size)):
+                return
+            yield from walk.until(position + 1)
+            if walk.position != position + extent.size:  # its length was damaged
+                return
 
-    def _trace(self, start: int) -> Iterator[int]:
-        """Yields how far in the file the lap is settled. Only a followed file has use for any but the last answer."""
-        for lap in tracing(self._span, self._ring_size, start, run_at_gap=self._evident_run):
-            self.lap = lap
-            if self._span.source.growing and lap.ending is Ending.OPEN:
-                yield lap.position(self._settled(lap))
-        if not self.lap.stale.size:
-            versions = [self._stale_runs.retrace(self.lap, matcher) for matcher in self._matchers]
-            self.lap = max(versions, key=lambda lap: (lap.ending is Ending.SKIP, lap.stale.size), default=self.lap)
-        yield self.lap.stop
+    def _lap_with_run(self, walk: LapWalk, runs: Runs) -> _LapEvents:
+        start, proven, possible = walk.start, runs.stale_in_all, runs.stale_in_any
+        sizes = runs.sizes
+        if 0 not in sizes:
+            self._leaves_runs = self._is_unfiltered = True
+        yield from walk.until(start + possible.start)
+        if proven != possible:
+            walk.keeps_stale_runs = True
+            yield possible_copies(self._buffer, start + possible.start, start + possible.stop)
+        yield from walk.until(start + proven.start) if proven else ()
+        if proven and walk.position == start + proven.start:
+            yield from walk.skip_to(start + proven.stop)
+        ring_end = start + self.ring_size + min(sizes)
+        if len(sizes) > 1:
+            return (yield from self._to_next_skip(walk, unsearched=ring_end))
+        return (yield from self._to_ring_end(walk, ring_end, run_starts=range(possible.start, proven.start + 1)))
 
-    def _evident_run(self, lap: Lap) -> Stale | None:
-        return next(filter(None, (self._stale_runs.evident_run(lap, matcher) for matcher in self._matchers)), None)
+    def _lap_after_unknown_one(self, walk: LapWalk) -> _LapEvents:
+        """What the ring held is unknown, so no record can be shown to be stale."""
+        walk.keeps_stale_runs = True
+        return self._to_next_skip(walk, unsearched=walk.start)
 
-    def _settled(self, lap: Lap) -> int:
-        """The ring offset before which no later byte can change how the lap is read."""
-        last = len(lap.boundaries) - 1 - (header_in_last_record(self._span, lap) is not None)
-        if lap.stale.size:
-            return lap.boundaries[last]
-        while self._cleared < last:
-            offset = lap.boundaries[self._cleared]
-            if any(self._stale_runs.may_start_at(offset, lap.boundaries[-1], matcher) for matcher in self._matchers):
-                break
-            self._cleared += 1
-        return lap.boundaries[self._cleared]
+    def _to_ring_end(self, walk: LapWalk, ring_end: int, run_starts: range) -> _LapEvents:
+        """The rest of a lap that should end at file position `ring_end`."""
+        is_marked = yield from self._until_skip(walk, walk.until(ring_end - WORD), ring_end)
+        if not is_marked:
+            if walk.position < ring_end - WORD:  # the stream has ended
+                return None
+            if not self._wraps_unmarked(walk.position, ring_end):
+                return (yield from self._to_next_skip(walk, unsearched=walk.start))
+            is_marked, walk.position = walk.position < ring_end, ring_end  # a spare word shows the wrap too
+        return self._ended(walk, run_starts, is_marked=is_marked)
+
+    def _to_next_skip(self, walk: LapWalk, unsearched: int) -> _LapEvents:
+        """The rest of a lap whose end is unknown. From position `unsearched` on, stale runs would go unnoticed."""
+        found = yield from self._until_skip(walk, walk, None)
+        is_on_time = found and (walk.position - walk.start) % self.ring_size == 0
+        if (self._leaves_runs or walk.keeps_stale_runs) and walk.position > unsearched and not is_on_time:
+            yield possible_copies(self._buffer, unsearched, walk.position)
+        return self._ended(walk, range(self.ring_size + 1), is_marked=True) if found else None
+
+    def _until_skip(self, walk: LapWalk, events: Iterable[Event], ring_end: int | None) -> Generator[Event, None, bool]:
+        for event in events:
+            yield event
+            if isinstance(event, Frame) and event.type == codes.SKIP:
+                if ring_end or not walk.keeps_stale_runs:
+                    yield from doubts_about_skip(event.offset, event.data, self._buffer, ring_end)
+                walk.position = event.offset + len(event.data)
+                return True
+        return False
+
+    def _wraps_unmarked(self, position: int, ring_end: int) -> bool:
+        """With a word or less left, the writer starts over without a SKIP."""
+        span = self._span
+        if not (0 <= ring_end - position <= WORD and span.reaches(ring_end)):
+            return False
+        if framing.measure(span, ring_end, SIMD):
+            return True
+        return not (framing.measure(span, position, SIMD) or framing.ring_header(span, position))
+
+    def _ended(self, walk: LapWalk, run_starts: range, *, is_marked: bool) -> Lap:
+        is_first = walk.start == self._span.start
+        if is_marked and not is_first and walk.position - walk.start == self.ring_size:
+            self._leaves_runs = False
+        self._is_unfiltered |= is_marked
+        return Lap(walk.start, walk.position, run_starts, walk.after_last_gap)

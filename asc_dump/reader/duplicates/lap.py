@@ -1,14 +1,14 @@
-"""One lap of a vector or cube core's ring, traced in its stream file: where its records lie, and how it ends."""
+"""One lap of a vector or cube core's ring: where it lies in the stream file, and what it left in the ring."""
 
 from __future__ import annotations
 
 from array import array
-from bisect import bisect_left, bisect_right
-from collections import deque
-from collections.abc import Callable, Iterator
-from enum import Enum, auto
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from asc_dump.columns.cells import Ints, Mask
 from asc_dump.limits import KIB
 from asc_dump.reader import framing
 from asc_dump.reader.source import Span
@@ -16,151 +16,101 @@ from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, SIMD, WORD, read_head
 
 _PLAIN_TYPES = SIMD.layouts.keys() - {codes.SKIP}
-_FIRST_HEADS, _MOST_HEADS = 256, 32 * KIB  # bytes that the quick part of a trace reads at a time
-
-
-class Ending(Enum):
-    SKIP = auto()  # a SKIP reaches the ring's end exactly
-    FULL = auto()  # a word or less is left, which the writer does not mark
-    EARLY_SKIP = auto()  # a SKIP stops short of the ring's end
-    OVERRUN = auto()  # a record crosses the ring's end: the file is filtered, or a stale run was counted
-    HEADER = auto()  # another stream begins
-    OPEN = auto()  # the input ends, or the trace is not done
-
-
-class Stale(NamedTuple):
-    """Bytes of the previous lap that the host saved again, in the middle of this one."""
-
-    offset: int  # in the ring
-    size: int
-    is_guess: bool = False  # the bytes also allow another run, or none
-
-    @property
-    def end(self) -> int:
-        return self.offset + self.size
-
-
-NO_RUN = Stale(0, 0)
+_SMALLEST_BODY = SIMD.message.size
+_HEADS_AT_ONCE = 16 * KIB
 
 
 class Lap(NamedTuple):
+    """A whole lap. It is longer than the ring by its stale run, whose exact place may be unknown."""
+
     start: int
-    stale: Stale
-    boundaries: array[int]  # the ring offset of each record and gap, and of where they stop
-    ending: Ending
-    doubted: Stale = NO_RUN  # a run that may be stale, but is read as the kernel's own
-
-    def position(self, offset: int) -> int:
-        """Where in the file this lap's own byte for a ring offset is."""
-        return self.start + offset + self.stale.size * (offset >= self.stale.offset)
-
-    @property
-    def stop(self) -> int:
-        return self.position(self.boundaries[-1])
-
-    @property
-    def is_whole(self) -> bool:
-        return self.ending in (Ending.SKIP, Ending.FULL)
-
-    def shows_the_wrap(self, ring_size: int) -> bool:
-        """A SKIP or a spare word at the ring's end proves the lap's length. Records that happen to end there do not."""
-        return self.ending is Ending.SKIP or (self.ending is Ending.FULL and self.boundaries[-1] < ring_size)
-
-    def between(self, first: int, last: int) -> array[int]:
-        return self.boundaries[bisect_left(self.boundaries, first) : bisect_right(self.boundaries, last)]
-
-    def has_boundary(self, offset: int) -> bool:
-        return bool(self.between(offset, offset))
+    stop: int
+    run_starts: range  # the ring offsets at which the run may start
+    after_run: int  # the file position of a record from which the records link up to the lap's end
 
 
-def trace(span: Span, ring_size: int, start: int, stale: Stale = NO_RUN) -> Lap:
-    """Follow the records of one lap, on the assumption that its stale run is `stale`."""
-    return deque(tracing(span, ring_size, start, stale), maxlen=1).pop()
+def boundaries(span: Span, start: int, stop: int, ring_size: int) -> Ints:
+    """The positions of the records that follow one another from `start`, and of where they end.
 
-
-def tracing(
-    span: Span,
-    ring_size: int,
-    start: int,
-    stale: Stale = NO_RUN,
-    run_at_gap: Callable[[Lap], Stale | None] | None = None,
-) -> Iterator[Lap]:
-    """The lap so far, each time that it has grown, and at last the whole lap.
-
-    Where no record starts, `run_at_gap` is asked whether the stale run does.
+    They end at a SKIP, at a gap, or with the record that reaches `stop`. Only their heads are looked at.
     """
-    lap = Lap(start, stale, array("q", [0]), Ending.OPEN)
-    boundaries = lap.boundaries
-    while True:
-        limit = lap.stale.offset if boundaries[-1] < lap.stale.offset else ring_size - WORD
-        yield from _plain_records(span, lap, limit)
-        offset = boundaries[-1]
-        position, left = lap.position(offset), ring_size - offset
-        extent = framing.measure(span, position, SIMD)
-        if left <= WORD and (
-            framing.measure(span, position + left, SIMD) or not (extent or framing.ring_header(span, position))
-        ):
-            ending = Ending.FULL if span.reaches(position + left) else Ending.OPEN
-            break
-        if extent and extent.type == codes.SKIP and extent.size <= left:
-            boundaries.append(offset + extent.size)
-            ending = Ending.SKIP if extent.size == left else Ending.EARLY_SKIP
-            break
-        if not extent and run_at_gap and not lap.stale.size and (run := run_at_gap(lap)):
-            yield (lap := lap._replace(stale=run))
-            continue
-        if not extent and _stop_at_header(span, lap):
-            ending = Ending.HEADER
-            break
-        following = position + extent.size if extent else framing.resumption(span, position, SIMD)
-        if following is None:
-            ending = Ending.OPEN
-            break
-        overruns = following - position > left
-        if not (overruns and extent and offset):  # else that record opens the next lap
-            boundaries.append(offset + following - position)
-        if overruns:
-            ending = Ending.OVERRUN
-            break
-        yield lap
-    yield lap._replace(ending=ending)
-
-
-def header_in_last_record(span: Span, lap: Lap) -> int | None:
-    """Where another stream begins inside the lap's last record, which was then cut short."""
-    if len(lap.boundaries) < 2:
-        return None
-    first, stop = lap.boundaries[-2:]
-    return framing.header_within(span, lap.position(first), span.read(lap.position(first), stop - first))
-
-
-def _stop_at_header(span: Span, lap: Lap) -> bool:
-    if framing.ring_header(span, lap.stop):
-        return True
-    if (header := header_in_last_record(span, lap)) is not None:
-        lap.boundaries[-1] = lap.boundaries[-2] + header - lap.position(lap.boundaries[-2])
-    return header is not None
-
-
-def _plain_records(span: Span, lap: Lap, limit: int) -> Iterator[Lap]:
-    """The quick part of a trace: step over records by their heads alone, up to the last one that ends by `limit`."""
-    append, size = lap.boundaries.append, _FIRST_HEADS
-    while (room := limit - (offset := lap.boundaries[-1])) >= HEAD.size:
-        position = lap.position(offset)
-        if len(head := span.read(position, HEAD.size)) < HEAD.size:
-            return
-        code, length = read_head(head)
-        at = HEAD.size + length
-        if code not in _PLAIN_TYPES or length % WORD or not length or at > room or not span.reaches(position + at):
-            return
-        append(offset + at)
-        data = span.read_window(position, min(size, room))
-        last = len(data) - HEAD.size
-        while at <= last:
+    found = array("q", [start])
+    while (position := found[-1]) < stop:
+        data = span.read(position, HEAD.size)
+        data += span.read_window(position + HEAD.size, min(_HEADS_AT_ONCE, stop - position - 1))
+        at = 0
+        while at + HEAD.size <= len(data):
             code, length = read_head(data, at)
-            at += HEAD.size + length
-            if code not in _PLAIN_TYPES or length % WORD or not length or at > len(data):
+            if code not in _PLAIN_TYPES or length % WORD or not _SMALLEST_BODY <= length < ring_size:
                 break
-            append(offset + at)
-        size = min(4 * size, _MOST_HEADS)
-        yield lap
+            at += HEAD.size + length
+            found.append(position + at)
+        if not at:
+            break
+    if len(found) > 1 and not span.reaches(found[-1]):
+        found.pop()
+    return np.array(found, np.intp)
+
+
+def wrap_size(span: Span, position: int, ring_size: int) -> int:
+    """The size of the SKIP at `position`, or 0. Two words of tensor data can pass for one, but no lap follows them."""
+    code, size = framing.claimed(span.read(position, HEAD.size), SIMD) or (None, 0)
+    is_skip = code == codes.SKIP and size < ring_size and span.reaches(position + size)
+    return size if is_skip and opens_a_lap(span, position + size) else 0
+
+
+def opens_a_lap(span: Span, position: int) -> bool:
+    """Whether a lap can start here, if only an empty one."""
+    return bool(framing.claimed(span.read(position, HEAD.size), SIMD)) or ends_the_stream(span, position)
+
+
+def ends_the_stream(span: Span, position: int) -> bool:
+    return not span.reaches(position + HEAD.size) or framing.ring_header(span, position) is not None
+
+
+def stray_skip(ring_size: int) -> bytes:
+    """A writer that wraps with a word or less left may put this head at offset 0, until its record overwrites it."""
+    return HEAD.build(type=codes.SKIP, length=ring_size - HEAD.size)
+
+
+class OldRing:
+    """What a lap left in the ring.
+
+    Before its stale run, the ring holds the lap's first bytes in the file; after it, the last ones. Where the run's
+    place is unknown, either will do.
+    """
+
+    def __init__(self, span: Span, ring_size: int, lap: Lap) -> None:
+        self.size = ring_size
+        self._first = _words(span.read(lap.start, ring_size))
+        self._last = _words(span.read(lap.stop - ring_size, ring_size))
+        self._run_starts = lap.run_starts
+        before = boundaries(span, lap.start, lap.start + lap.run_starts[-1], ring_size)
+        after = boundaries(span, lap.after_run, lap.stop, ring_size)
+        self.records = np.union1d(before[:-1], after[:-1])  # as file positions
+        offsets = np.union1d(before - lap.start, after - (lap.stop - ring_size))
+        self.boundaries: Ints = offsets[(offsets > 0) & (offsets <= ring_size)]
+
+    def equal_words(self, offset: int, data: bytes) -> Mask:
+        """For each word of `data`, whether the ring held it at that place, counted from `offset`."""
+        new = _words(data[: self.size - offset])
+        here = slice(offset // WORD, offset // WORD + len(new))
+        as_first, as_last = new == self._first[here], new == self._last[here]
+        as_first[max(0, self._run_starts[-1] - offset) // WORD :] = False
+        as_last[: max(0, self._run_starts[0] - offset) // WORD] = False
+        as_first[:1] |= offset == 0 and data.startswith(stray_skip(self.size))
+        equal: Mask = as_first | as_last
+        return equal
+
+    def may_be_stale(self, offset: int, record: bytes) -> bool:
+        """Whether a stale run could start with this record, which lies at `offset` of the new lap."""
+        equal = self.equal_words(offset, record)
+        if equal.all():
+            return True
+        # It could also be the end of an old record that passes for a whole one. A real head then follows that end.
+        first, stop = self.boundaries.searchsorted([offset, offset + WORD * int(equal.argmin())], "right")
+        return any(framing.claimed(record[end - offset :], SIMD) for end in self.boundaries[first:stop])
+
+
+def _words(data: bytes) -> NDArray[np.uint64]:
+    return np.frombuffer(data, np.uint64, len(data) // WORD)

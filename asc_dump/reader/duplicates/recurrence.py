@@ -6,7 +6,7 @@ With W for an unfinished b, the bytes `W c b c d` recur at a distance of two rec
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from asc_dump.wire.dialects import HEAD, SIMT, WORD, read_head
 
 _TYPE_SIZE = HEAD.fields["type"].size
 _TRIES_FOR_ANOTHER = 16
+_CACHED_TRIES = 4096
 _FINISHED_TYPES = SIMT.layouts.keys() - {codes.WAIT}
 _FEW_BYTES, _AT_ONCE = 512, 8 * KIB  # to compare: too few to be worth it, and the most at a time
 
@@ -26,7 +27,7 @@ _FEW_BYTES, _AT_ONCE = 512, 8 * KIB  # to compare: too few to be worth it, and t
 class _Budget:
     """Comparing is paid for by progress through the file, so that look-alikes cannot make the search quadratic."""
 
-    _AT_START, _PER_BYTE_READ, PER_TRY = 16 * MIB, 8, 1 * KIB
+    _AT_START, _PER_BYTE_READ, PER_TRY = 16 * MIB, 16, 1 * KIB
 
     def __init__(self) -> None:
         self.spent = 0
@@ -42,43 +43,51 @@ class CopyFinder:
         self._index = RecordIndex(source)
         self._progress = 0
         self._search_budget, self._doubt_budget = _Budget(), _Budget()
+        # Each later gap asks again whether it lies inside the copy of an earlier one.
+        self._fits = lru_cache(_CACHED_TRIES)(partial(self._recurs, budget=self._search_budget))
 
     def advance(self, gap: int, needed_from: int) -> None:
         """The walk has come to `gap`, and will ask about nothing before `needed_from`."""
         self._progress = gap
         self._index.forget_before(needed_from)
 
-    def distances(self, gap: int) -> Iterator[int]:
+    def distances(self, gap: int, more_than: int = 0, at_most: int = MAX_RING) -> Iterator[int]:
         """Shortest first. Each is yielded as soon as its bytes are there, so a followed file goes on at once."""
-        for distance in self._candidates(gap):
+        for distance in self._candidates(gap, min(at_most, self.ring_size)):
+            if distance <= more_than:
+                continue
             if not self._source.reaches(gap + 2 * distance):
                 return
-            if self._recurs(gap, distance, self._search_budget):
+            if self._fits(gap, distance):
                 yield distance
             if self._search_budget.is_used_up(self._progress):
                 return
 
-    def has_longer(self, gap: int, distance: int) -> bool:
-        """Whether a longer distance fits too, in what the file holds by now. True if it takes too long to tell."""
-        if (anchor := self._index.next_finished(gap, gap + distance)) is None:
-            return False
-        others = (copy - anchor for copy in self._index.look_alikes(anchor, anchor + self.ring_size, wait=False))
-        for longer in islice((other for other in others if other > distance), _TRIES_FOR_ANOTHER):
+    def has_finished_record(self, start: int, stop: int) -> bool:
+        return self._index.next_finished(start - WORD, stop - 1) is not None
+
+    def later_copy(self, gap: int, copy: int) -> int | None:
+        """A start after `copy` that fits too, in what the file holds by now, or that takes too long to rule out."""
+        if (anchor := self._index.next_finished(gap, copy)) is None:
+            return None
+        others = (other - anchor for other in self._index.look_alikes(anchor, anchor + self.ring_size, wait=False))
+        for tries, longer in enumerate(other for other in others if other > copy - gap):
             if not self._source.has(gap + 2 * longer):
                 break
-            if self._doubt_budget.is_used_up(self._progress) or self._recurs(gap, longer, self._doubt_budget):
-                return True
-        return False
+            gives_up = tries == _TRIES_FOR_ANOTHER or self._doubt_budget.is_used_up(self._progress)
+            if gives_up or self._recurs(gap, longer, self._doubt_budget):
+                return gap + longer
+        return None
 
-    def _candidates(self, gap: int) -> Iterator[int]:
+    def _candidates(self, gap: int, at_most: int) -> Iterator[int]:
         """The anchor is the first finished record after the gap. A copy starts at it, before it, or holds it again."""
-        anchor = self._index.next_finished(gap, gap + self.ring_size)
-        yield from (copy - gap for copy in self._index.look_alikes(gap, anchor or gap + self.ring_size))
+        anchor = self._index.next_finished(gap, gap + at_most)
+        yield from (copy - gap for copy in self._index.look_alikes(gap, anchor or gap + at_most))
         if anchor is None:
             return
         if framing.zero_run(Span(self._source, gap, anchor), gap) < anchor - gap:  # zeros alone would fit anything
             yield anchor - gap
-        copies = self._index.look_alikes(anchor, anchor + self.ring_size)
+        copies = self._index.look_alikes(anchor, anchor + at_most)
         yield from (copy - anchor for copy in copies if copy - anchor > anchor - gap)
 
     def _recurs(self, gap: int, distance: int, budget: _Budget) -> bool:

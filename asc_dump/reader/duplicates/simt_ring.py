@@ -4,31 +4,34 @@ Some hosts save the whole reserved part of the ring at each poll, but consume it
 record, zeros, or a record that the poll cut. The next poll starts with the finished form of that gap, and repeats what
 followed it. With W for an unfinished b, the file `a W c | b c d` is read as `a b c d`.
 
-If the kernel repeats itself, several extents can fit. The shortest is skipped: a duplicate does less harm than a loss.
+If the kernel repeats itself, the poll can have ended in several places. Only the bytes up to the first are skipped.
 """
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Generator, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise, starmap
 
-from asc_dump.limits import MAX_RING
-from asc_dump.reader import framing
+from asc_dump.columns import strings
+from asc_dump.limits import KIB, MAX_RING
+from asc_dump.reader import framing, scan
+from asc_dump.reader.duplicates.freshness import fresh_records
 from asc_dump.reader.duplicates.recurrence import CopyFinder
-from asc_dump.reader.duplicates.report import resent
+from asc_dump.reader.duplicates.report import possible_copies, resent
 from asc_dump.reader.events import Buffer, Event
 from asc_dump.reader.source import Span
 from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, SIMT, WORD
 
-_LOOK_BACK = 256  # bytes before a gap that may be compared
-_REMEMBERED = 4  # skips that a later gap may prove too short
+_CONTEXT = 2 * KIB  # to each side of a gap, in which the kernel may be seen to repeat itself
+_FIRST_REACH = 4 * KIB
+_REMEMBERED = 16  # skips that a later gap may prove too short
 
 
 def walk_simt_ring(span: Span, buffer: Buffer, copies: CopyFinder, *, keep: bool) -> Generator[Event, None, int]:
-    """Yields a stream's frames, each once, and returns the position of the next header or of the file's end."""
+    """Yields a stream's frames, and returns the position of the next header or of the file's end."""
     copies.ring_size = min(buffer.ring_size or MAX_RING, MAX_RING)
     walk = _SkippingWalk(span, buffer, copies, keep=keep)
     yield from walk
@@ -44,7 +47,7 @@ class _SkippingWalk(Walk):
         self._never_finished_until = 0
 
     def _needed_from(self) -> int:
-        return max(self._span.start, min([self.position - _LOOK_BACK, *(skip.start for skip in self._recent_skips())]))
+        return max(self._span.start, min([self.position - _CONTEXT, *(skip.start for skip in self._recent_skips())]))
 
     def _recent_skips(self) -> list[range]:
         return [skip for skip in self._skipped if self.position - skip.start < self._copies.ring_size]
@@ -54,80 +57,108 @@ class _SkippingWalk(Walk):
         size = data.find(data[: HEAD.size], HEAD.size)
         again = self.position + size
         if size > 0 and size % WORD == 0 and self._span.read(again, size) == data[:size] and self._is_finished(again):
-            return self._skip(size, is_guess=False)
+            return self._skip_to(again)
         return super()._record(extent, data)
 
     def _unfinished(self, wait: framing.Extent | None) -> Iterator[Event]:
         gap = self.position
         self._copies.advance(gap, self._needed_from())
-        if size := self._shortest_copy(gap):
-            if self._only_zeros_were_saved(gap, size):
-                return self._skip(self._bare_zeros(gap), is_guess=True)
-            return self._skip(size, is_guess=self._copies.has_longer(gap, size))
-        if size := self._rest_of_earlier_copy(gap) or self._zeros_finished_later(gap):
-            return self._skip(size, is_guess=True)
-        return super()._unfinished(wait)
+        zeros = framing.zero_run(self._span, gap)
+        polls = self._polls_until_finished(gap, MAX_RING) if zeros else []
+        end, polls = (polls[-1], polls) if polls else self._nearest_end(gap)
+        if not end:
+            yield from super()._unfinished(wait)
+            return
+        is_proven = not zeros or (polls and self._has_fresh_record(gap, zeros, polls[1]))
+        proven_end = end if is_proven else min(end, gap + zeros)
+        yield from self._skip_to(proven_end)
+        possible_end = max([end, *filter(None, starmap(self._copies.later_copy, pairwise(polls)))])
+        if possible_end > proven_end and self._copies.has_finished_record(proven_end, possible_end):
+            yield possible_copies(self._buffer, proven_end, possible_end)
 
-    def _skip(self, size: int, *, is_guess: bool) -> Iterator[Event]:
-        start, self.position = self.position, self.position + size
-        self._skipped.append(range(start, self.position))
-        return resent(Span(self._span.source, start, self.position), self._buffer, keep=self._keep, is_guess=is_guess)
+    def _skip_to(self, stop: int) -> Iterator[Event]:
+        start, self.position = self.position, stop
+        self._skipped.append(range(start, stop))
+        return resent(Span(self._span.source, start, stop), self._buffer, keep=self._keep)
 
     def _is_finished(self, position: int) -> bool:
         extent = framing.measure(self._span, position, SIMT)
         return extent is not None and extent.type != codes.WAIT
 
-    def _shortest_copy(self, gap: int) -> int:
-        for distance in self._copies.distances(gap):
-            if (start := self._finished_copy(gap + distance)) is not None:
-                return start - gap
-        return 0
+    def _nearest_end(self, gap: int) -> tuple[int | None, list[int]]:
+        """The first place where the copy that holds this gap can end, and the polls of the gap's own copy, if found.
 
-    def _finished_copy(self, position: int) -> int | None:
+        The search widens by steps. Where a kernel repeats itself, one that finds nothing has many places to try.
+        """
+        reach = _FIRST_REACH
+        while True:
+            polls = self._polls_until_finished(gap, reach)
+            ends = [*polls[-1:], *self._ends_of_earlier_copies(gap, polls[-1] if polls else gap + reach)]
+            if polls or reach >= self._copies.ring_size or (ends and min(ends) <= gap + reach):
+                return min(ends, default=None), polls
+            reach *= 4
+
+    def _polls_until_finished(self, gap: int, reach: int) -> list[int]:
+        """The gap, and where each later poll saved its place, the last time finished. Empty if none did."""
+        for distance in chain(self._copies.distances(gap, at_most=reach), self._bare_zeros(gap)):
+            if not (later := self._until_finished(gap + distance)):
+                continue
+            # What looks like several polls, as `W | W c d | e c d` does, can be one that ends sooner: `W W c | d e c`.
+            sooner = self._copies.distances(gap, distance, later[-1] - gap) if len(later) > 1 else ()
+            return next(([gap, gap + size] for size in sooner if self._is_finished(gap + size)), [gap, *later])
+        return []
+
+    def _until_finished(self, copy: int) -> list[int]:
         """From a copy of a gap, on to the first one that is finished.
 
         One host saves the window at every poll until then: `W c | W c | b c`. A thread that stops in every launch
         leaves `W c | W c` too, so copies that never get finished are no copies.
         """
-        while not self._is_finished(position):
+        polls = [copy]
+        while not self._is_finished(position := polls[-1]):
             if position < self._never_finished_until:
-                return None
-            if not (distance := next(self._copies.distances(position), 0) or self._bare_zeros(position)):
+                return []
+            if not (distance := next(chain(self._copies.distances(position), self._bare_zeros(position)), 0)):
                 self._never_finished_until = position + 1
-                return None
-            position += distance
-        return position
+                return []
+            polls.append(position + distance)
+        return polls
 
-    def _bare_zeros(self, gap: int) -> int:
-        """The size of a run of zeros before a record, if the file has room for what was written there later."""
+    def _bare_zeros(self, gap: int) -> Iterator[int]:
+        """The size of zeros with which a poll may have ended, as in `a 0 | b c`, if the file has room for their record.
+
+        A thread that died before it wrote its head leaves the same.
+        """
         zeros = framing.zero_run(self._span, gap)
         fits = 0 < zeros <= self._copies.ring_size and self._span.reaches(gap + 2 * zeros)
-        return zeros if fits and framing.measure(self._span, gap + zeros, SIMT) else 0
+        if fits and framing.measure(self._span, gap + zeros, SIMT):
+            yield zeros
 
-    def _zeros_finished_later(self, gap: int) -> int:
-        """A poll that ended in unwritten space: `a 0 | b c`. A thread that died before its head leaves the same."""
-        start = self._finished_copy(gap + zeros) if (zeros := self._bare_zeros(gap)) else None
-        return 0 if start is None else start - gap
+    def _has_fresh_record(self, gap: int, zeros: int, copy: int) -> bool:
+        """Whether a record after the zeros is one that the kernel would not write twice.
 
-    def _only_zeros_were_saved(self, gap: int, distance: int) -> bool:
-        """In a loop, `a b 0 | c a b c a` also fits as `a b 0 c a | b c a`, which would make b follow itself."""
-        zeros = self._bare_zeros(gap)
-        size = min(zeros, _LOOK_BACK, gap - self._span.start)
-        if not size or not self._is_finished(gap + zeros):
-            return False
-        return self._span.read(gap - size, size) == self._span.read(gap + distance + zeros - size, size)
+        If not, the poll may have ended with the zeros: in a loop, `a b 0 | c a b c a` looks like `a b 0 c a | b c a`.
+        """
+        after_copy = 2 * copy - gap
+        suspects = self._records_in(gap + zeros, min(gap + zeros + _CONTEXT, copy))
+        originals = self._records_in(max(copy, copy + zeros - _CONTEXT), min(copy + zeros + _CONTEXT, after_copy))
+        before = self._records_in(max(self._span.start, gap - _CONTEXT), gap)
+        newer = [position for position in before if not any(position in skip for skip in self._skipped)]
+        return bool(suspects and fresh_records(self._span, SIMT, suspects, {copy, *originals}, [*newer, after_copy]))
 
-    def _rest_of_earlier_copy(self, gap: int) -> int:
-        """A gap with no copy of its own can show that an earlier skip was too short, and that we are still inside.
+    def _records_in(self, start: int, stop: int) -> list[int]:
+        data = self._span.read(start, stop - start)
+        starts, _, _ = scan.message_heads(strings.with_slack(data), len(data), SIMT, SIMT.message_types)
+        return [start + offset for offset in starts.tolist()]
 
-        What was shown since then equals the start of the real copy, so reading goes on at the same place in that.
+    def _ends_of_earlier_copies(self, gap: int, last: int) -> Iterator[int]:
+        """A gap can lie inside an earlier copy, of which too little was skipped, and which ends by position `last`.
+
+        What was shown since then equals the start of the later poll, so reading can go on at the same place in that.
         """
         skips = [*self._recent_skips(), range(gap, gap)]
-        for first in reversed(range(len(skips) - 1)):
-            origin = skips[first].start
-            for start in (origin + distance for distance in self._copies.distances(origin)):
-                if start > gap and self._is_finished(start):
-                    shown = b"".join(self._span.read(a.stop, b.start - a.stop) for a, b in pairwise(skips[first:]))
-                    if self._span.read(start, len(shown)) == shown:
-                        return start + len(shown) - gap
-        return 0
+        for first, origin in enumerate(skip.start for skip in skips[:-1]):
+            copies = (origin + distance for distance in self._copies.distances(origin, gap - origin, last - origin))
+            if polls := next(filter(None, map(self._until_finished, copies)), None):
+                shown = b"".join(self._span.read(a.stop, b.start - a.stop) for a, b in pairwise(skips[first:]))
+                yield polls[-1] + len(shown) if self._span.read(polls[-1], len(shown)) == shown else polls[0]

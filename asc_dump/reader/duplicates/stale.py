@@ -1,203 +1,187 @@
-"""Which bytes of a lap are stale.
+"""Every place where a lap's stale run can be.
 
-After a wrap, some hosts save the whole ring from the read offset on. That adds what the previous lap left between the
-write and read offsets. If the ring held `a b c d` and the kernel has since written e over a, the file can go
-`a b c d | e b c | f g h`, where `b c` is stale. A stale run equals the previous lap at the same offset, but so does
-the output of a kernel that repeats itself. These signs tell them apart, the surest first:
+At its first poll after a wrap, some hosts save the whole ring from the read offset on. That adds what the previous lap
+left between the write and read offsets. If the ring held `a b c d`, the host had read up to d, and the kernel has since
+written e over a, the file goes `a b c | d e b c | f g h`, where `b c` is stale. So a stale run
 
-1. A run that starts inside an old record is stale, since the kernel writes only whole ones.
-2. The SKIP at the lap's end comes too late by the size of the run.
-3. A host leaves a run at every wrap, or at none.
-4. A run with a record that occurs nowhere else is taken as stale, unless the lap looks like a second launch and the
-   lap before it had no run.
+1. starts where a record of this lap ends, and ends where one of the previous lap did;
+2. equals the previous lap at the same ring offsets; and
+3. is as long as the lap, in the file, is longer than the ring.
+
+Offsets count from the lap's start in the file. Up to the run's end, they are also offsets in the ring.
 """
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
+import numpy as np
+
+from asc_dump.columns.cells import Ints, Mask
 from asc_dump.reader import framing
-from asc_dump.reader.duplicates.call_order import CONTEXT, CallOrder
-from asc_dump.reader.duplicates.lap import Ending, Lap, Stale, trace
-from asc_dump.reader.duplicates.matching import Matcher
+from asc_dump.reader.duplicates.freshness import fresh_records
+from asc_dump.reader.duplicates.lap import OldRing, boundaries, ends_the_stream, opens_a_lap, wrap_size
 from asc_dump.reader.source import Span
-from asc_dump.wire.dialects import SIMD, WORD
+from asc_dump.wire.dialects import HEAD, SIMD, WORD
 
-# A lap looks like another launch if, outside the run, `_FEW` records repeat for each that changed. It also does if
-# at most `_FEW` records lie outside the run, with over `_MANY` inside for each.
-_FEW, _MANY = 3, 16
+# Limits for one lap. Past either, none of it is skipped.
+_MOST_RUNS = 1 << 20
+_MOST_CHAINS = 8
+
+_LONG_MATCH = 6  # records
 
 
-class StaleRuns:
-    def __init__(self, span: Span, ring_size: int) -> None:
+class Runs(NamedTuple):
+    """The start and end of each possible stale run. One of size 0 stands for a lap that may have none."""
+
+    starts: Ints
+    ends: Ints
+
+    @classmethod
+    def anywhere(cls, start: int, stop: int) -> Runs:
+        """All of this stretch, or none of it."""
+        return cls(np.array([start, start]), np.array([start, stop]))
+
+    @property
+    def sizes(self) -> set[int]:
+        return set((self.ends - self.starts).tolist())
+
+    @property
+    def stale_in_all(self) -> range:
+        return range(self.starts.max(), self.ends.min())
+
+    @property
+    def stale_in_any(self) -> range:
+        return range(self.starts.min(), self.ends.max())
+
+
+class _Chain(NamedTuple):
+    """Records that follow one another, and what their end says of the size of a run before them."""
+
+    boundaries: Ints
+    sizes: Ints  # with which the lap ends where the ring does
+    open_from: int | None  # if the stream ends: with this size or more, it ends before the lap does
+    may_be_filtered: bool  # it has no gap and no SKIP, which filtering by record type removes
+
+
+class LapSearch:
+    def __init__(self, span: Span, start: int, old: OldRing) -> None:
         self._span = span
-        self._ring_size = ring_size
-        self._host_leaves_them: bool | None = None
-        self._is_unfiltered = False  # only then do the file's laps have the ring's length
+        self._start = start
+        self._old = old
+        own = boundaries(span, start, start + old.size, old.size) - start
+        self._starts, self._reach = self._matches(own)
 
-    def may_start_at(self, offset: int, known_until: int, matcher: Matcher) -> bool:
-        """False only where none of the methods below would start a run, whatever bytes follow."""
-        if self._host_leaves_them is False and matcher.previous.has_boundary(offset):
+    def possible_runs(self, *, is_due: bool, may_be_filtered: bool) -> Runs | None:
+        """None if the lap has no stale run. With `is_due`, the host is known to leave one in every lap."""
+        if not len(self._starts):
+            return None
+        chains = self._chains()
+        if not (runs := self._runs(chains, self._starts, self._old.boundaries)):
+            return None
+        if self._may_have_none(chains[0], is_due=is_due, may_be_filtered=may_be_filtered):
+            return Runs.anywhere(runs.stale_in_any.start, runs.stale_in_any.stop)
+        if self._leave_the_same_bytes(runs):
+            latest = [runs.starts.argmax()]
+            return Runs(runs.starts[latest], runs.ends[latest])
+        return self._covering_fresh_records(chains, max(runs.sizes)) or runs
+
+    def _matches(self, own: Ints) -> tuple[Ints, Ints]:
+        """The boundaries from which the lap equals the previous one up to an old boundary, and how far it does."""
+        old = self._old
+        equal = np.append(old.equal_words(0, self._span.read(self._start, old.size)), False)
+        starts = own[own < min(WORD * len(equal), old.boundaries.max(initial=0))]
+        starts = starts[equal[starts // WORD]]
+        match_ends = WORD * (1 + np.flatnonzero(equal[:-1] & ~equal[1:]))
+        reach = match_ends[match_ends.searchsorted(starts, "right")]
+        is_match = old.boundaries[old.boundaries.searchsorted(starts, "right")] <= reach
+        return starts[is_match], reach[is_match]
+
+    def _is_matched(self, first: Ints, stop: Ints) -> Mask:
+        """Whether each stretch lies inside a match."""
+        row = self._starts.searchsorted(first, "right") - 1
+        return (row >= 0) & (stop <= self._reach[row])
+
+    def _chains(self) -> list[_Chain]:
+        """The lap's own chain, and others that go on from an old boundary, as after a run that starts in mid-record."""
+        chains = [self._chain(0)]
+        ends = self._old.boundaries[self._is_matched(self._old.boundaries - 1, self._old.boundaries)]
+        ends = np.setdiff1d(ends, chains[0].boundaries)
+        while len(ends) and len(chains) <= _MOST_CHAINS:
+            chain, ends = self._chain(ends.item(0)), ends[1:]
+            if len(chain.boundaries) > 1 or len(chain.sizes) or chain.open_from is not None:
+                chains.append(chain)
+                ends = np.setdiff1d(ends, chain.boundaries)
+        return chains
+
+    def _chain(self, offset: int) -> _Chain:
+        span, ring_size = self._span, self._old.size
+        on_time = self._start + ring_size  # where the lap ends if it has no run
+        found = boundaries(span, self._start + offset, on_time + ring_size, ring_size)
+        last = found.item(-1)
+        lap_ends, open_from, is_unbroken = found, None, last >= on_time + ring_size  # a record may fill the ring
+        if skip := wrap_size(span, last, ring_size):
+            lap_ends = np.append(found[found + ring_size <= last + skip], last + skip)
+        elif ends_the_stream(span, last) or self._is_cut(last):
+            open_from, is_unbroken = last - on_time, True
+        elif opens_a_lap(span, after_spare_word := last + (ring_size % WORD or WORD)):
+            lap_ends = np.append(found, after_spare_word)  # a wrap with a word or less left has no SKIP
+        return _Chain(found - self._start, lap_ends[lap_ends >= on_time] - on_time, open_from, is_unbroken)
+
+    def _is_cut(self, position: int) -> bool:
+        """Whether the file ends inside a record that starts here."""
+        if position - self._start in self._starts:  # old tensor data can pass for a head
             return False
-        return matcher.may_start_at(offset, known_until)
+        _, size = framing.claimed(self._span.read(position, HEAD.size), SIMD) or (None, 0)
+        return size <= self._old.size and not self._span.reaches(position + size)
 
-    def evident_run(self, lap: Lap, matcher: Matcher) -> Stale | None:
-        """A run at the gap that a trace has come to, if both of its ends are clear before the lap's end is."""
-        previous, offset = matcher.previous, lap.boundaries[-1]
-        if previous.has_boundary(offset) or (offset and matcher.may_start_at(lap.boundaries[-2], offset)):
+    def _runs(self, chains: list[_Chain], starts: Ints, old_boundaries: Ints) -> Runs | None:
+        """The runs from one of `starts` to one of `old_boundaries` that meet all three conditions."""
+        reach = self._reach[self._starts.searchsorted(starts)]
+        found = []
+        for chain in chains:
+            ends = np.intersect1d(old_boundaries, chain.boundaries)
+            tries = len(starts) * len(chain.sizes if chain.open_from is None else ends)
+            if tries > _MOST_RUNS or len(chains) > _MOST_CHAINS:
+                return Runs.anywhere(starts[0], reach[-1])
+            if chain.open_from is None:
+                stops = starts[:, None] + chain.sizes[chain.sizes > 0]
+                fits = np.isin(stops, ends)
+            else:
+                stops = np.broadcast_to(ends, (len(starts), len(ends)))
+                sizes = stops - starts[:, None]
+                fits = (sizes > 0) & ((sizes >= chain.open_from) | np.isin(sizes, chain.sizes))
+            fits &= stops <= reach[:, None]
+            found.append(Runs(starts[np.nonzero(fits)[0]], stops[fits]))
+        runs = Runs(*map(np.concatenate, zip(*found)))
+        return runs if len(runs.starts) else None
+
+    def _may_have_none(self, own: _Chain, *, is_due: bool, may_be_filtered: bool) -> bool:
+        if is_due:  # but the end of a file that was cut short may have held the run
+            return self._is_cut(self._start + own.boundaries.item(-1))
+        ends_in_this_lap = own.open_from is not None and own.open_from <= 0
+        return 0 in own.sizes or ends_in_this_lap or (may_be_filtered and own.may_be_filtered)
+
+    def _leave_the_same_bytes(self, runs: Runs) -> bool:
+        """Cutting two records out of `a b a b a` leaves `a b a`, wherever it is done."""
+        size, *other_sizes = runs.sizes
+        first, stretch = self._start + int(runs.starts.min()), int(np.ptp(runs.starts))
+        return not other_sizes and self._span.read(first, stretch) == self._span.read(first + size, stretch)
+
+    def _covering_fresh_records(self, chains: list[_Chain], longest: int) -> Runs | None:
+        """The runs that hold every matched record which the kernel would not write twice.
+
+        A second launch on partly the same input would write them twice. So this applies only to a lap that opens with
+        new records, and then has a single, long match.
+        """
+        if self._reach[0] != self._reach[-1]:
             return None
-        if not (run := matcher.at(offset)):
+        starts, rows = np.unique(np.concatenate([chain.boundaries[:-1] for chain in chains]), return_index=True)
+        is_matched = self._is_matched(starts, np.concatenate([chain.boundaries[1:] for chain in chains])[rows])
+        suspects = self._start + starts[is_matched]
+        newer = self._start + starts[~is_matched & (starts < self._old.size + longest)]
+        fresh = fresh_records(self._span, SIMD, suspects.tolist(), self._old.records.tolist(), newer.tolist())
+        if len(fresh) < _LONG_MATCH or fresh[0] < newer[0]:
             return None
-        old = previous.between(run.offset, run.end)
-        if len(old) > 1 and self._is_repeated(old[-2], lap, previous):
-            return None  # its last record may as well be the first new one after the run
-        self._host_leaves_them = True
-        return run
-
-    def retrace(self, lap: Lap, matcher: Matcher) -> Lap:
-        """A lap that was traced as if it had no stale run, with the one that it has."""
-        previous = matcher.previous
-        self._is_unfiltered |= previous.shows_the_wrap(self._ring_size)
-        if lap.shows_the_wrap(self._ring_size):
-            if previous.shows_the_wrap(self._ring_size) and not self._host_leaves_them:
-                self._host_leaves_them = False
-            return lap
-        matches = matcher.all(lap)
-        if self._host_leaves_them is False:
-            matches = [match for match in matches if not previous.has_boundary(match.offset)]
-        if not matches:
-            return lap
-        shortest = trace(self._span, self._ring_size, lap.start, max(matches, key=lambda match: match.size))
-        if not (run := self._measured(lap, previous, matches, shortest)):
-            order = CallOrder(self._span, lap, previous)
-            if sum(bool(order.singular(match.offset, match.end)) for match in matches) > 1:
-                order.forget_singular()  # only one match can be stale, so the kernel repeats even such records
-            if not (run := self._likeliest(lap, matcher, matches, shortest, order)):
-                return lap
-            is_due = self._host_leaves_them or previous.stale.size or self._is_proven(lap, previous, matches)
-            if not is_due and _could_be_another_launch(lap, matches, run):
-                return lap._replace(doubted=run)
-        if (run.offset, run.size) == (shortest.stale.offset, shortest.stale.size):
-            return shortest._replace(stale=run)
-        return trace(self._span, self._ring_size, lap.start, run)
-
-    def _measured(self, lap: Lap, previous: Lap, matches: list[Stale], shortest: Lap) -> Stale | None:
-        """A SKIP says where in the ring it is, and so how many bytes too many came before it."""
-        size = shortest.stale.size - (self._ring_size - shortest.boundaries[-1])
-        if shortest.ending not in (Ending.SKIP, Ending.EARLY_SKIP) or not 0 < size < self._ring_size:
-            return None
-        runs = [
-            Stale(start, size)
-            for match in matches
-            for start in _starts(match, lap, previous)
-            if start + size <= match.end and previous.has_boundary(start + size)
-        ]
-        if not runs:
-            return None
-        self._host_leaves_them = True
-        if len(runs) == 1:
-            return runs[0]
-        # Cutting a little earlier or later leaves the same records if those before and after the run are the same.
-        first, stretch = lap.start + runs[0].offset, runs[-1].offset - runs[0].offset
-        matters = self._span.read(first, stretch) != self._span.read(first + size, stretch)
-        return _most_plausible(runs, CallOrder(self._span, lap, previous))._replace(is_guess=matters)
-
-    def _likeliest(
-        self, lap: Lap, matcher: Matcher, matches: list[Stale], shortest: Lap, order: CallOrder
-    ) -> Stale | None:
-        """For a lap that has no SKIP to measure by: the file's last one, or one that fills the ring."""
-        previous = matcher.previous
-        is_proven = self._is_proven(lap, previous, matches)
-        telling = [match for match in matches if self._is_telling(match, matcher, order)]
-        if not (is_proven or telling or self._host_leaves_them):
-            return None
-        runs = [run for match in telling or matches for run in _parts(match, lap, previous, order)]
-        runs = _best(runs, lambda run: self._fit(run, shortest))
-        run = _most_plausible(runs, order)
-        if not (is_proven or telling or _mends_the_order(run, order)):
-            return None
-        may_be_none = not self._host_leaves_them and previous.has_boundary(run.offset)
-        return run._replace(is_guess=len(runs) > 1 or may_be_none)
-
-    def _is_proven(self, lap: Lap, previous: Lap, matches: list[Stale]) -> bool:
-        """Whether the lap makes no sense without a stale run."""
-        return (
-            not previous.has_boundary(matches[0].offset)
-            or (lap.ending is Ending.OVERRUN and self._is_unfiltered)
-            or (lap.ending is Ending.FULL and bool(self._host_leaves_them))
-        )
-
-    def _is_telling(self, match: Stale, matcher: Matcher, order: CallOrder) -> bool:
-        """Whether a match has a record that the kernel does not repeat, in a place where a stale run can be."""
-        if not (singular := order.singular(match.offset, match.end)):
-            return False
-        if order.offset_of(singular[0]) or self._host_leaves_them:
-            return True
-        # A run at offset 0 means that the host polled while the writer waited for room. So the next record must be
-        # too large to have fitted in the run's place.
-        return matcher.record_size(match.size) >= match.size
-
-    def _fit(self, run: Stale, shortest: Lap) -> int:
-        """How well the lap ends without this run. 0: inside a record. 1: between two. 2: after a spare word."""
-        end = self._ring_size + run.size - shortest.stale.size
-        if shortest.ending in (Ending.OPEN, Ending.HEADER) and end > shortest.boundaries[-1]:
-            return 1
-        after_spare_word = shortest.has_boundary(end - WORD)
-        if end == self._ring_size and shortest.ending is Ending.FULL:
-            return 1 + after_spare_word
-        return shortest.has_boundary(end) * (1 + after_spare_word)
-
-    def _is_repeated(self, offset: int, lap: Lap, previous: Lap) -> bool:
-        """Whether the previous lap's record at `offset` occurs again, there or in this lap so far. A gap may, too."""
-        position = previous.position(offset)
-        if not (extent := framing.measure(self._span, position, SIMD)):
-            return True
-        content = self._span.read(position, extent.used)
-        stale = previous.start + previous.stale.offset
-        stretches = [(previous.start, stale), (stale + previous.stale.size, previous.stop), (lap.start, lap.stop)]
-        return sum(self._span.read(start, stop - start).count(content) for start, stop in stretches) > 1
-
-
-def _could_be_another_launch(lap: Lap, matches: list[Stale], run: Stale) -> bool:
-    """Whether the lap is well explained as the previous one written again, with a few values changed."""
-    records = len(lap.boundaries) - 1
-    repeated = sum(len(lap.between(match.offset, match.end - 1)) for match in matches)
-    in_run, changed = len(lap.between(run.offset, run.end - 1)), records - repeated
-    repeats_elsewhere = repeated - in_run > max(in_run, _FEW * changed)
-    return repeats_elsewhere or (0 < records - in_run <= _FEW and in_run > _MANY * (records - in_run))
-
-
-def _starts(match: Stale, lap: Lap, previous: Lap) -> Sequence[int]:
-    """Where in a match the stale run can start."""
-    return lap.between(match.offset, match.end - 1 if previous.has_boundary(match.offset) else match.offset)
-
-
-def _parts(match: Stale, lap: Lap, previous: Lap, order: CallOrder) -> Iterator[Stale]:
-    """The runs in a match that leave out only records which the kernel repeats."""
-    starts, ends = _starts(match, lap, previous), previous.between(match.offset + 1, match.end)
-    if singular := order.singular(match.offset, match.end):
-        first, last = order.offset_of(singular[0]), order.offset_of(singular[-1])
-        starts, ends = starts[: bisect_right(starts, first)], ends[bisect_right(ends, last) :][:CONTEXT]
-    for start in starts[-CONTEXT:]:
-        yield from (Stale(start, end - start) for end in ends[-CONTEXT:] if end > start)
-
-
-def _most_plausible(runs: list[Stale], order: CallOrder) -> Stale:
-    """Each test narrows the choice, and the shortest of what is left is taken."""
-    runs = _best(runs, lambda run: len(order.singular(run.offset, run.end)))
-    runs = _best(runs, lambda run: _mends_the_order(run, order))
-    runs = _best(runs, lambda run: order.familiarity(run.offset, run.end))
-    runs = _best(runs, lambda run: -order.familiarity(run.end, run.end))
-    return max(runs, key=lambda run: (-run.size, run.offset))  # the latest keeps the padding that the ring has
-
-
-def _mends_the_order(run: Stale, order: CallOrder) -> bool:
-    """Whether the call after the run is a surprise, and is none once the run is cut out."""
-    return not order.familiarity(run.end, run.end) and order.familiarity(run.offset, run.end) > 0
-
-
-def _best(runs: list[Stale], merit: Callable[[Stale], int]) -> list[Stale]:
-    merits = list(map(merit, runs))
-    highest = max(merits)
-    return [run for run, value in zip(runs, merits) if value == highest]
+        first, last, old_boundaries = fresh[0] - self._start, fresh[-1] - self._start, self._old.boundaries
+        return self._runs(chains, self._starts[self._starts <= first], old_boundaries[old_boundaries > last])

@@ -1,0 +1,78 @@
+"""A walk through a lap of a vector or cube core's ring, which may meet bytes that an earlier lap left."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from asc_dump.reader import framing
+from asc_dump.reader.duplicates.lap import stray_skip, wrap_size
+from asc_dump.reader.duplicates.report import resent
+from asc_dump.reader.events import Buffer, Event
+from asc_dump.reader.source import Span
+from asc_dump.reader.walk import Walk
+from asc_dump.wire import codes
+from asc_dump.wire.dialects import HEAD, SIMD, WORD
+
+_SKIP_TYPE = HEAD.build(type=codes.SKIP)[: HEAD.fields["type"].size]
+
+
+class LapWalk(Walk):
+    """With `keeps_stale_runs`, the end of an old record, with which such a run can start, is no damage."""
+
+    def __init__(self, stream: Span, start: int, buffer: Buffer, *, keep: bool) -> None:
+        assert buffer.ring_size
+        super().__init__(stream, buffer)
+        self.start = self.position = start
+        self.after_last_gap = start
+        self.keeps_stale_runs = False
+        self._ring_size = buffer.ring_size
+        self._keep = keep
+
+    def skip_to(self, stop: int) -> Iterator[Event]:
+        copy = Span(self._span.source, self.position, stop)
+        self.position = self.after_last_gap = stop
+        return resent(copy, self._buffer, keep=self._keep)
+
+    def _needed_from(self) -> int:
+        """A lap takes at most two rings' length, and so the ring's old bytes lie no further back."""
+        return max(self._span.start, self.position - 2 * self._ring_size)
+
+    def _record(self, extent: framing.Extent, data: bytes) -> Iterator[Event]:
+        is_doubtful = self.keeps_stale_runs and extent.type == codes.SKIP
+        if is_doubtful and not wrap_size(self._span, self.position, self._ring_size):
+            return self._gap()
+        return super()._record(extent, data)
+
+    def _swallowed(self, extent: framing.Extent) -> int | None:
+        """Padding holds old bytes. If a stale run goes on with them, an old record can seem to start there."""
+        inner, end = super()._swallowed(extent), self.position + extent.size
+        if inner is None or self._is_head(end) or not (record := framing.measure(self._span, inner, SIMD)):
+            return inner
+        is_old = inner + record.size > end and self._is_old(self._span.read(inner, record.size))
+        return None if is_old else inner
+
+    def _gap(self) -> Iterator[Event]:
+        if not (self.keeps_stale_runs and (size := self._old_bytes())):
+            yield from super()._gap()
+        elif size > WORD:
+            yield from self.skip_to(self.position + size)
+        else:  # it may as well be the spare word at the ring's end
+            self.position = self.after_last_gap = self.position + size
+
+    def _old_bytes(self) -> int:
+        """The size of the gap here, if the ring held those bytes before."""
+        span, gap = self._span, self.position
+        stop = framing.next_start(span, gap + 1, SIMD, stop=gap + self._ring_size + 1)
+        for skip in framing.find(span, _SKIP_TYPE, gap + 1, stop or gap + self._ring_size):
+            size = wrap_size(span, skip, self._ring_size)
+            if size and self._is_old(span.read(skip + HEAD.size, size - HEAD.size)):
+                stop = skip
+                break
+        data = span.read(gap, stop - gap if stop else self._ring_size)
+        content = data.removeprefix(stray_skip(self._ring_size))
+        is_cut_record = stop is None and (len(data) % WORD or framing.claimed(content, SIMD))
+        return len(data) if not is_cut_record and self._is_old(content) else 0
+
+    def _is_old(self, data: bytes) -> bool:
+        first = self._needed_from()
+        return data in self._span.read(first, self.position - first)
