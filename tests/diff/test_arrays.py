@@ -5,6 +5,7 @@ import io
 import json
 import os
 import pickle
+import random
 import re
 import struct
 import subprocess
@@ -133,6 +134,10 @@ def test_torch():
     torch.save(MakesAFolder(), "code.pt")
     result = run("diff", "code.pt", "old.pt")
     assert (result.code, "weights_only" in result.err, os.path.exists("ran")) == (2, True, False)
+    with zipfile.ZipFile("new.pt") as saved, zipfile.ZipFile("npu.pt", "w") as changed:
+        for name in saved.namelist():
+            changed.writestr(name, NPU_PICKLE if name.endswith("data.pkl") else saved.read(name))
+    assert "call .cpu()" in run("diff", "npu.pt", "old.pt").err
 
 
 class MakesAFolder:
@@ -157,9 +162,12 @@ def npy(array):
     return content.getvalue()
 
 
+NPU_PICKLE = b"\x80\x02ctorch_npu.utils.storage\n_rebuild_npu_tensor\n)R."
 UNUSABLE = {
     "gzip archive": gzip.compress(ARRAY.tobytes()),
     "tar archive": tarred(),
+    "zstd archive": bytes.fromhex("28b52ffd 04 58 190000 616263 990977ad"),  # `printf abc | zstd`
+    "call .cpu()": zipped("golden/data.pkl", NPU_PICKLE),
     "no array in it": zipped("golden.bin", ARRAY.tobytes()),
     "cannot be read": zipped("a.npy", npy(ARRAY))[:-30],
     "needs torch": zipped("golden/data.pkl", pickle.dumps(MakesAFolder())),
@@ -184,6 +192,34 @@ def test_a_file_that_cannot_be_used_is_never_read_as_raw_bytes(cause, monkeypatc
         result = run("diff", *words)
         assert (result.code, "golden: " in result.err, cause in result.err) == (2, True, True), result.err
     assert not os.path.exists("ran")
+
+
+LOOK_ALIKES = {
+    "safetensors": np.int64([101, 8827]).tobytes(),
+    "empty safetensors": np.int64([2, 32123]).tobytes(),
+    "gzip": np.int32([559903]).tobytes(),
+    "zip": np.int32([67324752]).tobytes(),
+    "empty zip": np.int32([101010256]).tobytes(),
+    "zstd": np.int32([-47205080]).tobytes(),
+    "tar": bytes(257) + b"ustar\0\0",
+    "UTF-16": np.int16([-257, 3]).tobytes(),
+    "stream file": np.int32([2, 96]).tobytes(),
+}
+
+
+@pytest.mark.parametrize("start", LOOK_ALIKES.values(), ids=LOOK_ALIKES)
+@pytest.mark.parametrize(
+    "rest",
+    [bytes(5000), np.arange(1250, dtype=np.int32).tobytes(), random.Random(0).randbytes(5000)],
+    ids=["zeros", "counting", "random"],
+)
+def test_raw_values_that_spell_a_signature_are_raw_values(start, rest):
+    values = np.frombuffer(start + rest, np.int32)
+    values.tofile("golden.bin")
+    spoilt(values, -1).tofile("output.bin")
+    assert bad_elements("output.bin", "golden.bin", "--dtype=int32") == [(1, [len(values) - 1])]
+    assert differences(dump([(0, values)]), "--golden=2=golden.bin") == []
+    assert not re.search("archive|UTF-16", run("decode", "golden.bin").err)
 
 
 def test_golden_data_from_a_pipe():

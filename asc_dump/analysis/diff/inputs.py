@@ -17,13 +17,16 @@ from asc_dump.analysis.diff.runs import diff_runs
 from asc_dump.analysis.diff.tiles import Tiles
 from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.errors import InputError, UsageError
+from asc_dump.reader.containers.stream import named_core
 from asc_dump.reader.decode import decode
 from asc_dump.reader.events import Buffer
 from asc_dump.reader.inputs import read_paths
-from asc_dump.records import Tensor, as_text
+from asc_dump.records import Problem, Tensor, as_text
 
 Side = str | Array  # a path, or an array that is already open
 Golden = Sequence[tuple[int, Side]]  # with the desc that each is for
+
+_CONVINCING_TENSORS = 3
 
 
 def compare_inputs(
@@ -85,11 +88,25 @@ def _opened_if_saved(side: Side) -> Side:
 
 
 def _is_dump(path: str) -> bool:
-    """Raw bytes can pass for text, or for a damaged dump. So only a ring's header or a tensor counts."""
+    """Raw bytes can pass for text, or for a damaged dump. So only a ring's header or a tensor counts.
+
+    A few small integers can pass for a tensor too. Where no magic number or name backs it, no damage may be near.
+    """
     if not os.path.isfile(path):
         return os.path.isdir(path)
-    items = decode(read_paths([path]))
-    return any(isinstance(item, Tensor) or (isinstance(item, Buffer) and item.ring_size) for item in items)
+    tensors, is_backed = 0, False
+    for item in decode(read_paths([path])):
+        if isinstance(item, Buffer):
+            if item.ring_size:
+                return True
+            is_backed = item.container in ("log", "legacy") or named_core(path) is not None
+        elif isinstance(item, Tensor):
+            tensors += 1
+            if is_backed or tensors == _CONVINCING_TENSORS:
+                return True
+        elif isinstance(item, Problem) and item.severity == "damage" and not is_backed:
+            return False
+    return tensors > 0
 
 
 def _diff_arrays(result: Comparison, actual: Array, expected: Array, options: Options) -> None:
@@ -178,8 +195,12 @@ def _add_warnings(result: Comparison, options: Options) -> None:
             f"desc {desc}: {wording.count(count, 'element')} could not be compared, "
             "since a log leaves out what lies beyond a tensor's shape"
         )
-    for name, tolerance in result.tolerances.items():
-        if options.criteria.cann and not tolerance.mean_limit and ("float" in name or "complex" in name):
+    for name, tolerances in result.tolerances.items():
+        if (
+            options.criteria.cann
+            and not any(used.cap for used in tolerances)
+            and ("float" in name or "complex" in name)
+        ):
             result.warnings.append(f"the vendor's rule has no limit for {name}, so the default tolerance was used")
     if doubtful := result.doubtful_lines:
         example = as_text(result.first_doubtful_line)[:80]

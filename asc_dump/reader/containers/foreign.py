@@ -2,45 +2,56 @@
 
 from __future__ import annotations
 
+import codecs
+import re
 from typing import NoReturn
 
 from asc_dump.errors import NotADump
-from asc_dump.reader.containers import stream
+from asc_dump.reader.containers import archives
 from asc_dump.reader.containers.probe import Probe
 from asc_dump.wire.dialects import LEGACY_HEADER, READ_INFO, RING_HEADER
 from asc_dump.wire.schemas import RING_MAGIC
 
-_SIGNATURES = {
-    b"\x1f\x8b": "a gzip archive; pipe it in: gzip -dc FILE | asc-dump decode -",
-    b"\xfd7zXZ\0": "an xz archive; pipe it in: xz -dc FILE | asc-dump decode -",
-    b"BZh9": "a bzip2 archive; pipe it in: bzip2 -dc FILE | asc-dump decode -",
-    b"\x28\xb5\x2f\xfd": "a zstd archive; pipe it in: zstd -dc FILE | asc-dump decode -",
-    b"PK\x03\x04": "a zip archive; unpack it, or pipe it in: unzip -p FILE | asc-dump decode -",
-    b"\x93NUMPY": "a numpy array, not a dump; compare a dump with it through diff --golden",
-    **dict.fromkeys(
-        [b"\xff\xfe", b"\xfe\xff"],
-        "UTF-16 text; pipe it in as UTF-8: iconv -f UTF-16 -t UTF-8 FILE | asc-dump decode -",
-    ),
+_UNPACKING = {
+    archives.GZIP: "pipe it in: gzip -dc FILE | asc-dump decode -",
+    archives.XZ: "pipe it in: xz -dc FILE | asc-dump decode -",
+    archives.BZIP2: "pipe it in: bzip2 -dc FILE | asc-dump decode -",
+    archives.ZSTD: "pipe it in: zstd -dc FILE | asc-dump decode -",
+    archives.ZIP: "unpack it, or pipe it in: unzip -p FILE | asc-dump decode -",
 }
-_TAR_MAGIC, _TAR_MAGIC_OFFSET = b"ustar", 257
+_NO_TEXT = re.compile(r"[\0-\x06\x0e-\x1a\ufffd]")
 
 
 def is_tar(probe: Probe) -> bool:
-    return probe.start.startswith(_TAR_MAGIC, _TAR_MAGIC_OFFSET) and b"\0" in probe.start
+    return archives.is_tar(probe.start)
 
 
 def refuse_tar(probe: Probe) -> NoReturn:
-    raise NotADump(probe.source.name, "a tar archive; unpack it and name the folder")
+    raise NotADump(probe.source.name, f"{archives.TAR}; unpack it and name the folder")
 
 
 def has_signature(probe: Probe) -> bool:
-    """Damage to a stream file's header can spell a short signature, but then a record still follows the header."""
-    return probe.start.startswith(tuple(_SIGNATURES)) and not stream.headerless_buffer(probe.source, RING_HEADER.size)
+    return bool(_what_it_is(probe))
 
 
 def refuse_by_signature(probe: Probe) -> NoReturn:
-    cause = next(cause for signature, cause in _SIGNATURES.items() if probe.start.startswith(signature))
-    raise NotADump(probe.source.name, cause)
+    raise NotADump(probe.source.name, _what_it_is(probe))
+
+
+def _what_it_is(probe: Probe) -> str:
+    if archive := archives.archive_format(probe.source.read):
+        return f"{archive}; {_UNPACKING.get(archive, 'unpack it first')}"
+    if probe.start.startswith(b"\x93NUMPY"):
+        return "a numpy array, not a dump; compare a dump with it through diff --golden"
+    if _is_utf16(probe.start):
+        return "UTF-16 text; pipe it in as UTF-8: iconv -f UTF-16 -t UTF-8 FILE | asc-dump decode -"
+    return ""
+
+
+def _is_utf16(start: bytes) -> bool:
+    """Its mark is only two bytes, so the rest must be text. The last character may be cut, and is left out."""
+    has_mark = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return has_mark and not _NO_TEXT.search(start.decode("utf-16", "replace")[:-1])
 
 
 def has_ring_magic(probe: Probe) -> bool:

@@ -14,20 +14,12 @@ from asc_dump.analysis.diff.arrays.array import Array, raw
 from asc_dump.analysis.diff.arrays.formats import File
 from asc_dump.analysis.diff.arrays.memory import Memory
 from asc_dump.errors import InputError
+from asc_dump.reader.containers.archives import ZIP, archive_format
 
 _SNIFF = 512
-_ZIP_MAGICS = (b"PK\x03\x04", b"PK\x05\x06")
 _OLD_TORCH_MAGIC = re.compile(rb"\x80.(?:\x95.{8})?\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8", re.DOTALL)
 # Read as raw bytes, these would give differences that mean nothing.
 _NEVER_RAW = {
-    rb"PK\x03\x04|PK\x05\x06": "a zip archive with no array in it",
-    rb"\x1f\x8b\x08": "a gzip archive; unpack it first",
-    rb"\xfd7zXZ\0": "an xz archive; unpack it first",
-    rb"BZh[1-9]1AY&SY": "a bzip2 archive; unpack it first",
-    rb"\x28\xb5\x2f\xfd": "a zstd archive; unpack it first",
-    rb"7z\xbc\xaf\x27\x1c": "a 7z archive; unpack it first",
-    rb"Rar!\x1a\x07": "a rar archive; unpack it first",
-    rb".{257}ustar": "a tar archive; unpack it first",
     rb"\x89HDF\r\n": "an HDF5 file; save the array with np.save",
     rb"\x80[\x04\x05]\x95.{4}\0{4}[\x8c}\](]|\x80[\x02-\x05].{0,200}(?:numpy|torch)": "a pickle; use np.save",
     rb"version https://git-lfs": "a Git LFS pointer; fetch the file with git lfs pull",
@@ -39,6 +31,8 @@ def load(name: str) -> Array:
     with _opened(name) as file:
         if array := _read_saved(file):
             return array
+        if archive := _archive_format(file):
+            raise ValueError(f"it is {archive}" + (" with no array in it" if archive == ZIP else "; unpack it first"))
         start = file.memory.data[:_SNIFF]
         for signature, what in _NEVER_RAW.items():
             if re.match(signature, start, re.DOTALL):
@@ -80,15 +74,19 @@ def _read_saved(file: File) -> Array | None:
     start = file.memory.data[:_SNIFF]
     if start.startswith(formats.NPY_MAGIC):
         return formats.read_npy(file)
-    if formats.is_safetensors(start):
+    if formats.is_safetensors(file.memory):
         return formats.read_safetensors(file)
     if _OLD_TORCH_MAGIC.match(start):
         return formats.read_torch(file, is_zip=False)
-    if start.startswith(_ZIP_MAGICS) and (array := _read_zip(file)):
+    if _archive_format(file) == ZIP and (array := _read_zip(file)):
         return array
     if file.key is not None:
         raise ValueError("only .npz, .safetensors and .pt files take a key, and this is none of them")
     return None
+
+
+def _archive_format(file: File) -> str | None:
+    return archive_format(lambda offset, size: file.memory.data[offset : offset + size])
 
 
 def _read_zip(file: File) -> Array | None:

@@ -26,6 +26,9 @@ Member = TypeVar("Member")
 NPY_MAGIC = b"\x93NUMPY"
 _MAX_NPY_HEADER = 10 * KIB  # numpy's own limit
 _MAX_SAFETENSORS_HEADER = 100 * MIB  # the format's own limit
+# The second form is a file with no array, whose header is padded to 8 bytes.
+_SAFETENSORS_START = re.compile(rb'(?s)\{\s*"(?:__metadata__|.*?"(?:dtype|shape|data_offsets))"\s*:|\{\} {6}\Z')
+_PICKLE_SEARCHED = 16 * MIB  # torch saves the pickle first, and uncompressed
 _KEYS_SHOWN = 12
 # np.save writes these for two of ml_dtypes' types, and np.load refuses them.
 _NPY_ODD_TYPES = {"<f1": "float8_e5m2", "|f1": "float8_e5m2", "<c4": "complex32"}
@@ -104,9 +107,11 @@ def read_npz(file: File, archive: zipfile.ZipFile) -> Array:
         return read_npy(file._replace(key=None, memory=Memory.of_stream(member)))
 
 
-def is_safetensors(start: bytes) -> bool:
-    """It has no signature: the length of a JSON object, and then the object."""
-    return int.from_bytes(start[:8], "little") <= _MAX_SAFETENSORS_HEADER and bool(re.match(rb'\{\s*["}]', start[8:]))
+def is_safetensors(memory: Memory) -> bool:
+    """It has no signature, only the length of a JSON object and then the object. So that must show one of its keys."""
+    length = int.from_bytes(memory.data[:8], "little")
+    start = memory.data[8 : 8 + min(length, 4 * KIB)]
+    return length <= _MAX_SAFETENSORS_HEADER and bool(_SAFETENSORS_START.match(start))
 
 
 def read_safetensors(file: File) -> Array:
@@ -129,18 +134,29 @@ def read_safetensors(file: File) -> Array:
 
 def read_torch(file: File, *, is_zip: bool) -> Array:
     try:
+        tensors = _load_torch(file.path, is_zip=is_zip)
+    except ValueError as error:
+        if file.memory.data.find(b"torch_npu.", 0, _PICKLE_SEARCHED) < 0:
+            raise
+        advice = "call .cpu() on each before you save it, as in torch.save(x.cpu(), FILE)"
+        raise ValueError(f"it was saved from NPU tensors, which only torch_npu can load; {advice}") from error
+    return from_torch(file.name, _chosen(tensors, file))
+
+
+def _load_torch(path: str, *, is_zip: bool) -> dict[str, Any]:
+    try:
         import torch
     except ImportError as error:
         raise ValueError("a .pt file needs torch, which is not installed; install it, or save a .npy file") from error
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            saved = torch.load(file.path, map_location="cpu", weights_only=True, mmap=is_zip)
+            saved = torch.load(path, map_location="cpu", weights_only=True, mmap=is_zip)
     except pickle.UnpicklingError as error:
         raise ValueError("torch refuses it under weights_only=True; save tensors alone, or a dict of them") from error
     except Exception as error:  # torch has no family of its own
         raise ValueError(f"torch cannot load it: {str(error).partition('. ')[0] or type(error).__name__}") from error
-    return from_torch(file.name, _chosen(dict(_tensors_in(saved, torch.is_tensor)), file))
+    return dict(_tensors_in(saved, torch.is_tensor))
 
 
 def _tensors_in(saved: Any, is_tensor: Callable[[Any], bool], key: str = "") -> Iterator[tuple[str, Any]]:
