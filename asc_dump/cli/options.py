@@ -81,7 +81,7 @@ keep_resent = click.option("--keep-resent", is_flag=True, help="Also take record
 
 tolerances = all_of(
     click.option("--rtol", type=number(0), help="Relative tolerance. The default suits the element type."),
-    click.option("--atol", type=number(0), help="Absolute tolerance. The default suits the element type."),
+    click.option("--atol", type=number(0), help="Absolute tolerance. The default suits the type and the values."),
     click.option("--max-bad", type=number(0, 1), default=0.0, metavar="FRACTION", help="Share that may be bad."),
     click.option("--tolerance", type=choice("cann"), help="Judge by the vendor's acceptance rule instead."),
 )

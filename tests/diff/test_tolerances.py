@@ -1,4 +1,4 @@
-"""The vendor's rule, the warning about zeros, and what a log does to values."""
+"""The vendor's rule, the default atol, the warning about zeros, and what a log does to values."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
+import asc_dump
 from asc_dump.wire.elements import BY_NAME
 from tests import dumps
 from tests.diff.helpers import bad_elements, differences, dump, golden, numbers, spoilt
@@ -15,34 +16,114 @@ CANN = "--tolerance=cann"
 ARRAY = numbers(4, 64).astype(np.float32)
 
 
-@pytest.mark.parametrize(
-    ("dtype", "limit"),
-    [
-        (np.float32, 2**-13),
-        (np.float16, 2**-10),
-        (ml_dtypes.bfloat16, 2**-7),
-        (ml_dtypes.float8_e4m3fn, 2**-3),
-        (ml_dtypes.float8_e5m2, 2**-2),
-    ],
-)
-@pytest.mark.parametrize(("everywhere", "once", "count"), [(0.9, 0.9, 0), (1.1, 1.1, 64), (0, 9.9, 0), (0, 10.1, 1)])
-def test_the_vendor_s_rule(dtype, limit, everywhere, once, count):
-    errors = np.full(64, everywhere * limit)
-    errors[7] = once * limit
-    np.save("actual.npy", np.ones(64, dtype))
-    np.save("expected.npy", 1 / (1 + errors))
-    found = differences("actual.npy", "expected.npy", CANN, "--dtype", np.dtype(dtype).name)
+VENDOR_TYPES = [
+    (np.float32, 2**-13, 0.01),
+    (np.float16, 2**-10, 0.1),
+    (ml_dtypes.bfloat16, 2**-7, 0.1),
+    (ml_dtypes.float8_e4m3fn, 2**-3, 1),
+    (ml_dtypes.float8_e5m2, 2**-2, 1),
+]
+
+
+def vendor_differences(actual, expected):
+    np.save("actual.npy", actual)
+    np.save("expected.npy", expected)
+    return differences("actual.npy", "expected.npy", CANN, "--dtype", actual.dtype.name)
+
+
+@pytest.mark.parametrize(("dtype", "limit", "cap"), VENDOR_TYPES)
+@pytest.mark.parametrize(("off", "by", "count"), [(200, 0.99, 0), (2, 1.01, 0), (3, 1.01, 3)])
+def test_the_vendor_s_rule_needs_99_in_100_to_match(dtype, limit, cap, off, by, count):
+    actual, expected = np.ones(200, dtype), np.ones(200)
+    expected[:off] = (1 - by * limit) / (1 + by * limit)  # its error is `by` times T + T * expected
+    found = vendor_differences(actual, expected)
     assert sum(difference["count"] for difference in found) == count
-    assert all(("mean relative error" in difference["message"]) == (count == 64) for difference in found)
+    assert all("3 of 200 do not match" in difference["message"] for difference in found)
 
 
-def test_the_vendor_s_mean_is_over_all_the_golden_data():
+@pytest.mark.parametrize(("dtype", "limit", "cap"), VENDOR_TYPES)
+@pytest.mark.parametrize(("by", "count"), [(0.75, 0), (1.25, 1)])
+def test_the_vendor_s_cap_holds_for_every_element(dtype, limit, cap, by, count):
+    actual, expected = np.zeros(200, dtype), np.zeros(200)
+    actual[[5, 7]] = 2 * limit, by * cap  # the first is among the 1% that may differ
+    found = vendor_differences(actual, expected)
+    assert [(difference["count"], difference["first"]) for difference in found] == [(1, 7)] * count
+
+
+@pytest.mark.parametrize(("dtype", "value"), [(np.float32, 50_000), (np.float16, 100), (ml_dtypes.bfloat16, 100)])
+@pytest.mark.parametrize(("steps", "count"), [(32, 0), (33, 1)])
+def test_the_vendor_s_cap_is_32_steps_for_large_values(dtype, value, steps, count):
+    expected = np.full(200, value, dtype)
+    actual = expected.copy()
+    actual.view(f"u{actual.itemsize}")[7] += steps
+    assert len(vendor_differences(actual, expected)) == count
+
+
+def test_a_right_float32_matmul_passes_the_vendor_s_rule():
+    a, b = np.random.default_rng(0).uniform(-5, 5, (2, 128, 128)).astype(np.float32)
+    summed_in_order = np.cumsum(a[:, :, None] * b, axis=1, dtype=np.float32)[:, -1]
+    assert vendor_differences(summed_in_order, a.astype(np.float64) @ b) == []
+
+
+def test_the_vendor_s_share_is_of_all_the_golden_data_or_of_each_tensor_of_a_run():
     actual = ARRAY.copy()
-    actual[1] *= np.float32(1 + 3 * 2**-13)
-    assert differences(dump(enumerate(actual)), golden(ARRAY), CANN) == []
-    assert bad_elements("dump.bin", dump(enumerate(ARRAY), "expected"), CANN) == [(64, [0])]
-    actual[2] *= np.float32(1 + 3 * 2**-13)
-    assert bad_elements(dump(enumerate(actual)), golden(ARRAY), CANN) == [(64, [1, 0]), (64, [2, 0])]
+    actual[1, :2] += 0.005
+    assert (
+        "2 bad elements passed under the vendor's rule"
+        in run("diff", dump(enumerate(actual)), golden(ARRAY), CANN).text
+    )
+    assert bad_elements("dump.bin", dump(enumerate(ARRAY), "expected"), CANN) == [(2, [0])]
+    actual[2, 9] += 0.005
+    assert bad_elements(dump(enumerate(actual)), golden(ARRAY), CANN) == [(2, [1, 0]), (1, [2, 9])]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "value"),
+    [(np.float16, 5e-5), (np.float16, 6e-8), (np.float32, 1e-7), (np.float32, 1e-44), (ml_dtypes.bfloat16, 1e-20)],
+)
+@pytest.mark.parametrize("share", [1, 0.01])
+def test_zeros_never_pass_by_default(dtype, value, share):
+    expected = np.zeros(200, dtype)
+    expected[: int(200 * share)] = value
+    expected[-1] = np.inf
+    actual = np.where(np.isfinite(expected), 0, expected).astype(dtype)
+    assert sum(difference.count for difference in asc_dump.compare(actual, expected).differences) == min(
+        200 * share, 199
+    )
+
+
+@pytest.mark.parametrize("scale", [1, 1e-2, 5e-5])
+def test_a_right_result_with_values_near_zero_passes_at_any_magnitude(scale):
+    a, b = np.random.default_rng(0).standard_normal((2, 4096))
+    b[:20] = a[:20] * (1 + 1e-6)
+    actual = (np.float32(a * scale) - np.float32(b * scale)).astype(np.float16)
+    assert asc_dump.compare(actual, (a - b) * scale).ok
+    assert asc_dump.compare(np.float32(a * scale) - np.float32(b * scale), (a - b) * scale).ok
+
+
+def test_a_large_value_does_not_widen_the_tolerance_of_the_others():
+    assert not asc_dump.compare(np.float16([60_000, 0.501]), np.float16([60_000, 0.5])).ok
+
+
+def test_the_default_atol_follows_the_values_that_are_compared():
+    array = np.float16([[1] * 64, [5e-5] * 64])
+    zeros = dump([(1, np.zeros(64, np.float16))])
+    assert bad_elements(zeros, golden(array), "--at", "block, :") == [(64, [1, 0])]
+    both = [dumps.tensor(row, desc) for desc, row in enumerate(array)]
+    good, bad = (
+        save(dumps.vector_stream(both[0], last), name)
+        for last, name in [(both[1], "good"), (dumps.tensor(array[1] * 0, 1), "bad")]
+    )
+    report = run("diff", bad, good)
+    assert (report.code, "Tolerance for float16 in desc 0: rtol 0.001, atol 0.0001" in report.text) == (1, True)
+
+
+def test_tiles_of_small_values_are_placed_by_their_values():
+    array = ARRAY * np.float32(1e-8)
+    assert (
+        differences(dump((3 - block, row) for block, row in enumerate(array[::-1, :32])), golden(array), "--at=auto")
+        == []
+    )
 
 
 def test_where_the_vendor_s_rule_does_not_reach():
@@ -55,12 +136,13 @@ def test_where_the_vendor_s_rule_does_not_reach():
 @pytest.mark.parametrize(
     ("array", "words", "cause"),
     [
-        (ARRAY * 1e-7, [], "within the tolerance of zero"),
+        (ARRAY * 1e-7, [], None),
+        (ARRAY * 1e-7, [CANN], "within the tolerance of zero"),
+        (spoilt(ARRAY * 0, (3, 3)) * 5e-5, [CANN], "the vendor's rule excuses"),
         (ARRAY, ["--atol", "9"], "within the tolerance of zero"),
         (ARRAY * 0, [], "are all zero"),
         (spoilt(ARRAY * 0, (3, 3)), ["--max-bad", "5%"], "--max-bad excuses"),
         (spoilt(ARRAY * 1e-7, (3, 3)), [], None),
-        (ARRAY * 1e-7, [CANN], None),
         (ARRAY * 1e-7, ["--atol", "0"], None),
     ],
 )

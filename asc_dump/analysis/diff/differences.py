@@ -108,7 +108,10 @@ class Coverage(NamedTuple):
 @dataclass
 class Comparison:
     differences: Differences = field(default_factory=Differences)
-    tolerances: dict[str, Tolerance] = field(default_factory=dict)  # by element type
+    # By element type: each tolerance that was used, and for which descs.
+    tolerances: dict[str, dict[Tolerance, set[int | None]]] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(set))
+    )
     # By desc and block: the `Outcome` of each occurrence.
     outcomes: dict[int, dict[int, bytearray]] = field(default_factory=lambda: defaultdict(dict))
     coverages: list[Coverage] = field(default_factory=list)
@@ -118,7 +121,7 @@ class Comparison:
     is_of_arrays: bool = False
     tensors: int = 0
     elements: int = 0
-    excused: int = 0  # bad elements that --max-bad lets pass
+    excused: int = 0  # bad elements that --max-bad or the vendor's rule lets pass
     messages: int = 0
     doubtful_lines: int = 0  # in only one of two logs, and maybe no kernel's
     first_doubtful_line: bytes = b""

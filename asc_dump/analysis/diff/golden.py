@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
@@ -18,9 +18,9 @@ from asc_dump.analysis.diff.placing import advice
 from asc_dump.analysis.diff.placing.index import Index, parse_index
 from asc_dump.analysis.diff.placing.inference import infer
 from asc_dump.analysis.diff.placing.placer import Layout, Target
-from asc_dump.analysis.diff.runs import partial
+from asc_dump.analysis.diff.runs import magnitude_of_tensors, partial
 from asc_dump.analysis.diff.tiles import Form, Tile, Tiles
-from asc_dump.analysis.diff.tolerance import Criteria, Tally
+from asc_dump.analysis.diff.tolerance import Criteria, Tally, Tolerance, magnitude_of
 from asc_dump.analysis.selection import IndexSet
 from asc_dump.errors import InputError
 from asc_dump.wire.elements import ElementType
@@ -59,7 +59,7 @@ def diff_golden(result: Comparison, tiles: Tiles, golden: Array, options: Option
     needed = target.stored_size(chosen[0].form)
     placed = tiles if at else next((some for some in (chosen, tiles, launch) if some.elements == needed), None)
     if placed:
-        _Overlay(result, placed, target, at).compare(options.criteria.max_bad, is_filtered=len(chosen) < len(tiles))
+        _Overlay(result, placed, target, at, options.criteria).compare(is_filtered=len(chosen) < len(tiles))
         return
     for tile in chosen:
         _check(result, tile, chosen[0].form)
@@ -72,8 +72,14 @@ def _target(chosen: Tiles, golden: Array, options: Options) -> Target:
     golden = golden.typed(options.dtype, first.form.element).reshaped(options.shape)
     if options.layout.nz and len(golden.shape) < 2:
         raise InputError(golden.name, "--layout nz needs the golden data's rows and columns: give it a --shape")
-    element, from_log = chosen.values(first).beside(golden.element).element, any(form.from_log for form in chosen.forms)
-    return Target(golden, options.layout, options.criteria.tolerance(element.name, from_log=from_log))
+    # Which golden values count is not known until the tensors are placed, so placing goes by the tensors' own.
+    tolerance = _tolerance(chosen, golden, options.criteria, lambda: magnitude_of_tensors(chosen))
+    return Target(golden, options.layout, tolerance)
+
+
+def _tolerance(chosen: Tiles, golden: Array, criteria: Criteria, magnitude: Callable[[], float]) -> Tolerance:
+    element = chosen.values(chosen[0]).beside(golden.element).element
+    return criteria.tolerance(element.name, magnitude, from_log=any(form.from_log for form in chosen.forms))
 
 
 def _subject(tiles: Tiles) -> str:
@@ -109,20 +115,22 @@ def _check(result: Comparison, tile: Tile, first: Form) -> bool:
 class _Overlay:
     """Tensors laid over the golden data. They pass or fail together."""
 
-    def __init__(self, result: Comparison, tiles: Tiles, target: Target, index: Index | None) -> None:
+    def __init__(
+        self, result: Comparison, tiles: Tiles, target: Target, index: Index | None, criteria: Criteria
+    ) -> None:
         self._result = result
         self._tiles = tiles
         self._target = target
         self._index = index
         self._form = tiles.chosen()[0].form
         self._placer = target.placer(tiles, index)
-        self._tally = Tally(target.tolerance)
+        self._tally = Tally(_tolerance(tiles.chosen(), target.golden, criteria, self._magnitude))
         self._covered = Stretches()
         self._has_overlap, self._is_wrong = np.zeros((2, len(tiles)), bool)
         self._padding = self._hidden = 0
 
-    def compare(self, max_bad: float, *, is_filtered: bool) -> None:
-        result, golden, judge = self._result, self._target.golden, Judge(self._result, max_bad)
+    def compare(self, *, is_filtered: bool) -> None:
+        result, golden, judge = self._result, self._target.golden, Judge(self._result)
         earlier = len(result.differences)
         for rows, piece in batched(self._pieces(judge)):
             self._covered.add(piece.positions)
@@ -155,6 +163,12 @@ class _Overlay:
         golden = self._target.golden
         return Pair(tile, self._tiles.values(tile).beside(golden.element), golden, self._placer.place(tile))
 
+    def _magnitude(self) -> float:
+        """Of the golden values that are compared. Larger ones elsewhere would let zeros pass for these."""
+        tiles = (tile for tile in self._tiles if tile.chosen and tile.form.element is self._form.element)
+        pieces = ((tile.row, piece) for tile in tiles for piece in self._pair(tile).pieces())
+        return magnitude_of((piece.expected for _, piece in batched(pieces)), self._tiles.chosen().elements)
+
     def _pieces(self, judge: Judge) -> Iterator[tuple[int, Piece]]:
         """Of every chosen tensor, with its row."""
         for tile in self._tiles:
@@ -164,7 +178,7 @@ class _Overlay:
             for piece in pair.pieces():
                 compared += len(piece.elements)
                 yield tile.row, piece
-            judge.note(pair, self._target.tolerance, compared)
+            judge.note(pair, self._tally.tolerance, compared)
             self._has_overlap[tile.row] = compared
             self._hidden += tile.form.hidden
             if compared or not self._index:  # a joined tensor can be all NZ padding
@@ -176,6 +190,6 @@ class _Overlay:
 
     def _suspects(self) -> Iterator[Suspect]:
         tolerance, remark = conviction(self._tally)
-        for row in np.flatnonzero(self._has_overlap & (self._is_wrong | (not self._tally.bad))).tolist():
+        for row in np.flatnonzero(self._has_overlap & self._is_wrong).tolist():
             tile = self._tiles[row]
             yield Suspect(tile.step, tile.block, row, tolerance, remark)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -32,28 +33,27 @@ class Suspect(NamedTuple):
 
 
 def conviction(tally: Tally) -> tuple[Tolerance, str]:
-    """Under the vendor's rule the mean can fail alone. Then the elements above its limit are the bad ones."""
-    limit = tally.tolerance.mean_limit
-    if tally.bad or not limit:
-        return tally.tolerance, ""
-    return tally.tolerance.relative(
-        limit
-    ), f"the mean relative error is {tally.mean:.3g}, and must be below {limit:.3g}"
+    """Which part of the vendor's rule failed. If only the cap did, the elements that break it are the bad ones."""
+    tolerance = tally.tolerance
+    if not tolerance.cap:
+        return tolerance, ""
+    if tally.has_too_many_bad:
+        return tolerance, f"{tally.bad:,} of {tally.compared:,} do not match, and {tolerance.bad_share:.0%} may"
+    return tolerance._replace(atol=math.inf), f"no error may exceed both {tolerance.cap}"
 
 
 class Judge:
     """For the tensors of one desc."""
 
-    def __init__(self, result: Comparison, max_bad: float) -> None:
+    def __init__(self, result: Comparison) -> None:
         self._result = result
-        self._max_bad = max_bad
         self._zeros: Tally | None = None  # of an output of all zeros
         self._largest = 0.0
 
     def count(self, piece: Piece, tally: Tally) -> NDArray[np.bool_] | None:
         """Returns which of its elements are bad, if any are."""
         zeros = self._zeros = self._zeros or Tally(tally.tolerance)
-        if self._max_bad or not zeros.bad:
+        if not (zeros.inexcusable if tally.tolerance.bad_share else zeros.bad):
             zeros.add(np.zeros_like(piece.actual), piece.expected)
             with np.errstate(all="ignore"):
                 self._largest = max(self._largest, float(np.abs(piece.expected).max()))
@@ -61,22 +61,22 @@ class Judge:
 
     def note(self, pair: Pair, tolerance: Tolerance, compared: int) -> None:
         """A tensor that was counted agrees, unless it is described later."""
-        self._result.tolerances[pair.actual.element.name] = tolerance
+        self._result.tolerances[pair.actual.element.name][tolerance].add(pair.tile.form.desc)
         self._result.tensors += compared > 0
         self._result.elements += compared
         self._result.note(pair.tile, Outcome.AGREES)
 
     def fails(self, tally: Tally) -> bool:
-        failed = tally.fails(self._max_bad)
-        self._result.excused += 0 if failed else tally.bad
-        return failed
+        self._result.excused += 0 if tally.fails else tally.bad
+        return tally.fails
 
     def warn_if_zeros_pass(self, subject: str) -> None:
-        if self._zeros and self._zeros.compared and not self._zeros.fails(self._max_bad):
+        if self._zeros and self._zeros.compared and not self._zeros.fails:
             if not self._largest:
                 cause = "the expected values are all zero"
             elif self._zeros.bad:
-                cause = "--max-bad excuses all the expected values that are not small"
+                rule = "the vendor's rule" if self._zeros.tolerance.cap else "--max-bad"
+                cause = f"{rule} excuses all the expected values that are not small"
             else:
                 cause = f"the expected values are within the tolerance of zero (the largest is {self._largest:.3g})"
             self._result.warnings.append(f"{subject}: an output of all zeros would pass, since {cause}")

@@ -34,11 +34,11 @@ class Pair(NamedTuple):
         """None of them is empty."""
         if isinstance(self.place, Flat):
             shift = self.place.start
-            for start, stop in _stretches(max(0, -shift), min(self.actual.size, self.place.size - shift)):
+            for start, stop in stretches(max(0, -shift), min(self.actual.size, self.place.size - shift)):
                 elements, expected = np.arange(start, stop), self.expected.read(start + shift, stop + shift)
                 yield Piece(elements, elements + shift, self.actual.read(start, stop), expected)
             return
-        for start, stop in _stretches(0, self.actual.size):
+        for start, stop in stretches(0, self.actual.size):
             piece = self._without_padding(np.arange(start, stop), self.place.positions_between(start, stop))
             if len(piece.elements):
                 yield piece
@@ -71,5 +71,5 @@ def _joined(batch: list[tuple[int, Piece]]) -> tuple[Positions, Piece]:
     return owners, pieces[0] if len(pieces) == 1 else Piece(*map(np.concatenate, zip(*pieces)))
 
 
-def _stretches(start: int, stop: int) -> Iterator[tuple[int, int]]:
+def stretches(start: int, stop: int) -> Iterator[tuple[int, int]]:
     return ((first, min(first + PIECE, stop)) for first in range(start, stop, PIECE))

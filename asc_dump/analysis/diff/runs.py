@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 
 from asc_dump import wording
 from asc_dump.analysis.diff.arrays.array import Positions
 from asc_dump.analysis.diff.differences import Comparison, Outcome
 from asc_dump.analysis.diff.judge import Judge, Suspect, conviction
-from asc_dump.analysis.diff.pairs import Pair
+from asc_dump.analysis.diff.pairs import Pair, stretches
 from asc_dump.analysis.diff.placing.places import Flat
 from asc_dump.analysis.diff.tiles import Form, Tile, Tiles
-from asc_dump.analysis.diff.tolerance import Criteria, Tally
+from asc_dump.analysis.diff.tolerance import Criteria, Tally, Tolerance, magnitude_of
 
 _NO_PARTNER = -1
 
@@ -20,7 +22,7 @@ def diff_runs(result: Comparison, actual: Tiles, expected: Tiles, criteria: Crit
     ours, theirs = actual.by_desc(), expected.by_desc()
     nothing = actual.where(np.zeros(len(actual), bool))
     for desc in sorted(ours.keys() | theirs.keys(), key=lambda desc: desc or 0):
-        judge = Judge(result, criteria.max_bad)
+        judge = Judge(result)
         _diff_desc(result, judge, ours.get(desc, nothing), theirs.get(desc, nothing), criteria)
         judge.warn_if_zeros_pass(f"desc {desc}")
 
@@ -39,6 +41,10 @@ def _diff_desc(result: Comparison, judge: Judge, ours: Tiles, theirs: Tiles, cri
     def pair_at(row: int) -> Pair | None:
         return None if partners[row] == _NO_PARTNER else pair_of(ours[row], theirs[partners.item(row)])
 
+    @cache
+    def tolerance_for(dtype: str, *, from_log: bool) -> Tolerance:
+        return criteria.tolerance(dtype, lambda: magnitude_of_tensors(theirs.chosen()), from_log=from_log)
+
     suspects, unpaired = [], theirs.rows["chosen"].copy()
     for tile in ours:
         if not tile.chosen:
@@ -53,7 +59,7 @@ def _diff_desc(result: Comparison, judge: Judge, ours: Tiles, theirs: Tiles, cri
             continue
         if hidden := max(tile.form.hidden, other.form.hidden):
             result.hidden[tile.form.desc] += hidden
-        tally = Tally(criteria.tolerance(tile.form.element.name, from_log=tile.form.from_log or other.form.from_log))
+        tally = Tally(tolerance_for(tile.form.element.name, from_log=tile.form.from_log or other.form.from_log))
         pair = pair_of(tile, other)
         for piece in pair.pieces():
             judge.count(piece, tally)
@@ -63,6 +69,12 @@ def _diff_desc(result: Comparison, judge: Judge, ours: Tiles, theirs: Tiles, cri
     judge.describe(suspects, pair_at)
     for tile in theirs.where(unpaired):
         result.reject(tile, "missing from the actual run", tile.form.size, Outcome.MISSING)
+
+
+def magnitude_of_tensors(tiles: Tiles) -> float:
+    arrays = map(tiles.values, tiles)
+    pieces = (array.read(start, stop) for array in arrays for start, stop in stretches(0, array.size))
+    return magnitude_of(pieces, tiles.elements)
 
 
 def _partners(ours: Tiles, theirs: Tiles) -> Positions:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -13,37 +15,96 @@ from asc_dump.analysis.diff.arrays.array import is_narrow_float
 from asc_dump.wire.elements import ElementType
 
 LOG_ROUNDING = 1e-6  # six decimals, then the rounding back to the tensor's type
-_CANN_FLOOR = 1e-7  # added to |expected|, so that a relative error is finite
-_CANN_PEAK = 10  # the largest relative error may be this many times the limit on their mean
-_CANN_LIMITS = {"float32": 2**-13, "float16": 2**-10, "bfloat16": 2**-7, "float8_e4m3fn": 2**-3, "float8_e5m2": 2**-2}
+
+
+class Precision(NamedTuple):
+    """How a floating-point type spaces its values."""
+
+    fraction_bits: int
+    least_exponent: int  # of its normal values
+
+    @property
+    def smallest(self) -> float:
+        return math.ldexp(1, self.least_exponent - self.fraction_bits)
+
+    def ulp(self, magnitude: NDArray[Any]) -> NDArray[Any]:
+        """The unit in the last place: the step between neighbouring values of this magnitude."""
+        _, exponents = np.frexp(np.maximum(magnitude, math.ldexp(1, self.least_exponent)))
+        steps: NDArray[Any] = np.ldexp(1.0, exponents - 1 - self.fraction_bits)
+        return steps
+
+
+_FLOAT64, _FLOAT32, _FLOAT16 = Precision(52, -1022), Precision(23, -126), Precision(10, -14)
+_BFLOAT16, _E4M3, _E5M2 = Precision(7, -126), Precision(3, -6), Precision(2, -14)
+
+_CANN_BAD_SHARE = 0.01
+_CANN_ULPS = 32
+
+
+class Cap(NamedTuple):
+    """The vendor's limit on each single error. An error must exceed both parts to break it."""
+
+    absolute: float
+    precision: Precision
+
+    def __str__(self) -> str:
+        return f"{self.absolute:g} and {_CANN_ULPS} units in the last place"
+
+    def at(self, magnitude: NDArray[Any]) -> NDArray[Any]:
+        caps: NDArray[Any] = np.maximum(self.absolute, _CANN_ULPS * self.precision.ulp(magnitude))
+        return caps
 
 
 class Tolerance(NamedTuple):
-    """A value is bad if |actual - expected| > atol + rtol * |expected|."""
+    """A value is bad if |actual - expected| > atol + rtol * |expected|, or if it breaks the cap."""
 
     rtol: float = 0.0
     atol: float = 0.0
     from_log: bool = False
-    mean_limit: float | None = None  # the vendor's rule also bounds the mean relative error
+    bad_share: float = 0.0  # of the values, which may be bad
+    cap: Cap | None = None
 
     def __str__(self) -> str:
-        if self.mean_limit:
-            text = f"cann, relative error below {self.mean_limit:.3g} on average and {self.rtol:.3g} at most"
-        else:
-            text = f"rtol {self.rtol:g}, atol {self.atol:g}" if self.rtol or self.atol else "exact"
+        text = f"rtol {self.rtol:g}, atol {self.atol:g}" if self.rtol or self.atol else "exact"
+        if self.cap:
+            text = (
+                f"cann, rtol and atol {self.rtol:.3g} for {1 - self.bad_share:.0%}, and no error over both {self.cap}"
+            )
         return f"{text}, plus {LOG_ROUNDING:g} for a log's rounding" if self.from_log else text
 
-    def relative(self, limit: float) -> Tolerance:
-        """This, with the vendor's relative error held below `limit`."""
-        return self._replace(rtol=limit, atol=limit * _CANN_FLOOR)
 
+class _Default(NamedTuple):
+    rtol: float
+    atol: float  # for values of magnitude 1 or more
+    precision: Precision
+
+    def atol_for(self, magnitude: float) -> float:
+        """Smaller values get a smaller one, by powers of ten, so that zeros never pass for them."""
+        if not 0 < magnitude <= _FULL_ATOL_ABOVE:
+            return self.atol
+        # Among a type's smallest values the step no longer shrinks, and rounding costs more than `rtol` allows.
+        step = self.precision.smallest
+        rounding = min(max(magnitude, step) / 2, 2 * step)
+        return max(self.atol * 10.0 ** math.ceil(math.log10(magnitude)), rounding)
+
+
+_FULL_ATOL_ABOVE = 0.1
 
 # A few roundings of each type. Integers, and floats of 8 bits or fewer, whose steps are too coarse, compare exactly.
 _DEFAULTS = {
-    **dict.fromkeys(["float64", "complex128"], Tolerance(1e-9, 1e-12)),
-    **dict.fromkeys(["float32", "complex64"], Tolerance(1e-5, 1e-6)),
-    **dict.fromkeys(["float16", "complex32"], Tolerance(1e-3, 1e-4)),
-    "bfloat16": Tolerance(8e-3, 1e-3),
+    **dict.fromkeys(["float64", "complex128"], _Default(1e-9, 1e-12, _FLOAT64)),
+    **dict.fromkeys(["float32", "complex64"], _Default(1e-5, 1e-6, _FLOAT32)),
+    **dict.fromkeys(["float16", "complex32"], _Default(1e-3, 1e-4, _FLOAT16)),
+    "bfloat16": _Default(8e-3, 1e-3, _BFLOAT16),
+}
+
+# The vendor's mixed tolerance standard for operators: the value of both rtol and atol, and the cap.
+_CANN = {
+    "float32": (2**-13, Cap(0.01, _FLOAT32)),
+    "float16": (2**-10, Cap(0.1, _FLOAT16)),
+    "bfloat16": (2**-7, Cap(0.1, _BFLOAT16)),
+    "float8_e4m3fn": (2**-3, Cap(1, _E4M3)),
+    "float8_e5m2": (2**-2, Cap(1, _E5M2)),
 }
 
 
@@ -55,13 +116,34 @@ class Criteria(NamedTuple):
     max_bad: float = 0.0
     cann: bool = False
 
-    def tolerance(self, dtype: str, *, from_log: bool) -> Tolerance:
+    def tolerance(self, dtype: str, magnitude: Callable[[], float], *, from_log: bool) -> Tolerance:
+        """`magnitude` measures the expected values. That reads them, so it is called only for a default atol."""
         from_log = from_log and ("float" in dtype or "complex" in dtype)
-        if self.cann and (limit := _CANN_LIMITS.get(dtype)):
-            return Tolerance(from_log=from_log, mean_limit=limit).relative(_CANN_PEAK * limit)
-        default = _DEFAULTS.get(dtype, Tolerance())
-        rtol, atol = default.rtol if self.rtol is None else self.rtol, default.atol if self.atol is None else self.atol
-        return Tolerance(rtol, atol, from_log)
+        if self.cann and dtype in _CANN:
+            limit, cap = _CANN[dtype]
+            return Tolerance(limit, limit, from_log, _CANN_BAD_SHARE, cap)
+        rtol, atol = self.rtol, self.atol
+        if default := _DEFAULTS.get(dtype):
+            rtol = default.rtol if rtol is None else rtol
+            atol = default.atol_for(magnitude()) if atol is None else atol
+        return Tolerance(rtol or 0.0, atol or 0.0, from_log, self.max_bad)
+
+
+def magnitude_of(pieces: Iterable[NDArray[Any]], size: int) -> float:
+    """The mean of |value| over those of at most `size` values that are finite and not zero.
+
+    Reading stops once the mean is sure to be large enough for the full atol, which usual values soon show.
+    """
+    total, count = 0.0, 0
+    for values in pieces:
+        with np.errstate(all="ignore"):
+            magnitudes = np.abs(values.astype(np.result_type(values, np.float64)))
+            magnitudes = magnitudes[np.isfinite(magnitudes)]
+            total += float(magnitudes.sum())
+        count += int(np.count_nonzero(magnitudes))
+        if total > _FULL_ATOL_ABOVE * size:
+            break
+    return total / max(count, 1)
 
 
 class Errors(NamedTuple):
@@ -69,6 +151,7 @@ class Errors(NamedTuple):
 
     bad: NDArray[np.bool_]
     wild: NDArray[np.bool_]
+    over_cap: NDArray[np.bool_]
     absolute: NDArray[Any]
     magnitude: NDArray[Any]  # of the expected value
 
@@ -86,15 +169,20 @@ def errors_of(actual: NDArray[Any], expected: NDArray[Any], tolerance: Tolerance
     with np.errstate(all="ignore"):
         ours, theirs = actual.astype(wide), expected.astype(wide)
         absolute, magnitude = np.abs(ours - theirs), np.abs(theirs)
-        allowed = tolerance.rtol * magnitude + (tolerance.atol + LOG_ROUNDING * tolerance.from_log)
-        bad = absolute >= allowed if tolerance.mean_limit else absolute > allowed
+        rounding = LOG_ROUNDING * tolerance.from_log
+        bad = absolute > tolerance.rtol * magnitude + (tolerance.atol + rounding)
         if kinds in ({"i"}, {"u"}) and not (tolerance.rtol or tolerance.atol):
             bad = actual != expected  # for machines whose long double is a double
+        over_cap = none = np.zeros(len(bad), bool)
+        if tolerance.cap:
+            over_cap = absolute > tolerance.cap.at(magnitude) + rounding
+            bad |= over_cap
         if np.isfinite(absolute).all():
-            return Errors(bad, np.zeros(len(bad), bool), absolute, magnitude)
+            return Errors(bad, none, over_cap, absolute, magnitude)
         finite = np.isfinite(ours) & np.isfinite(theirs)
         wild = ~finite & (ours != theirs) & ~(np.isnan(ours) & np.isnan(theirs))
-        return Errors(wild | (finite & bad), wild, np.where(finite, absolute, 0), np.where(finite, magnitude, 1))
+        absolute, magnitude = np.where(finite, absolute, 0), np.where(finite, magnitude, 1)
+        return Errors(wild | (finite & bad), wild, finite & over_cap, absolute, magnitude)
 
 
 def agree(actual: NDArray[Any], expected: NDArray[Any], tolerance: Tolerance) -> NDArray[np.bool_]:
@@ -108,8 +196,7 @@ class Tally:
     tolerance: Tolerance
     compared: int = 0
     bad: int = 0
-    wild: int = 0
-    _relative: float = 0.0
+    inexcusable: int = 0  # wild, or over the cap
 
     def add(self, actual: NDArray[Any], expected: NDArray[Any]) -> NDArray[np.bool_] | None:
         """Returns which of these are bad, if any are."""
@@ -117,22 +204,18 @@ class Tally:
         if actual.dtype == expected.dtype and actual.tobytes() == expected.tobytes():
             return None
         errors = errors_of(actual, expected, self.tolerance)
-        if self.tolerance.mean_limit:
-            beyond_rounding = np.maximum(errors.absolute - LOG_ROUNDING * self.tolerance.from_log, 0)
-            with np.errstate(over="ignore"):
-                self._relative += float((beyond_rounding / (errors.magnitude + _CANN_FLOOR)).sum())
         if bad := int(np.count_nonzero(errors.bad)):
             self.bad += bad
-            self.wild += int(np.count_nonzero(errors.wild))
+            self.inexcusable += int(np.count_nonzero(errors.wild | errors.over_cap))
         return errors.bad if bad else None
 
     @property
-    def mean(self) -> float:
-        return self._relative / max(self.compared, 1)
+    def has_too_many_bad(self) -> bool:
+        return self.bad > self.tolerance.bad_share * self.compared
 
-    def fails(self, max_bad: float) -> bool:
-        limit = self.tolerance.mean_limit
-        return bool(self.wild or self.bad > max_bad * self.compared or (limit and self.mean >= limit))
+    @property
+    def fails(self) -> bool:
+        return bool(self.inexcusable) or self.has_too_many_bad
 
 
 def rounded_to_type(values: NDArray[Any], element: ElementType) -> NDArray[Any]:

@@ -80,10 +80,18 @@ def _lines(result: Comparison, width: int, in_detail: bool) -> Iterator[Text]:
             yield from _coverage(coverage, width, "  ") if coverage.desc == desc else ()
     for coverage in result.coverages:
         yield from _coverage(coverage, width, "") if coverage.desc is None else ()
-    for dtype, tolerance in result.tolerances.items():
-        yield Text(f"Tolerance for {dtype}: {tolerance}", "dim")
+    yield from _tolerances(result)
+
+
+def _tolerances(result: Comparison) -> Iterator[Text]:
+    rule = "--max-bad"
+    for dtype, tolerances in result.tolerances.items():
+        for tolerance, descs in tolerances.items():
+            where = wording.named_ranges("desc", ((desc or 0, 0, 0) for desc in descs))
+            yield Text(f"Tolerance for {dtype}{f' in {where}' * (len(tolerances) > 1)}: {tolerance}", "dim")
+            rule = "the vendor's rule" if tolerance.cap else rule
     if result.excused:
-        yield Text(f"{wording.count(result.excused, 'bad element')} passed under --max-bad", "yellow")
+        yield Text(f"{wording.count(result.excused, 'bad element')} passed under {rule}", "yellow")
 
 
 def _in_full(difference: Difference, result: Comparison) -> Iterator[Text]:
