@@ -18,7 +18,7 @@ from asc_dump.cli.printer import Printer
 from asc_dump.cli.simulation import Simulation
 from asc_dump.cli.streams import Stream
 from asc_dump.records import Problem
-from asc_dump.sim.chips import chip_named
+from asc_dump.sim.chips import DEFAULT_CHIP, chip_named
 from asc_dump.sim.device import Device
 from asc_dump.sim.interrupts import shield
 
@@ -44,8 +44,8 @@ class _Command(click.Command):
 @click.argument("words", metavar=_USAGE, nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("-I", "include", metavar="DIR", multiple=True, type=click.Path(), help="C++: look for headers here too.")
 @click.option("-D", "define", metavar="NAME[=VALUE]", multiple=True, help="C++: define a macro.")
-@click.option("--arch", "chip", type=shared.Parsed("chip", chip_named), help="Operator: 2201, 3510 or a chip's name.")
-@click.option("--no-auto-sync", "auto_sync", flag_value=False, default=True, help="Operator: as --cce-auto-sync=off.")
+@click.option("--arch", "chip", type=shared.Parsed("chip", chip_named), help="C++: 910b (2201) or 950 (3510).")
+@click.option("--no-auto-sync", "auto_sync", flag_value=False, default=True, help="C++: as --cce-auto-sync=off.")
 @click.option(
     "-o", "--output", type=click.Path(), help="Default: KERNEL.dump.bin, or the folder KERNEL.dump for files."
 )
@@ -86,9 +86,11 @@ def simulate(files: tuple[str, ...], arguments: tuple[str, ...], command_line: l
 
     simulation = Simulation(options, Path(files[0]).stem, files)
     if files[0].lower().endswith(_CPP_SUFFIXES):
-        run, kind = _load_program(files, options["include"], options["define"]), Device
-    elif options["include"] or options["define"]:
-        raise click.UsageError(f"-I and -D are for C++ sources ({', '.join(_CPP_SUFFIXES)}), which {files[0]} is not")
+        run, kind = _load_program(files, options), Device
+    elif options["include"] or options["define"] or options["chip"] or not options["auto_sync"]:
+        raise click.UsageError(
+            f"-I, -D, --arch and --no-auto-sync are for C++ ({', '.join(_CPP_SUFFIXES)}), which {files[0]} is not"
+        )
     else:
         run, kind = _load_script(files[0])
         arguments = (*files[1:], *arguments)  # a script's arguments need no `--` before them
@@ -109,7 +111,7 @@ def _load_script(file: str) -> tuple[_Run, type[Device]]:
     return Script(file).run, simt.Device
 
 
-def _load_program(files: tuple[str, ...], include: tuple[str, ...], define: tuple[str, ...]) -> _Run:
+def _load_program(files: tuple[str, ...], options: dict[str, Any]) -> _Run:
     from asc_dump.sim.cpp.building.options import BuildOptions
     from asc_dump.sim.cpp.program import Program
 
@@ -118,7 +120,8 @@ def _load_program(files: tuple[str, ...], include: tuple[str, ...], define: tupl
             raise click.UsageError(
                 f"{file} is no C++ source ({', '.join(_CPP_SUFFIXES)}); a program's arguments go after --"
             )
-    return Program(files, BuildOptions(include, define)).run
+    chip = options["chip"] or DEFAULT_CHIP
+    return Program(files, BuildOptions(options["include"], options["define"], chip, options["auto_sync"])).run
 
 
 class _ScriptOutput(io.RawIOBase):

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from asc_dump.printf import format as formats
 from asc_dump.printf.conversion import FLOATS
+from asc_dump.wire import codes, encode
 from asc_dump.wire.dialects import SIMT
 
 INTEGER, FLOAT, STRING = "an integer", "a float", "a string"
 
 
-def complaints(form: bytes, categories: tuple[str, ...], record: bytes) -> tuple[str, ...]:
+def complaints(form: bytes, categories: tuple[str, ...], slots: Sequence[encode.Slot]) -> tuple[str, ...]:
     """`categories` says what each argument is, in the words above or in an engine's own."""
     found, needs_rendering = _type_complaints(form, categories)
     if needs_rendering:
+        record = encode.simt_message(codes.SIMT_PRINTF, (0, 0, 0), (0, 0, 0), form, slots)
         return *found, *formats.render(form, record, SIMT.message.size, len(categories)).complaints
     return found
 

@@ -24,6 +24,10 @@ class Chip(NamedTuple):
     shared_memory: int = 0
     thread_stack: int = 0  # bytes; aclInit can change this one too
 
+    @property
+    def name(self) -> str:
+        return self.names[0].upper()
+
 
 ASCEND_910B = Chip(
     arch=2201,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from asc_dump.sim.host import Host
@@ -52,3 +52,11 @@ class Launch(ABC):
                 return False
         self.bytes_written += len(record)
         return True
+
+    def write_vector(self, core: int, records: Iterable[bytes]) -> None:
+        """A vector core never waits: it drops a record for which its ring has no room."""
+        ring = self.host.vector(core)
+        with shield:
+            for record in records:
+                self.dropped += len(record) > ring.room or not ring.write(record)
+                self.bytes_written += len(record)

@@ -11,7 +11,7 @@ from typing import NamedTuple, SupportsIndex
 from asc_dump.errors import LaunchError
 from asc_dump.limits import KIB
 from asc_dump.records import Index
-from asc_dump.sim.chips import ASCEND_950
+from asc_dump.sim.chips import ASCEND_950, Chip
 
 WARP_SIZE = 32
 # Only the 950 has SIMT.
@@ -55,11 +55,12 @@ def launch_shape(configuration: tuple[Extent, Extent], launch_bound: int, declar
     return grid, block
 
 
-def check_shared_memory(size: int) -> None:
-    if size > SHARED_MEMORY:
+def check_shared_memory(size: int, vector_chip: Chip | None = None) -> None:
+    """A vector kernel, for which the chip is given, has more of UB than threads leave."""
+    limit = vector_chip.usable_buffer if vector_chip else SHARED_MEMORY
+    if size > limit:
         raise LaunchError(
-            f"the block needs {size:,} bytes of shared memory, "
-            f"over the limit of {SHARED_MEMORY // KIB} KB ({SHARED_MEMORY:,} bytes)"
+            f"the block needs {size:,} bytes of shared memory, over the limit of {limit // KIB} KB ({limit:,} bytes)"
         )
 
 

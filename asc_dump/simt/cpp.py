@@ -19,15 +19,19 @@ def cpp_kernel(
     *,
     include: PathName | Iterable[PathName] = (),
     define: Mapping[str, object] | None = None,
+    arch: str | int = 3510,
+    auto_sync: bool = True,
 ) -> CppKernel:
     """Build the kernel `name`, such as `scale<float, 4>`, of a C++ file. Further files are linked with the first.
 
     `include` and `define` are the compiler's -I and -D. A macro whose value is None is defined with none given.
+    `arch` and `auto_sync` are as `simulate` has them.
     """
+    from asc_dump.sim.chips import chip_named
     from asc_dump.sim.cpp.building.options import BuildOptions
     from asc_dump.sim.cpp.kernel import CppKernel  # Python kernels need not load the other engine
 
-    return CppKernel(_names(path), name, BuildOptions(_names(include), _macros(define)))
+    return CppKernel(_names(path), name, BuildOptions(_names(include), _macros(define), chip_named(arch), auto_sync))
 
 
 def cpp_operator(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -12,8 +11,7 @@ import numpy as np
 from asc_dump.errors import LaunchError
 from asc_dump.sim.arguments import FLOAT, INTEGER, STRING, complaints
 from asc_dump.sim.findings import BadFormat
-from asc_dump.sim.interrupts import shield
-from asc_dump.sim.python.launch import PythonLaunch, current
+from asc_dump.sim.python.launch import current
 from asc_dump.sim.python.sources import place_of
 from asc_dump.wire import codes, elements, encode
 from asc_dump.wire.schemas import MAX_DIMS
@@ -46,17 +44,10 @@ def printf(fmt: str | bytes, *args: Any) -> None:
     """C's printf. Floats are stored as C float, and integers keep their low 64 bits."""
     launch, form = current("printf"), _c_string(fmt)
     categories = tuple(map(_category, map(type, args)))
-    record = launch.write_message(codes.SIMT_PRINTF, form, list(map(_slot, args, categories)))
-    if found := complaints(form, categories, record):
+    slots = list(map(_slot, args, categories))
+    launch.write_message(codes.SIMT_PRINTF, form, slots)
+    if found := complaints(form, categories, slots):
         launch.report.add(BadFormat(launch.origin(place_of(sys._getframe(1))), form, found))
-
-
-def _write(launch: PythonLaunch, records: Iterable[bytes]) -> None:
-    ring = launch.host.vector(launch.block_number)
-    with shield:
-        for record in records:
-            launch.dropped += not ring.write(record)
-            launch.bytes_written += len(record)
 
 
 def dump_tensor(array: Any, desc: int, position: str = "UB") -> None:
@@ -80,8 +71,8 @@ def dump_tensor(array: Any, desc: int, position: str = "UB") -> None:
         data = (nibbles[0::2] | nibbles[1::2] << 4).tobytes()
     fields = {"dataType": element.code, "desc": int(desc) % (1 << 32), "position": codes.POSITIONS.index(position)}
     room = launch.host.vector(launch.block_number).room
-    _write(
-        launch,
+    launch.write_vector(
+        launch.block_number,
         encode.tensor(data, values.shape if values.ndim > 1 else (), room, blockIdx=launch.block_number, **fields),
     )
 
@@ -95,4 +86,4 @@ def timestamp(desc: int) -> None:
         launch.stamped_cores.add(ring.core)
         stamps.insert(0, (0, entry))
     fields = {"blockIdx": launch.block_number, "pc": sys._getframe(1).f_lineno, "entry": entry}
-    _write(launch, [encode.timestamp(descId=tag, cycle=at, **fields) for tag, at in stamps])
+    launch.write_vector(launch.block_number, [encode.timestamp(descId=tag, cycle=at, **fields) for tag, at in stamps])

@@ -22,15 +22,27 @@ def _record(layout: Layout, code: int, body: bytes = b"", alignment: int = WORD,
 
 
 def simt_message(code: int, block: Index, thread: Index, form: bytes, arguments: Sequence[Slot]) -> bytes:
-    slots, text = [], form + b"\0"
+    layout = dialects.SIMT.message
+    body, offset = _message_body(form + b"\0", arguments), layout.format_offset(len(arguments))
+    return _record(layout, code, body, blockIdx=block, threadIdx=thread, fmtOffset=offset)
+
+
+def scalar_message(code: int, block: int, form: bytes, arguments: Sequence[Slot]) -> bytes:
+    """A vector core's writer leaves a gap of one word after the format."""
+    layout = dialects.SIMD.message
+    body, offset = _message_body(form + b"\0" + bytes(WORD), arguments), layout.format_offset(len(arguments))
+    return _record(layout, code, body, blockIdx=block, fmtOffset=offset)
+
+
+def _message_body(text: bytes, arguments: Sequence[Slot]) -> bytes:
+    slots = []
     for number, argument in enumerate(arguments):
         if isinstance(argument, bytes):
             distance = WORD * (len(arguments) - number) + len(text)
             text += argument + b"\0"
             argument = distance
         slots.append(argument.to_bytes(WORD, "little"))
-    body, offset = b"".join(slots) + text, dialects.SIMT.message.format_offset(len(arguments))
-    return _record(dialects.SIMT.message, code, body, blockIdx=block, threadIdx=thread, fmtOffset=offset)
+    return b"".join(slots) + text
 
 
 def tensor(data: bytes, shape: Sequence[int], room: int, **fields: int) -> Iterator[bytes]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from asc_dump.sim.cpp.building import build, cache
+from asc_dump.sim.cpp.building import build, cache, runtime
 from asc_dump.sim.cpp.building.compiler import find_compiler
 from asc_dump.sim.cpp.building.options import BuildOptions
 from tests.cpp.compilers import needs_compiler
@@ -46,11 +46,18 @@ def test_a_file_with_no_main(each_compiler):
     assert outcome.code == 2 and "scale.asc has no main" in outcome.err
 
 
-def test_the_vector_units_get_one_sentence(each_compiler):
-    body = "  AscendC::TPipe pipe;\n  DataCopy(a, b, 8);\n"
-    source = f'#include "kernel_operator.h"\n\n__global__ __aicore__ void k() {{\n{body}}}'
-    outcome = run("simulate", save(source, "simd.asc"))
-    expected = "asc-dump: simd.asc:4: TPipe needs the vector or cube units, and the simulator runs SIMT code only\n"
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ("AscendC::Mmad(c, a, b, {});", "Mmad"),
+        ("AscendC::TQue<AscendC::TPosition::A1, 1> left; pipe.InitBuffer(left, 1, 512);", "this buffer"),
+        ('#include "lib/matmul_intf.h"', "lib/matmul_intf.h"),
+    ],
+)
+def test_the_cube_unit_gets_one_sentence(each_compiler, line, name):
+    source = f'#include "kernel_operator.h"\n__global__ __aicore__ void k() {{\nAscendC::TPipe pipe;\n{line}\n}}'
+    outcome = run("simulate", save(source, "cube.asc"))
+    expected = f"asc-dump: cube.asc:4: {name} needs the cube unit, which is not simulated\n"
     assert (outcome.code, outcome.err) == (2, expected)
 
 
@@ -83,7 +90,8 @@ def test_runs_at_once_and_a_killed_one_leave_sound_entries(tmp_path, monkeypatch
     assert list(tmp_path.glob("cache/*/*")) == []
     runs = [subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) for _ in range(2)]
     assert [process.communicate()[0] for process in runs] == [b"one"] * 2
-    assert sorted(path.name.partition("-")[0] for path in tmp_path.glob("cache/*/*")) == ["program", "runtime"]
+    kinds = sorted(path.name.partition("-")[0] for path in tmp_path.glob("cache/*/*"))
+    assert kinds == ["program", "runtime", *["unit"] * len(runtime.units())]
 
 
 def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
@@ -98,16 +106,18 @@ def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
 
 
 def test_the_runtimes_includes_point_down():
-    layers = ["entries", "launch", "simt", "races", "memory", "process"]
-    for path in build.RUNTIME.glob("*/*"):
+    layers = ["entries", "vector", "launch", "simt", "races", "memory", "process"]
+    for path in runtime.RUNTIME.glob("*/*"):
         included = set(re.findall(r'#include "(\w+)/', path.read_text())).intersection(layers)
         assert included <= set(layers[layers.index(path.parent.name) :]), path
 
 
 def test_the_runtime_and_headers_have_no_warnings(each_compiler):
-    flags = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", f"-I{build.RUNTIME}", f"-I{build.INCLUDE}", "-xc++", "-"]
-    for text in (build.runtime_source(), b'#include "asc_sim/prelude.h"\n#include "asc_sim/driver.h"\n'):
-        assert find_compiler().run(*flags, *BuildOptions().preprocessor_flags, text=text) == b""
+    strict = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-xc++", "-"]
+    headers = b'#include "kernel_operator.h"\n#include "asc_sim/driver.h"\n'
+    units = [(unit.flags, unit.text) for unit in runtime.units()]
+    for flags, text in [*units, ([f"-I{runtime.INCLUDE}", *BuildOptions().preprocessor_flags], headers)]:
+        assert find_compiler().run(*flags, *strict, text=text) == b""
 
 
 @pytest.mark.skipif(

@@ -162,7 +162,7 @@ def test_line_ends_and_a_byte_order_mark_change_nothing(prefix):
 
 def test_usage():
     assert "arguments go after --" in run("simulate", TALK, "order").err
-    assert "-I and -D are for C++" in run("simulate", ROOT / "samples/hello.py", "-D", "X").err
+    assert "--no-auto-sync are for C++" in run("simulate", ROOT / "samples/hello.py", "-D", "X").err
     assert "missing.asc: No such file" in run("simulate", TALK, "missing.asc").err
     assert "UTF-16" in run("simulate", save("int main() {}".encode("utf-16"), "wide.asc")).err
     assert os.listdir() == ["wide.asc"]

@@ -213,9 +213,9 @@ def test_a_kernel_tells_its_own_shape_and_prints():
     np.save("sum.npy", np.float32([14]))
     options = "--input x=bfloat16:x.npy --shape sum=1=10 --golden sum=sum.npy --save values=values.npy -o dump.bin"
     outcome = simulate(POSITIVES, options)
-    assert (outcome.code, outcome.text) == (0, "2 positive\n"), outcome.err
+    assert (outcome.code, outcome.text) == (0, "[AIV Block 0/1] 2 positive\n"), outcome.err
     assert np.load("values.npy").view(ml_dtypes.bfloat16).tolist() == [1, 3]
-    assert run("decode", "dump.bin").text == "2 positive\n"
+    assert run("decode", "dump.bin").text == "[AIV Block 0/1] 2 positive\n"
 
 
 def test_a_project_saved_on_windows_with_other_spellings_runs():
@@ -224,4 +224,4 @@ def test_a_project_saved_on_windows_with_other_spellings_runs():
         source.write_text(include + source.read_text(), encoding="utf-8-sig", newline="\r\n")
     save("#pragma once\n", "my project/op_host/e_c_a_tiling.h")
     outcome = simulate("my project", "--input x=2=1 --shape sum=1=0")
-    assert (outcome.code, outcome.text) == (0, "2 positive\n"), outcome.err
+    assert (outcome.code, outcome.text) == (0, "[AIV Block 0/1] 2 positive\n"), outcome.err

@@ -64,6 +64,6 @@ def test_only_a_preset_output_may_be_read(capsys):
     x, total = np.array([1, -2, 3], ml_dtypes.bfloat16), np.float32([10])
     values, _, unused = cpp_operator(POSITIVES, preset=["sum"])(x, out=(None, total, None))
     assert (values.tolist(), total.tolist(), unused) == ([1, 3], [14], None)
-    assert capsys.readouterr().out == "2 positive\n"
+    assert capsys.readouterr().out == "[AIV Block 0/1] 2 positive\n"
     with pytest.raises(KernelFailure, match="uninitialized"):
         cpp_operator(POSITIVES)(x, out=(None, total, None))

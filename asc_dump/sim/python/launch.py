@@ -129,11 +129,9 @@ class PythonLaunch(Launch):
         """The running thread, at this place."""
         return Origin(place, self.block, self.scheduler.current.index, callers)
 
-    def write_message(self, code: int, form: bytes, slots: list[encode.Slot]) -> bytes:
-        record = encode.simt_message(code, self.block, self.scheduler.current.index, form, slots)
-        if not self.write_simt(record):
+    def write_message(self, code: int, form: bytes, slots: list[encode.Slot]) -> None:
+        if not self.write_simt(encode.simt_message(code, self.block, self.scheduler.current.index, form, slots)):
             raise _Stalled
-        return record
 
     def _run_blocks(self, body: Body) -> None:
         """Blocks run in turn. One that polls for another is set aside, and looks again when no new block can start."""

@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import lru_cache
+from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
 from asc_dump.errors import BuildError, InputError
-from asc_dump.sim.cpp.building import cache
+from asc_dump.sim.cpp.building import cache, runtime
 from asc_dump.sim.cpp.building.compiler import Compiler, find_compiler
 from asc_dump.sim.cpp.building.diagnostics import explained, file_name
 from asc_dump.sim.cpp.building.options import BuildOptions
 from asc_dump.sim.cpp.building.rewrite import rewrite
 from asc_dump.sim.cpp.building.rewrite.tokens import sections
+from asc_dump.sim.cpp.building.runtime import INCLUDE
 
-INCLUDE, RUNTIME = Path(__file__).parents[1] / "include", Path(__file__).parents[1] / "runtime"
-
-# A library with its own symbols: the linker would else merge its std::vector with the user's, which has hooks.
-RUNTIME_FLAGS = ("-O2", "-fPIC", "-shared", "-fvisibility=hidden", "-Wl,-Bsymbolic-functions")
-_PROGRAM_FLAGS = ("-w", "-fPIE", "-fno-plt", "-ffunction-sections")
+# The vendor's compiler lets braces narrow, as in DataCopyParams{1, size / 32, 0, 0}.
+_PROGRAM_FLAGS = ("-w", "-fPIE", "-fno-plt", "-ffunction-sections", "-Wno-narrowing")
 _LINK_FLAGS = ("-pie", "-pthread", "-Wl,--gc-sections", "-Wl,-rpath,$ORIGIN")
 _ALWAYS_CALLED = ["memcpy", "memmove", "memset", "memcmp", "strcpy", "strncpy", "printf"]  # never expanded in place
 _ALWAYS_CALLED += ["copysignf", "fmaxf", "fminf"]  # the headers give these the device's rules for zeros and NaN
@@ -57,11 +53,6 @@ def build(sources: Sequence[str], options: BuildOptions, driver: str = "") -> Ex
     return Executable(path, sources[0], files, texts, options)
 
 
-def runtime_source() -> bytes:
-    """All its files as one, which compiles faster, and lets the hooks inline the checks."""
-    return "".join(f'#include "{path.relative_to(RUNTIME)}"\n' for path in sorted(RUNTIME.glob("*/*.cpp"))).encode()
-
-
 def _check_readable(source: str) -> None:
     try:
         with open(source, "rb") as file:
@@ -82,39 +73,18 @@ def _preprocess(compiler: Compiler, source: str, options: BuildOptions, driver: 
 
 def _executable(compiler: Compiler, units: list[bytes], wrapped: list[str], folder: str) -> Path:
     identity = [*compiler.command, compiler.version]
-    runtime = cache.entry("runtime", [*identity, *RUNTIME_FLAGS, *_runtime_files()])
+    library = runtime.library_path(compiler)
     flags = [*compiler.hook_flags, *_PROGRAM_FLAGS, *(f"-fno-builtin-{name}" for name in _ALWAYS_CALLED)]
-    link_flags = [*_LINK_FLAGS, *(f"-Wl,--wrap={name}" for name in [*_wrapped_functions(), *wrapped])]
-    program = cache.entry("program", [*identity, *flags, *link_flags, runtime.name, folder, *units])
-    has_runtime, has_program = cache.is_built(runtime), cache.is_built(program)
+    link_flags = [*_LINK_FLAGS, *(f"-Wl,--wrap={name}" for name in [*runtime.wrapped_functions(), *wrapped])]
+    program = cache.entry("program", [*identity, *flags, *link_flags, library.name, folder, *units])
+    has_runtime, has_program = cache.is_built(library), cache.is_built(program)
     if has_runtime and has_program:
         return program
     with cache.scratch_beside(program) as scratch:
         objects = [str(scratch / f"{number}.o") for number in range(len(units))]
-        with ExitStack() as meanwhile:
-            if not has_runtime:
-                meanwhile.enter_context(_building_runtime(compiler, runtime, scratch))
+        with nullcontext() if has_runtime else runtime.building(compiler, scratch):
             for unit, path in zip(units, objects):
                 compiler.run(*flags, "-c", "-xc++-cpp-output", "-", "-o", path, text=unit)
-        compiler.run(*objects, str(runtime), *link_flags, "-o", str(scratch / "program"))
+        compiler.run(*objects, str(library), *link_flags, "-o", str(scratch / "program"))
         cache.publish(scratch / "program", program)
     return program
-
-
-@contextmanager
-def _building_runtime(compiler: Compiler, runtime: Path, scratch: Path) -> Iterator[None]:
-    built = scratch / "runtime"
-    flags = [*RUNTIME_FLAGS, f"-Wl,-soname,{runtime.name}", f"-I{RUNTIME}", f"-I{INCLUDE}"]
-    with compiler.running(*flags, "-xc++", "-", "-o", str(built), text=runtime_source()):
-        yield
-    cache.publish(built, runtime)
-
-
-@lru_cache
-def _runtime_files() -> list[bytes]:
-    headers = [INCLUDE / name for name in ("asc_sim/runtime.h", "asc_sim/indices.h", "asc_sim/pipes.h", "acl/acl.h")]
-    return [path.read_bytes() for path in [*sorted(RUNTIME.glob("*/*")), *headers]]
-
-
-def _wrapped_functions() -> list[str]:
-    return re.findall(r"^\S+ __wrap_(\w+)\(", (RUNTIME / "entries/library.cpp").read_text(), re.MULTILINE)

@@ -16,11 +16,10 @@ from asc_dump.sim.cpp.building.rewrite.tokens import sections
 _ERROR = re.compile(r"^(.+?):(\d+): error: .*", re.MULTILINE)
 _NO_MAIN = re.compile(r"undefined (?:reference to|symbol:) \W?main\b")
 
-# What only the vector and cube units can do.
-_OTHER_UNITS = re.compile(
-    r"\b(?:TPipe|TQue|TQueBind|TBuf|LocalTensor|LocalMemAllocator|DataCopy\w*|Mmad|Matmul\w*|Fixpipe|LoadData|RegTensor"
-    r"|MicroAPI|__simd_vf__|__cube__|__mix__|asc_copy_\w+)\b"
-)
+# The names of the cube unit, and what our headers say when a template is given one of its buffers.
+_CUBE_NAMES = re.compile(r"\b(?:Mmad\w*|[Mm]atmul\w*|REGIST_MATMUL_OBJ|Fixpipe\w*|LoadData\w*|Conv[23]D\w*|__cube__)\b")
+_CUBE_BUFFER = "asc-dump: this needs the cube unit"
+_PLACE = re.compile(r"^(.+?):(\d+):", re.MULTILINE)
 
 
 @contextmanager
@@ -33,25 +32,30 @@ def explained(source: str, preprocessed: list[str]) -> Iterator[None]:
             raise BuildError(
                 f"{source} has no main; name the program's other sources too, or launch a kernel with cpp_kernel"
             ) from None
-        other_units = _use_of_other_units(preprocessed, messages)
-        raise BuildError(other_units or f"{source} does not compile:\n{_with_source_lines(messages)}") from None
+        cube = _use_of_cube(preprocessed, messages)
+        raise BuildError(cube or f"{source} does not compile:\n{_with_source_lines(messages)}") from None
     except OSError as error:
         raise BuildError(f"cannot build {source}: {error}") from error
 
 
-def _use_of_other_units(preprocessed: list[str], messages: str) -> str | None:
-    """One sentence in place of pages of errors, if the compiler stumbled over a name of the vector or cube units."""
+def _use_of_cube(preprocessed: list[str], messages: str) -> str | None:
+    """One sentence in place of pages of errors, if the compiler stumbled over the cube unit."""
+    users = [section for text in preprocessed for section in sections(text) if section.is_users]
     errors = (line.partition(" error: ")[2] for line in messages.splitlines())
-    unknown = {name for error in errors for name in _OTHER_UNITS.findall(error)}
-    for section in (section for text in preprocessed for section in sections(text) if section.is_users):
-        for match in _OTHER_UNITS.finditer(section.text):
-            if match[0] in unknown:
-                line = section.line + section.text.count("\n", 0, match.start()) - 1
-                return (
-                    f"{file_name(section.file)}:{line}: {match[0]} needs the vector or cube units, and the "
-                    "simulator runs SIMT code only"
-                )
-    return None
+    unknown = {name for error in errors for name in _CUBE_NAMES.findall(error)}
+    uses = [
+        (file_name(section.file), section.line + section.text.count("\n", 0, match.start()) - 1, match[0])
+        for section in users
+        for match in _CUBE_NAMES.finditer(section.text)
+        if match[0] in unknown
+    ]
+    if _CUBE_BUFFER in messages:
+        files = {file_name(section.file) for section in users}
+        uses += [(file, line, "this buffer") for file, line in _PLACE.findall(messages) if normal_name(file) in files]
+    if missing := re.search(r"^(.+?):(\d+):.* fatal error: '?(\S*matmul\S*?)[:'] ", messages, re.MULTILINE):
+        uses.append((missing[1], int(missing[2]), missing[3]))
+    sentences = (f"{file}:{line}: {name} needs the cube unit, which is not simulated" for file, line, name in uses)
+    return next(sentences, None)
 
 
 def _with_source_lines(messages: str) -> str:

@@ -15,6 +15,10 @@ Maker = Callable[[Scene, Event], Finding | None]
 MAKERS: dict[str, Maker] = {}
 
 
+class _LastFinding(ExplainedFinding):
+    ends_launch = True
+
+
 def makes(*kinds: str) -> Callable[[Maker], Maker]:
     def register(maker: Maker) -> Maker:
         MAKERS.update(dict.fromkeys(kinds, maker))
@@ -30,6 +34,8 @@ def worded(
     notes: tuple[str | Table, ...] = (),
     fix: str | None,
     is_warning: bool = False,
+    ends_launch: bool = False,
 ) -> Finding:
     """A finding on the line of its first step."""
-    return ExplainedFinding(steps[0].origin, code, Explanation(heading, steps, notes, fix), is_warning=is_warning)
+    kind = _LastFinding if ends_launch else ExplainedFinding
+    return kind(steps[0].origin, code, Explanation(heading, steps, notes, fix), is_warning=is_warning)

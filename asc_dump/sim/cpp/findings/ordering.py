@@ -7,6 +7,7 @@ from asc_dump.analysis.explanation import Step
 from asc_dump.records import Index
 from asc_dump.sim import findings
 from asc_dump.sim.cpp.findings.kinds import makes, worded
+from asc_dump.sim.cpp.findings.pipes import race_of_pipes
 from asc_dump.sim.cpp.findings.scene import Scene, index
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.findings import Access, Fence, Finding, Origin
@@ -29,6 +30,8 @@ def _race(scene: Scene, event: Event) -> Finding | None:
         has_flag = Access.ATOMIC in (access, rival_access) or scene.source.tests_value([reader.place, *reader.callers])
     if event["event"] == "race unless tested" and has_flag:
         return None
+    if origin.pipe or rival.pipe:
+        return race_of_pipes(scene, event)
     fence = (Fence.BLOCK if origin.block == rival.block else Fence.DEVICE) if has_flag else None
     return findings.Race(origin, access, scene.element(event["spot"]), rival, rival_access, fence)
 

@@ -12,11 +12,12 @@ from asc_dump.render.explanation import location
 from asc_dump.sim.cpp.building.build import Executable
 from asc_dump.sim.cpp.findings.lines import look_up
 from asc_dump.sim.cpp.findings.source import Source
-from asc_dump.sim.cpp.running.child import Event
+from asc_dump.sim.cpp.running.child import Event, raw_bytes
 from asc_dump.sim.findings import Element, Origin, Place
 from asc_dump.symbols.names import function_name
 
 _MOST_CALLERS = 8
+_DYNAMIC = "the dynamic shared memory"
 
 
 class Scene:
@@ -47,16 +48,23 @@ class Scene:
         return any(self._code[address].copies_struct for address in origin["calls"][:1])
 
     def buffer_name(self, spot: Event) -> str:
+        if spot["kind"] == "part":
+            return self.part_name(spot["made_at"])
         name = text(spot["name"])
         if spot["kind"] == "variable":
             return _plain_name(name) if name else "a global variable"
         if spot["kind"] == "on chip":
-            return f"shared {name}" if name else "the dynamic shared memory"
+            return f"shared {name}" if name else "UB" if spot["size"] == self.chip.unified_buffer else _DYNAMIC
         if name:
             return name if spot["is_from_start"] else f"the buffer that {name} points into"
         if not spot["made_at"]["calls"]:
             return "an array"
         return f"the buffer allocated at {' from '.join(map(location, self._places(spot['made_at']['calls'])[:2]))}"
+
+    def part_name(self, made_at: Event) -> str:
+        """A part of UB is known by the queue, buffer or tensor that it was set aside for."""
+        place = self.origin(made_at).place
+        return self.source.buffer_made_at(place) or f"the buffer of {location(place)}"
 
     def element(self, spot: Event) -> Element:
         """An index counts the buffer's own items. Where those are bytes, as in a GM_ADDR, the accessed type counts."""
@@ -64,7 +72,7 @@ class Scene:
         size = spot.get("item_size", 0)
         if size <= 1 < spot["unit"]:
             size, shape = spot["unit"], []
-        if size == spot["size"] and spot["kind"] != "global" and not shape:
+        if size == spot["size"] and spot["kind"] in ("variable", "on chip") and not shape:
             return Element(name, ())
         if not size:
             return Element(name, offset=offset)
@@ -86,8 +94,7 @@ def index(numbers: list[int]) -> Index:
 
 
 def text(field: str) -> str:
-    """The runtime sends each byte as one character."""
-    return field.encode("latin-1").decode(errors="backslashreplace")
+    return raw_bytes(field).decode(errors="backslashreplace")
 
 
 def _plain_name(symbol: str) -> str:

@@ -16,6 +16,8 @@ from asc_dump.sim.findings import Place
 
 _CONTROL = frozenset({"if", "while", "switch", "for"})
 _BEFORE_STATEMENTS = frozenset({";", "{", "}", ")", ":", "else", "do"})
+_SET_UP_THEIR_FIRST_ARGUMENT = frozenset({"InitBuffer", "InitBufPool", "PopStackBuffer"})
+_END_OF_NAME = re.compile(r"\w|]")
 
 
 class _Function(NamedTuple):
@@ -110,6 +112,25 @@ class _Unit:
                 names.add(tokens[position + 1])
         return {name for name in names if name.isidentifier()}
 
+    def buffers_made(self, positions: list[int]) -> Iterator[str]:
+        """The names that the statements at these positions give to parts of UB."""
+        tokens, start, stop = self.tokens, positions[0], positions[-1]
+        while start and tokens[start - 1] not in ";{}":
+            start -= 1
+        for position in range(start, stop + 1):
+            if tokens[position] in _SET_UP_THEIR_FIRST_ARGUMENT:
+                opener = next((at for at in range(position, stop + 1) if tokens[at] == "("), position)
+                ends = (at for at in tokens.outermost(opener + 1, len(tokens.words)) if tokens[at] in ",)")
+                yield self._spelling(range(opener + 1, next(ends, opener)))
+            elif tokens[position] == "=" != tokens[position + 1] and _END_OF_NAME.match(tokens[position - 1]):
+                name = tokens.partner.get(position - 1, position) - 1 if tokens[position - 1] == "]" else position - 1
+                yield self._spelling(range(name, position))
+            elif tokens[position - 1] == ">" and tokens[position].isidentifier() and tokens[position + 1] in "({":
+                yield tokens[position]
+
+    def _spelling(self, positions: range) -> str:
+        return "".join(self.tokens[position] for position in positions).removeprefix("this->")
+
     def is_unary(self, position: int, operator: str) -> bool:
         """After `)` it may be either, and is taken for unary, as after a cast."""
         before = self.tokens[position - 1]
@@ -164,6 +185,12 @@ class Source:
                 return bool(before) and _BEFORE_STATEMENTS.isdisjoint(before)
             callee = f"^{re.escape(place.function or '')}$"
         return False
+
+    def buffer_made_at(self, place: Place) -> str | None:
+        """`xQueue` for `InitBuffer(xQueue, ...)`, and `tile` for `tile = ...` or `LocalTensor<T> tile(...)`."""
+        unit = next((unit for unit, _ in self._on_line(place)), None)
+        names = set(unit.buffers_made(unit.positions[place])) if unit else set()
+        return names.pop() if len(names) == 1 else None
 
     def indexed_names(self, place: Place) -> set[str]:
         positions = self._on_line(place)

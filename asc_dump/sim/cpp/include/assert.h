@@ -5,17 +5,18 @@
 #undef assert
 #undef ascendc_assert
 
-// The device discards a message after the condition, and so does this.
+// A format and its arguments may follow the condition.
 #if defined(NDEBUG)
 #define assert(...) static_cast<void>(0)
 #elif defined(ASCENDC_DUMP) && !ASCENDC_DUMP
 #define assert(condition, ...)             \
     (::asc_sim::on_device() || (condition) \
          ? static_cast<void>(0)            \
-         : ::asc_sim::assert_failed(#condition, __FILE__, __LINE__, __PRETTY_FUNCTION__))
+         : ::asc_sim::assert_failed_with(#condition, __FILE__, __LINE__, __PRETTY_FUNCTION__, ##__VA_ARGS__))
 #else
-#define assert(condition, ...) \
-    ((condition) ? static_cast<void>(0) : ::asc_sim::assert_failed(#condition, __FILE__, __LINE__, __PRETTY_FUNCTION__))
+#define assert(condition, ...)          \
+    ((condition) ? static_cast<void>(0) \
+                 : ::asc_sim::assert_failed_with(#condition, __FILE__, __LINE__, __PRETTY_FUNCTION__, ##__VA_ARGS__))
 #endif
 
 #define ascendc_assert assert

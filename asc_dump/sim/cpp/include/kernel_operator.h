@@ -1,4 +1,4 @@
-// As much of the vendor's main header as a kernel needs whose scalar part only starts SIMT threads.
+// The vendor's main header: the API of the vector cores, and the older names for SIMT.
 #pragma once
 
 #include "asc_sim/ascendc/builtins.h"
@@ -6,6 +6,13 @@
 #include "asc_sim/ascendc/scalar.h"
 #include "asc_sim/ascendc/simt_math.h"
 #include "asc_sim/ascendc/simt_threads.h"
-#include "asc_sim/ascendc/tensors.h"
+#include "asc_sim/ascendc/tensor_lists.h"
+#include "asc_sim/vector/copies.h"
+#include "asc_sim/vector/core.h"
+#include "asc_sim/vector/dumps.h"
+#include "asc_sim/vector/elementwise.h"
+#include "asc_sim/vector/order.h"
+#include "asc_sim/vector/queues.h"
+#include "asc_sim/vector/reductions.h"
 
 #define GM_ADDR __gm__ uint8_t*

@@ -134,3 +134,8 @@ def _write(stream: Any, data: bytes) -> None:
     else:  # such as a notebook's
         stream.write(data.decode(errors="backslashreplace"))
     stream.flush()
+
+
+def raw_bytes(field: str) -> bytes:
+    """The runtime sends each byte of a text as one character."""
+    return field.encode("latin-1")

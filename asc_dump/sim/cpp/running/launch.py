@@ -1,4 +1,4 @@
-"""One run of a built program, with all its launches: it answers the runtime, and writes its messages to the ring."""
+"""One run of a built program, with all its launches: it answers the runtime, and passes on its events."""
 
 from __future__ import annotations
 
@@ -9,31 +9,24 @@ from contextlib import ExitStack
 from functools import partial
 
 from asc_dump import wording
+from asc_dump.analysis.explanation import Explanation
 from asc_dump.errors import LaunchError
-from asc_dump.printf.asserts import SIMT_FORMAT
-from asc_dump.sim import arguments as kinds
 from asc_dump.sim import findings, support
 from asc_dump.sim.cpp.building.build import Executable
 from asc_dump.sim.cpp.building.diagnostics import normal_name
 from asc_dump.sim.cpp.findings.ledger import Ledger
-from asc_dump.sim.cpp.findings.scene import Scene, index
-from asc_dump.sim.cpp.running.child import Child, Event
+from asc_dump.sim.cpp.findings.scene import Scene
+from asc_dump.sim.cpp.running.child import Child, Event, raw_bytes
+from asc_dump.sim.cpp.running.records import RecordWriter
 from asc_dump.sim.cpp.running.stacks import Stacks
 from asc_dump.sim.cpp.types import type_name
 from asc_dump.sim.interrupts import TimedOut, shield
 from asc_dump.sim.launch import Launch, Setup
 from asc_dump.sim.limits import check_shared_memory, launch_shape
-from asc_dump.wire import codes, encode
 
 BOUND_DECLARATION = "__launch_bounds__({})"
 
-_SLOT_KINDS = {
-    "i": kinds.INTEGER,
-    "f": kinds.FLOAT,
-    "s": kinds.STRING,
-    "d": "a double, which the device truncates to an integer",
-    "x": "of a type that the device prints as 0",
-}
+_ONLY_THE_950 = "only the 950 has them, so choose that chip with --arch 950"
 _SIGNAL_CAUSES: dict[int, str] = {
     signal.SIGFPE: "an integer division by zero, or one that overflows",
     signal.SIGKILL: "perhaps for lack of memory",
@@ -63,13 +56,17 @@ class CppLaunch(Launch):
         self._last_origin: Event = {"calls": []}  # where a signal found the program
         self._overflowed_stack = 0
         self._is_cut_short = False
+        self._chip = executable.options.chip
+        records = RecordWriter(self, self._ledger, self._cut_short)
         self._handlers: dict[str, Callable[[Event], object]] = {
             "start": self._started,
             "shape": self._check_shape,
             "progress": self._progress,
             "done": self._launch_done,
-            "printf": self._printf,
-            "assert": self._assert,
+            "printf": records.printf,
+            "assert": records.failed_assert,
+            "tensor": records.tensor,
+            "time stamp": records.time_stamp,
             "atomic": self._check_atomic,
             "configuration": self._configure,
             "local arrays": self._check_local_arrays,
@@ -100,8 +97,12 @@ class CppLaunch(Launch):
             with shield:
                 self._child.stop(self._handle)
             raise
-        if status and not self._is_cut_short:
-            self._ledger.add(self._last_origin, findings.Crash, self._cause_of_end(status))
+        if self._is_cut_short or not status:
+            return
+        if status > 0:
+            self._ledger.add(self._last_origin, _failed_exit, status)
+        else:
+            self._ledger.add(self._last_origin, findings.Crash, self._cause_of_death(-status))
 
     def _handle(self, events: list[Event]) -> None:
         for event in events:
@@ -123,12 +124,14 @@ class CppLaunch(Launch):
             grid, _ = launch_shape(
                 (tuple(event["grid"]), tuple(event["block"])), event["launch_bound"], BOUND_DECLARATION
             )
-            check_shared_memory(event["shared_bytes"] % (1 << 64))
+            check_shared_memory(event["shared_bytes"] % (1 << 64), self._chip if event["kind"] == "vector" else None)
         except LaunchError as error:
             if self._raises and "block" not in event["origin"]:
                 raise
             self._ledger.add(event["origin"], findings.Crash, str(error))
             return self._child.answer(False)
+        if event["kind"] != "vector" and not self._chip.most_threads:
+            self._ledger.add(event["origin"], findings.Unsupported, "SIMT threads", _ONLY_THE_950)
         if event["kind"] == "vf_call" and (lack := support.vf_call_lacks(grid)):
             self._ledger.add(event["origin"], findings.Unsupported, *lack)
         return self._child.answer(True)
@@ -139,28 +142,6 @@ class CppLaunch(Launch):
 
     def _launch_done(self, _: Event) -> None:
         self._child.answer(True)
-
-    def _printf(self, event: Event) -> None:
-        form = _bytes(event["format"])
-        slots = [_bytes(value) if kind == "s" else value % (1 << 64) for kind, value in event["slots"]]
-        record = self._write(event["origin"], codes.SIMT_PRINTF, form, slots)
-        if complaints := kinds.complaints(form, tuple(_SLOT_KINDS[kind] for kind, _ in event["slots"]), record):
-            self._ledger.add(event["origin"], findings.BadFormat, form, complaints)
-
-    def _assert(self, event: Event) -> None:
-        file, function, condition = (_bytes(event[name]) for name in ("file", "function", "condition"))
-        self._write(event["origin"], codes.SIMT_ASSERT, SIMT_FORMAT, [file, event["line"], function, condition])
-        self.asserted = True
-
-    def _write(self, origin: Event, code: int, form: bytes, slots: list[encode.Slot]) -> bytes:
-        record = encode.simt_message(code, index(origin["block"]), index(origin.get("thread", [0, 0, 0])), form, slots)
-        try:
-            if not self.write_simt(record):
-                self._cut_short()
-        except LaunchError as error:
-            self._ledger.add(origin, findings.Crash, str(error))
-            self._cut_short()
-        return record
 
     def _cut_short(self) -> None:
         """The device would hang here, so nothing that the program has done since counts."""
@@ -175,7 +156,7 @@ class CppLaunch(Launch):
             self._ledger.add_event(event, partial(_unsupported_if_used, lack_if_used))
 
     def _configure(self, event: Event) -> None:
-        self._stacks.configure(os.fsdecode(_bytes(event["path"])))
+        self._stacks.configure(os.fsdecode(raw_bytes(event["path"])))
         self._child.answer(True)
 
     def _check_local_arrays(self, event: Event) -> None:
@@ -184,7 +165,7 @@ class CppLaunch(Launch):
             self._ledger.add_event({**event, "stack": stack.size, "setting": stack.setting})
 
     def _tell_if_address_is_taken(self, event: Event) -> None:
-        place = findings.Place(normal_name(os.fsdecode(_bytes(event["file"]))), event["line"])
+        place = findings.Place(normal_name(os.fsdecode(raw_bytes(event["file"]))), event["line"])
         self._child.answer(self._ledger.source.only_takes_address(place))
 
     def _signalled(self, event: Event) -> None:
@@ -203,12 +184,14 @@ class CppLaunch(Launch):
         )
         self._cut_short()
 
-    def _cause_of_end(self, status: int) -> str:
-        if status > 0:
-            return f"the program exited with {status}"
+    def _cause_of_death(self, number: int) -> str:
         if self._overflowed_stack:
             return f"a thread has overflowed its stack of {wording.size(self._overflowed_stack)}"
-        return _death("the program", -status)
+        return _death("the program", number)
+
+
+def _failed_exit(origin: findings.Origin, status: int) -> findings.Finding:
+    return findings.ExplainedFinding(origin, "exception", Explanation(f"the program exited with {status}"))
 
 
 def _death(process: str, number: int) -> str:
@@ -220,7 +203,3 @@ def _unsupported_if_used(lack: tuple[str, str], scene: Scene, event: Event) -> f
     origin = scene.origin(event["origin"])
     is_used = scene.source.uses_result([origin.place, *origin.callers], "[Aa]tomic")
     return findings.Unsupported(origin, *lack) if is_used else None
-
-
-def _bytes(field: str) -> bytes:
-    return field.encode("latin-1")

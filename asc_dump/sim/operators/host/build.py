@@ -14,9 +14,9 @@ from typing import NamedTuple
 from asc_dump.errors import BuildError
 from asc_dump.sim.chips import Chip
 from asc_dump.sim.cpp.building import cache
-from asc_dump.sim.cpp.building.build import INCLUDE
 from asc_dump.sim.cpp.building.compiler import ToolFailed, find_compiler
 from asc_dump.sim.cpp.building.diagnostics import explained
+from asc_dump.sim.cpp.building.runtime import INCLUDE
 from asc_dump.sim.operators.host.headers import forwarders
 from asc_dump.sim.operators.project import Project, is_for_chip, text_of
 

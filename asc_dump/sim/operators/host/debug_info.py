@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from asc_dump.analysis.explanation import Place
-from asc_dump.sim.cpp.building.build import INCLUDE
+from asc_dump.sim.cpp.building.runtime import INCLUDE
 from asc_dump.sim.operators.tiling import Field, Struct
 
 Entry = Any  # one of pyelftools' DIEs

@@ -6,10 +6,10 @@ import os
 import re
 from collections import defaultdict
 
-from asc_dump.sim.cpp.building.build import INCLUDE
 from asc_dump.sim.cpp.building.compiler import find_compiler
 from asc_dump.sim.cpp.building.diagnostics import explained
 from asc_dump.sim.cpp.building.options import BuildOptions
+from asc_dump.sim.cpp.building.runtime import INCLUDE
 
 _INSTRUCTION = re.compile(r'"asc-dump "\s*"([a-z ]+)"\s*": "\s*"((?:\\.|[^"\\])*)"')
 _KERNEL = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+(\w+)\s*\(")

@@ -11,7 +11,7 @@
 
 namespace asc_sim {
 
-// The device's writer promotes no argument as C does, and treats a double as a signed integer.
+// The device's writer promotes no argument as C does.
 template <typename T>
 Slot slot(T value) {
     if constexpr (std::is_same_v<T, const char*>) {
@@ -21,12 +21,18 @@ Slot slot(T value) {
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
         return {Slot::integer, static_cast<uint64_t>(value)};
     } else if constexpr (std::is_floating_point_v<T> && sizeof(T) > sizeof(float)) {
-        return {Slot::truncated_double, static_cast<uint64_t>(static_cast<int64_t>(value))};
+        return {Slot::binary64, to_word(static_cast<double>(value))};
     } else if constexpr (sizeof(T) > 1 && std::is_constructible_v<float, T>) {
         return {Slot::binary32, to_word(static_cast<float>(value))};
     } else {
         return {Slot::unhandled, 0};
     }
+}
+
+template <typename... Arguments>
+[[noreturn]] void assert_failed_with(const char* condition, const char* file, uint32_t line, const char* function,
+                                     const char* format = "", Arguments... arguments) {
+    assert_failed(condition, file, line, function, format, {slot(arguments)...});
 }
 
 }  // namespace asc_sim

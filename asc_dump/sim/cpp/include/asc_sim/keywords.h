@@ -13,6 +13,11 @@
 #define __ubuf__ __ubuf__
 #define __gm__ __gm__
 
+// A mixed kernel has so many cube and vector cores for each block. One with a cube core gets a message.
+#define __mix__(cube_cores, vector_cores) ASC_SIM_MIX_WITH_##cube_cores
+#define ASC_SIM_MIX_WITH_0 __vector__
+#define ASC_SIM_MIX_WITH_1 __cube__
+
 #define __host__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __forceinline__ inline

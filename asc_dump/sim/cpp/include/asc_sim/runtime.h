@@ -71,7 +71,6 @@ void note_key_test(bool has_matched);
 bool on_device();
 uint32_t lane();
 void barrier();
-void sync_blocks();
 void fence(bool device_wide);
 
 // Ends this thread with an `exception` finding. On the host it ends the program.
@@ -138,14 +137,17 @@ void load_uncached(const volatile void* address, void* value, size_t size);
 // Messages
 
 struct Slot {
-    enum Kind : char { integer = 'i', binary32 = 'f', truncated_double = 'd', unhandled = 'x', string = 's' };
+    enum Kind : char { integer = 'i', binary32 = 'f', binary64 = 'D', unhandled = 'x', string = 's' };
 
     Kind kind;
     uint64_t bits;
 };
 
 void print(const char* format, std::initializer_list<Slot> slots);
-[[noreturn]] void assert_failed(const char* condition, const char* file, uint32_t line, const char* function);
+
+// Scalar code adds its own message to that of the assert. A SIMT thread discards it.
+[[noreturn]] void assert_failed(const char* condition, const char* file, uint32_t line, const char* function,
+                                const char* format, std::initializer_list<Slot> slots);
 
 // For cpp_kernel
 

@@ -5,33 +5,11 @@
 
 namespace asc_sim {
 
-enum class Use {
-    load,   // of a number or a pointer
-    copy,   // a read of a struct, or by memcpy
-    poll,   // a volatile load, or one that bypasses the cache
-    store,  // of a number or a pointer
-    fill,   // a write of a struct, or by memcpy or memset
-};
-
-constexpr Access access_of(Use use) { return use >= Use::store ? Access::write : Access::read; }
-
 // The running thread, which has just called the runtime from `caller`. Ends the program if the host has.
 Thread& kernel_thread(Address caller);
 
-// For an access outside the thread's own stack. Null if there is nothing to check. Ends a thread that overruns.
-Buffer* find_buffer(Thread& thread, Access access, uintptr_t address, size_t size, size_t unit);
-
 [[noreturn]] void report_misaligned(Thread& thread, const Buffer& buffer, uintptr_t address, const char* type,
                                     size_t alignment);
-
-// Both let others run if the thread seems to be waiting for them.
-inline void spend_patience(Thread& thread, int cost) {
-    if ((thread.patience -= cost) < 0 && !thread.initializing_statics) {
-        thread.core->give_way(thread);
-    }
-}
-
-void note_poll(Thread& thread, const Buffer& buffer, uintptr_t address);
 
 template <Use use>
 void on_device_access(Thread& thread, uintptr_t address, size_t size);

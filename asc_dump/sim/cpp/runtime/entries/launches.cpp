@@ -4,6 +4,7 @@
 #include "asc_sim/runtime.h"
 #include "entries/accesses.h"
 #include "entries/acl_errors.h"
+#include "vector/unit.h"
 
 namespace asc_sim {
 namespace {
@@ -47,7 +48,8 @@ void launch(const Kernel& kernel, Closure body) {
     }
     std::lock_guard lock(device.mutex);
     device.last_kernel = process.sites.of(0, ASC_SIM_CALLER);
-    if (!device.launch(kernel, *asked, body)) {
+    vector::Shared shared;
+    if (!device.launch(kernel, *asked, body, [&](Core& core) { vector::Unit::run(core, shared, body); })) {
         refuse(ACL_ERROR_RT_PARAM_INVALID, "a launch is over the device's limits");
     }
 }
@@ -67,6 +69,8 @@ void vf_call(dim3 threads, Closure body) {
         stop_here();
     }
     allowed = threads;
+    core.unit->settle();
+    core.unit->flags.expect_running(Pipe::V);
     core.run_threads(threads, body);
 }
 
@@ -91,25 +95,6 @@ bool enter_vf(const Kernel& function) {
         stop_here();
     }
     return true;
-}
-
-void sync_blocks() {
-    Thread& thread = kernel_thread(ASC_SIM_CALLER);
-    if (!thread.is_scalar()) {
-        fail("SyncAll works only in the scalar part of a kernel");
-    }
-    Core& core = *thread.core;
-    Block& block = core.block();
-    Rendezvous& point = core.launch().sync_all;
-    uint32_t members = core.launch().block_count();
-    uint64_t round = core.sync_all_rounds++;
-    device.resources.checker.settle();
-    point.arrive(round, block.publish(block.clocks.drain()));
-    core.wait_until("SyncAll", [&] { return point.is_complete(round, members); });
-    Peers others = point.leave(round, members);
-    for (Pipe pipe : all_pipes) {
-        block.learn(pipe, others);
-    }
 }
 
 void note_key_test(bool has_matched) {
@@ -166,8 +151,11 @@ void expect_written(const void* pointer) {
         size_t end = buffer.defined.find(true, at, buffer.size - at);
         undefined += end - std::exchange(at, end);
     }
-    const Origin* spill = buffer.spill_at(first);
-    Event event = report("undefined output", spill ? *spill : Origin{device.last_kernel}, buffer.allocated_at);
+    const Spill* spill = buffer.spill_at(first);
+    // The outputs of an operator are all allocated on one line, and only their addresses tell them apart.
+    Event event =
+        report("undefined output", {device.last_kernel}, std::hash<uintptr_t>()(buffer.start >> 26) % (1 << site_bits));
+    add_spill(event, spill);
     add_spot(event.number("bytes", undefined), {buffer, int64_t(first)});
 }
 

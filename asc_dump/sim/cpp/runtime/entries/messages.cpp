@@ -3,17 +3,32 @@
 
 #include "asc_sim/runtime.h"
 #include "entries/accesses.h"
+#include "vector/unit.h"
 
 namespace asc_sim {
 namespace {
 
-// For Python to write to a ring: the SIMT threads' one, or that of the scalar code's core.
-Event record(const char* kind) {
-    Origin origin = current->origin();
-    current->core->launch().has_printed = true;
-    Event event(kind);
-    add_origin(event.number("core", current->actor.block->core), "origin", origin);
-    return event;
+void check_strings(std::initializer_list<Slot> slots, const void* caller) {
+    for (Slot slot : slots) {
+        if (slot.kind == Slot::string) {
+            on_text_read(reinterpret_cast<const char*>(slot.bits), PTRDIFF_MAX, caller);
+        }
+    }
+}
+
+void add_message(Event& event, const char* format, std::initializer_list<Slot> slots) {
+    event.text("format", format).open("slots", '[');
+    for (Slot slot : slots) {
+        char kind[] = {slot.kind, 0};
+        event.open(nullptr, '[').text(nullptr, kind);
+        if (slot.kind == Slot::string) {
+            event.text(nullptr, reinterpret_cast<const char*>(slot.bits));
+        } else {
+            event.number(nullptr, slot.bits);
+        }
+        event.close(']');
+    }
+    event.close(']');
 }
 
 }  // namespace
@@ -30,34 +45,28 @@ void fail(const char* cause) {
 }
 
 void print(const char* format, std::initializer_list<Slot> slots) {
-    for (Slot slot : slots) {
-        if (slot.kind == Slot::string) {
-            on_text_read(reinterpret_cast<const char*>(slot.bits), PTRDIFF_MAX, __builtin_return_address(0));
-        }
+    check_strings(slots, __builtin_return_address(0));
+    if (vector::Unit* unit = current->is_scalar() ? current->core->unit : nullptr) {
+        unit->shared.caches.flush_all(unit->block.serial);  // as a device does, to get the record out
     }
-    Event event = record("printf");
-    event.text("format", format).open("slots", '[');
-    for (Slot slot : slots) {
-        char kind[] = {slot.kind, 0};
-        event.open(nullptr, '[').text(nullptr, kind);
-        if (slot.kind == Slot::string) {
-            event.text(nullptr, reinterpret_cast<const char*>(slot.bits));
-        } else {
-            event.number(nullptr, slot.bits);
-        }
-        event.close(']');
-    }
-    event.close(']');
+    Event event = current->core->record("printf");
+    add_message(event, format, slots);
 }
 
-void assert_failed(const char* condition, const char* file, uint32_t line, const char* function) {
+void assert_failed(const char* condition, const char* file, uint32_t line, const char* function, const char* format,
+                   std::initializer_list<Slot> slots) {
     if (!current) {
         char cause[1024];
         std::snprintf(cause, sizeof cause, "the host's assertion `%s' failed", condition);
         fail(cause);
     }
+    check_strings(slots, __builtin_return_address(0));
     current->calls.address = ASC_SIM_CALLER;
-    record("assert").text("condition", condition).text("file", file).number("line", line).text("function", function);
+    {
+        Event event = current->core->record("assert");
+        event.text("condition", condition).text("file", file).number("line", line).text("function", function);
+        add_message(event, format, slots);
+    }
     stop_here();
 }
 

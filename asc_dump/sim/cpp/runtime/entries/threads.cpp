@@ -118,7 +118,7 @@ void update_atomically(const Atomic& atomic, volatile void* pointer, const void*
     }
     Checker& checker = device.resources.checker;
     checker.settle();
-    Buffer* buffer = find_buffer(thread, Access::atomic, address, atomic.size, atomic.size);
+    Buffer* buffer = device.find_buffer(thread, Access::atomic, address, atomic.size, atomic.size);
     Site site = thread.calls.site();
     bool is_on_chip = buffer && buffer->kind == Buffer::on_chip;
     if (process.sites.mark(site, is_on_chip ? Sites::atomic_on_chip : Sites::atomic_in_global)) {
@@ -148,9 +148,9 @@ void update_atomically(const Atomic& atomic, volatile void* pointer, const void*
     buffer->defined.define(range.offset, range.size);
     if (changes) {
         device.resources.activity.note_change();
-        spend_patience(thread, 1);
+        thread.core->spend_patience(thread, 1);
     } else {
-        note_poll(thread, *buffer, address);
+        thread.core->note_poll(thread, *buffer, address);
     }
 }
 

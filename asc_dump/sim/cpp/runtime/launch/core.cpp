@@ -9,6 +9,8 @@ namespace {
 
 constexpr size_t scalar_stack_size = 8 << 20;
 
+constexpr int cost_of_poll = Thread::full_patience / 16;
+
 // A loop that counts its tries never repeats a state. After this many polls its core lets the others run all the same.
 constexpr int polls_before_giving_way = 1024;
 
@@ -18,7 +20,7 @@ Core::Core(Checker& checker, FiberPool& fibers, size_t number)
     : checker_(checker), fiber_(scalar_stack_size, number), team_(*this, block_, checker, fibers) {
     scalar_.core = this;
     scalar_.fiber = &fiber_;
-    scalar_.actor.block = &block_;
+    scalar_.actor = storing_scalar_ = Actor::of_pipe(block_, Pipe::S);
 }
 
 Core::State Core::start(Launch& launch, uint32_t block_number, uint32_t core_number) {
@@ -30,7 +32,6 @@ Core::State Core::start(Launch& launch, uint32_t block_number, uint32_t core_num
     scalar_.repeated_polls = scalar_.initializing_statics = 0;
     runs_threads_ = has_polled_long_ = false;
     loops_ = {};
-    sync_all_rounds = 0;
     asc_sim_block_shape = dim3();
     fiber_.restart(run_block);
     return resume();
@@ -74,8 +75,6 @@ Actor& Core::scalar_actor(Access access) {
         checker_.settle();
     }
     Actor& actor = access == Access::read ? scalar_.actor : storing_scalar_;
-    actor.block = &block_;
-    actor.pipe = Pipe::S;
     actor.now = Stamp::of_pipe(block_.serial, Pipe::S, block_.clocks.tick(Pipe::S));
     actor.has_auto_sync = false;
     if (actor.knows != block_.knows) {
@@ -88,7 +87,7 @@ void Core::run_block() {
     Core& core = *current->core;
     const Launch& launch = core.launch();
     if (launch.has_pipes()) {
-        call_own_copy(launch.body());
+        launch.run_scalar_code(core);
     } else {
         core.run_threads(launch.block_shape(), launch.body());
     }
@@ -114,8 +113,22 @@ void Core::run_threads(dim3 shape, Closure body) {
         end(State::failed);
     }
     if (block_.has_pipes) {
-        block_.clocks.wait_for(Pipe::V, Pipe::V);  // on a chip with SIMT, V finishes one call before the next
+        block_.clocks.note_finished(Pipe::V);  // on a chip with SIMT, V finishes one call before the next
     }
+}
+
+void Core::note_poll(Thread& thread, const Buffer& buffer, uintptr_t address) {
+    bool is_repeat = launch_->activity().note_poll(address);
+    thread.repeated_polls += is_repeat && buffer.kind != Buffer::on_chip;
+    spend_patience(thread, cost_of_poll);
+}
+
+Event Core::record(const char* kind) {
+    Origin origin = current->origin();
+    launch_->has_printed = true;
+    Event event(kind);
+    add_origin(event.number("core", block_.core).number("blocks", launch_->block_count()), "origin", origin);
+    return event;
 }
 
 void Core::give_way(Thread& thread) {

@@ -9,6 +9,9 @@
 namespace asc_sim {
 
 class Launch;
+namespace vector {
+class Unit;
+}
 
 // Proves that a polling core is in an endless loop: it comes back to a state that it has been in, and no memory has
 // changed since. This is Brent's method, which finds a cycle of any length and keeps one state.
@@ -52,7 +55,7 @@ public:
     Launch& launch() const { return *launch_; }
     Block& block() { return block_; }
     OnChipMemory& memory() { return memory_; }
-    uint64_t sync_all_rounds = 0;
+    vector::Unit* unit = nullptr;  // while scalar code runs
 
     // Scalar code's loads and stores each have an actor, since a store is checked after the next load.
     Actor& scalar_actor(Access access);
@@ -61,8 +64,16 @@ public:
     void run_threads(dim3 shape, Closure body);
     const Fiber& scalar_stack() const { return fiber_; }
 
-    // The thread has polled so often that it may be waiting for another.
-    void give_way(Thread& thread);
+    // Both let others run if the thread seems to be waiting for them.
+    void note_poll(Thread& thread, const Buffer& buffer, uintptr_t address);
+    void spend_patience(Thread& thread, int cost) {
+        if ((thread.patience -= cost) < 0 && !thread.initializing_statics) {
+            give_way(thread);
+        }
+    }
+
+    // For Python to write to a ring: that of the SIMT threads, or for scalar code this core's.
+    Event record(const char* kind);
 
     // For scalar code. `what` is the call that waits.
     void wait_until(const char* what, std::function<bool()> is_over);
@@ -72,6 +83,7 @@ public:
 
 private:
     static void run_block();
+    void give_way(Thread& thread);
     void let_others_run_if_stuck();
     void wait();
     [[noreturn]] void end(State state);

@@ -35,7 +35,52 @@ bool Device::find_host_variable(uintptr_t address) const {
     return std::any_of(host_variables_.begin(), host_variables_.end(), holds_address);
 }
 
-bool Device::launch(const Kernel& kernel, const Configuration& asked, Closure body) {
+__attribute__((noinline)) Buffer* Device::find_outside_arena(Thread& thread, Access access, uintptr_t address,
+                                                             size_t size, size_t unit) {
+    if (process.image.holds(address) && process.image.holds(address + size - 1)) {
+        if (thread.initializing_statics) {
+            return nullptr;
+        }
+        if (!is_host_variable(address)) {
+            return address >= variables.start ? &variables : nullptr;
+        }
+    }
+    // Threads read their arguments on the stack of the scalar code that started them.
+    if (!process.settings.checks || thread.core->scalar_stack().holds(address)) {
+        return nullptr;
+    }
+    arena.report_stray(thread.origin(), access, address, size, unit);
+    stop_here();
+}
+
+// While threads run, the rest of UB is their cache. So they have only as much as the launch has asked for.
+void Device::check_dynamic_size(Thread& thread, Access access, uintptr_t address, size_t size, size_t unit) const {
+    size_t asked = thread.core->launch().dynamic_shared_bytes(), offset = address - unified_buffer->start;
+    if (offset + size > asked && process.settings.checks) {
+        {
+            Event event = report("past the dynamic size", thread.origin());
+            event.text("access", name_of(access)).number("asked", asked).number("end", offset + size);
+            add_spot(event, {*unified_buffer, int64_t(offset), unit});
+        }
+        stop_here();
+    }
+}
+
+// A shared array counts towards the limit when the launch first uses it.
+__attribute__((noinline)) void Device::note_first_use(Thread& thread, Buffer& buffer) {
+    Launch& launch = thread.core->launch();
+    launch.used_buffers.push_back(&buffer);
+    if (buffer.kind == Buffer::on_chip && &buffer != unified_buffer) {
+        size_t bytes = launch.dynamic_shared_bytes() + (launch.static_shared_bytes += buffer.size);
+        if (!is_allowed({asc_sim_grid_shape, 1, 1, bytes, thread.is_scalar() ? Request::vector : Request::simt},
+                        thread.origin())) {
+            stop_here();
+        }
+    }
+}
+
+bool Device::launch(const Kernel& kernel, const Configuration& asked, Closure body,
+                    const Launch::RunScalarCode& run_scalar_code) {
     bool has_pipes =
         asked.form == Configuration::vector || (asked.form == Configuration::either && kernel.may_have_pipes);
     Launch::Shape shape{asked.grid, has_pipes ? dim3() : asked.block, has_pipes,
@@ -50,7 +95,7 @@ bool Device::launch(const Kernel& kernel, const Configuration& asked, Closure bo
     name_buffers(kernel);
     note_host_pointers(body.data, body.size);
     unified_buffer->size = has_pipes ? unified_buffer->capacity : shape.dynamic_shared_bytes;
-    Launch launch(resources, shape, body);
+    Launch launch(resources, shape, body, run_scalar_code);
     finish(launch, asked, launch.run());
     return true;
 }

@@ -11,6 +11,17 @@
 
 namespace asc_sim {
 
+enum class Use {
+    load,   // of a number or a pointer
+    copy,   // a read of a struct, or by memcpy
+    poll,   // a volatile load, or one that bypasses the cache
+    store,  // of a number or a pointer
+    fill,   // a write of a struct, or by memcpy or memset
+};
+
+constexpr Access access_of(Use use) { return use >= Use::store ? Access::write : Access::read; }
+constexpr size_t unit_of(Use use, size_t size) { return use == Use::copy || use == Use::fill ? 0 : size; }
+
 class Device {
 public:
     Device();
@@ -34,8 +45,36 @@ public:
     void note_host_pointers(const void* bytes, size_t size);
     bool is_host_variable(uintptr_t address) const { return !host_variables_.empty() && find_host_variable(address); }
 
+    // For an access outside the thread's own stack. Null if there is nothing to check. Ends a thread that overruns.
+    __attribute__((always_inline)) Buffer* find_buffer(Thread& thread, Access access, uintptr_t address, size_t size,
+                                                       size_t unit) {
+        Buffer* buffer = arena.near(address);
+        if ((!buffer || !buffer->holds(address, size)) &&
+            !(buffer = find_outside_arena(thread, access, address, size, unit))) {
+            return nullptr;
+        }
+        if (buffer == unified_buffer && !thread.is_scalar()) {
+            check_dynamic_size(thread, access, address, size, unit);
+        }
+        use(thread, *buffer, access, address - buffer->start, size);
+        return buffer;
+    }
+
+    // Notes that the running launch uses these bytes, and gives the core its own contents of an on-chip buffer.
+    __attribute__((always_inline)) void use(Thread& thread, Buffer& buffer, Access access, size_t offset, size_t size) {
+        if (buffer.kind == Buffer::on_chip && !buffer.is_claimed) {
+            thread.core->memory().claim(buffer);
+        }
+        bool is_first_use = buffer.read.is_empty() && buffer.written.is_empty();
+        (access == Access::read ? buffer.read : buffer.written).add(offset, size);
+        if (is_first_use) {
+            note_first_use(thread, buffer);
+        }
+    }
+
     // False if the launch is over the device's limits, and has not run.
-    bool launch(const Kernel& kernel, const Configuration& configuration, Closure body);
+    bool launch(const Kernel& kernel, const Configuration& configuration, Closure body,
+                const Launch::RunScalarCode& run_scalar_code);
 
     // Python knows the limits, and reports what goes over them.
     struct Request {
@@ -48,6 +87,9 @@ public:
 
 private:
     bool find_host_variable(uintptr_t address) const;
+    Buffer* find_outside_arena(Thread& thread, Access access, uintptr_t address, size_t size, size_t unit);
+    void check_dynamic_size(Thread& thread, Access access, uintptr_t address, size_t size, size_t unit) const;
+    void note_first_use(Thread& thread, Buffer& buffer);
     void name_buffers(const Kernel& kernel);
     void finish(Launch& launch, const Configuration& configuration, bool succeeded);
 

@@ -8,7 +8,6 @@
 #include <memory>
 
 #include "launch/core.h"
-#include "launch/rendezvous.h"
 
 namespace asc_sim {
 
@@ -28,8 +27,12 @@ public:
         size_t dynamic_shared_bytes;
     };
 
-    Launch(LaunchResources& resources, const Shape& shape, Closure body)
-        : resources_(resources), shape_(shape), body_(body) {}
+    // Sets up a vector core, and runs the body on it.
+    using RunScalarCode = std::function<void(Core&)>;
+    const RunScalarCode& run_scalar_code;
+
+    Launch(LaunchResources& resources, const Shape& shape, Closure body, const RunScalarCode& run_scalar_code)
+        : run_scalar_code(run_scalar_code), resources_(resources), shape_(shape), body_(body) {}
 
     // False if a block failed, or none could go on.
     bool run();
@@ -42,7 +45,6 @@ public:
     Activity& activity() const { return resources_.activity; }
 
     // What the blocks have in common.
-    Rendezvous sync_all;
     std::vector<Buffer*> used_buffers;  // those with a `read` or `written` extent
     size_t static_shared_bytes = 0;     // of the shared arrays among them
     dim3 allowed_vf_shape = 0;          // the last that Python has approved

@@ -13,14 +13,17 @@ namespace asc_sim {
 namespace {
 
 constexpr size_t poison_file_size = 8 << 20;
+constexpr size_t four_gib = size_t(1) << 32;
+constexpr size_t margins_in_arena = 1024;  // a margin is the space between two buffers
 
 }  // namespace
 
 Arena::Arena() {
     // Some systems have 39 bits of addresses, and some limit them. The arena then takes half of what it could.
     int bits = ASC_SIM_ARENA_BITS;
+    auto with_slack = [](int bits) { return (size_t(1) << bits) + (bits > 32 ? four_gib : 0); };
     void* start;
-    while ((start = mmap(nullptr, size_t(1) << bits, PROT_NONE, lazy_mapping, -1, 0)) == MAP_FAILED && bits > 28) {
+    while ((start = mmap(nullptr, with_slack(bits), PROT_NONE, lazy_mapping, -1, 0)) == MAP_FAILED && bits > 28) {
         --bits;
     }
     if (start == MAP_FAILED) {
@@ -28,10 +31,12 @@ Arena::Arena() {
     }
     if (bits < ASC_SIM_ARENA_BITS) {
         --bits;
-        munmap(static_cast<char*>(start) + (size_t(1) << bits), size_t(1) << bits);
+        munmap(static_cast<char*>(start) + with_slack(bits), with_slack(bits + 1) - with_slack(bits));
     }
-    start_ = reinterpret_cast<uintptr_t>(start);
     size_ = size_t(1) << bits;
+    start_ = reinterpret_cast<uintptr_t>(start);
+    // The first buffer is UB. Kernels take the low 32 bits of its addresses for offsets, so it starts on 4 GiB.
+    start_ += bits > 32 ? -(start_ + size_ / margins_in_arena / 4) % four_gib : 0;
     slot_shift_ = std::max(bits - 20, 16);
     owners_ = static_cast<Buffer**>(map_zeros(slot_count * sizeof(Buffer*)));
 }
@@ -39,7 +44,7 @@ Arena::Arena() {
 // Fresh addresses first, so that a freed pointer stays recognisable. When none is left, any that no live buffer has.
 Arena::Span Arena::find_span(size_t slots) {
     size_t total = size_ >> slot_shift_;
-    size_t margin = next_slot_ < total / 2 ? std::max<size_t>(total / 1024, 4) : 4;
+    size_t margin = next_slot_ < total / 2 ? std::max<size_t>(total / margins_in_arena, 4) : 4;
     if (next_slot_ + slots + margin <= total) {
         next_slot_ += slots + margin;
         return {next_slot_ - slots - margin, slots + margin};

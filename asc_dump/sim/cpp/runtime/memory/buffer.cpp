@@ -12,7 +12,7 @@ void add_variable(Event& event, uintptr_t address) {
 }
 
 void add_part(Event& event, const Part& part, int64_t offset) {
-    event.text("kind", "part").number("is_of_queue", part.is_of_queue);
+    event.text("kind", "part").number("is_of_queue", part.queue != 0);
     event.number("offset", offset - part.offset).number("size", part.size);
     add_origin(event, "made_at", {part.made_at});
 }
@@ -36,17 +36,25 @@ const Part* Buffer::part_at(size_t offset) const {
     return found == parts.rend() ? nullptr : &*found;
 }
 
-void Buffer::note_spill(const Origin& copy, size_t offset, size_t bytes) {
-    auto is_same_copy = [&](const Spill& spill) {
-        return spill.copy.site == copy.site && spill.copy.block_number == copy.block_number;
+void Buffer::note_spill(const Spill& spill, size_t offset, size_t bytes) {
+    auto is_same_copy = [&](const Spill& old) {
+        return old.copy.site == spill.copy.site && old.copy.block_number == spill.copy.block_number &&
+               old.is_accumulation == spill.is_accumulation;
     };
     auto known = std::find_if(spills.rbegin(), spills.rend(), is_same_copy);
-    (known == spills.rend() ? spills.emplace_back(Spill{copy, {}}) : *known).extent.add(offset, bytes);
+    (known == spills.rend() ? spills.emplace_back(spill) : *known).extent.add(offset, bytes);
 }
 
-const Origin* Buffer::spill_at(size_t offset) const {
+const Spill* Buffer::spill_at(size_t offset) const {
     auto found = std::find_if(spills.rbegin(), spills.rend(), [&](auto& spill) { return spill.extent.holds(offset); });
-    return found == spills.rend() ? nullptr : &found->copy;
+    return found == spills.rend() ? nullptr : &*found;
+}
+
+void add_spill(Event& event, const Spill* spill) {
+    if (spill) {
+        add_origin(event.open("spill", '{').number("is_accumulation", spill->is_accumulation), "copy", spill->copy);
+        event.close('}');
+    }
 }
 
 void add_spot(Event& event, const Spot& spot) {

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "asc_sim/calls/operands.h"
 #include "memory/defined.h"
 #include "memory/shadow.h"
 
@@ -31,24 +32,21 @@ struct Label {
     bool may_have_padding = true;  // only the likes of float4 are known to have none
 };
 
-// A stretch of UB that the kernel has set aside, as InitBuffer does.
-struct Part {
-    size_t offset, size;
-    Site made_at;
-    bool is_of_queue;
+// A copy that has left undefined bytes in global memory.
+struct Spill {
+    Origin copy;
+    bool is_accumulation;  // it added to bytes that were undefined; else it brought undefined ones
+    Extent extent = {};    // which holds all of them
 };
+
+// Adds the object "spill", if there is one.
+void add_spill(Event& event, const Spill* spill);
 
 struct Buffer {
     enum Kind {
         global,
         on_chip,    // a shared array, or UB. Each core has its own, at the same address
         variables,  // the executable's global and static variables
-    };
-
-    // A copy that has written undefined bytes somewhere in an extent.
-    struct Spill {
-        Origin copy;
-        Extent extent;
     };
 
     Kind kind = global;
@@ -76,10 +74,10 @@ struct Buffer {
     // The newest that holds this offset, or null.
     const Part* part_at(size_t offset) const;
 
-    void note_spill(const Origin& copy, size_t offset, size_t bytes);
+    void note_spill(const Spill& spill, size_t offset, size_t bytes);
 
     // The copy that left a byte undefined, or null if none did.
-    const Origin* spill_at(size_t offset) const;
+    const Spill* spill_at(size_t offset) const;
 };
 
 // A place in a buffer, for a finding to name. `unit` is the size of the type that was accessed, or 0 for plain bytes.

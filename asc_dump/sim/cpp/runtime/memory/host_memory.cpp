@@ -9,10 +9,10 @@ namespace asc_sim {
 void HostMemory::note_download(uintptr_t to, const Buffer& from, size_t offset, size_t size) {
     note_write(to, size);
     std::shared_ptr<Download> source;
-    const Origin* last_spill = nullptr;
+    const Spill* last_spill = nullptr;
     for (size_t at = offset, end = offset + size; (at = from.defined.find(false, at, end - at)) < end;) {
         size_t count = from.defined.find(true, at, end - at) - at;
-        if (const Origin* spill = from.spill_at(at); !source || spill != last_spill) {
+        if (const Spill* spill = from.spill_at(at); !source || spill != last_spill) {
             Site site = source ? source->copied_at : process.sites.unwound();
             source = std::make_shared<Download>(Download{&from, site, spill ? std::optional(*spill) : std::nullopt});
             last_spill = spill;
@@ -65,11 +65,9 @@ void HostMemory::check_use(uintptr_t address, size_t size, Address caller) {
     }
     const Run& first = runs[0];
     const Download& source = *first.source;
-    Event event = report("undefined on host", {last_site_}, source.spill ? source.spill->site : 0);
+    Event event = report("undefined on host", {last_site_}, source.spill ? source.spill->copy.site : 0);
     add_origin(event, "download", {source.copied_at});
-    if (source.spill) {
-        add_origin(event, "spill", *source.spill);
-    }
+    add_spill(event, source.spill ? &*source.spill : nullptr);
     add_spot(event, {*source.buffer, first.offset_in_source, size});
 }
 

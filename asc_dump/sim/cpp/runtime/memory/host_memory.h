@@ -15,7 +15,7 @@ namespace asc_sim {
 struct Download {
     const Buffer* buffer;
     Site copied_at;
-    std::optional<Origin> spill;  // the kernel's copy that left it undefined; without one, nothing wrote it
+    std::optional<Spill> spill;  // the kernel's copy that left it undefined; without one, nothing wrote it
 };
 
 class HostMemory {

@@ -4,7 +4,7 @@
 #include <bitset>
 #include <vector>
 
-#include "asc_sim/pipes.h"
+#include "asc_sim/calls/pipes.h"
 #include "process/sites.h"
 
 namespace asc_sim {

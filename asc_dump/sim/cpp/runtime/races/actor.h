@@ -55,7 +55,8 @@ struct Block {
 
 struct Actor {
     Block* block = nullptr;
-    Stamp now;  // without a site
+    const Clock* known = nullptr;  // what its pipe has waited for
+    Stamp now;                     // without a site
     Pipe pipe = Pipe::V;
     Knowledge knows = Knowledge::none;
     Fenced fenced = {};
@@ -66,11 +67,12 @@ struct Actor {
 
     // For the pipe's last call.
     static Actor of_pipe(Block& block, Pipe pipe) {
-        return {&block, Stamp::of_pipe(block.serial, pipe, block.clocks.tick(pipe)), pipe, block.knows};
+        return {&block, &block.clocks.known_to(pipe), Stamp::of_pipe(block.serial, pipe, block.clocks.tick(pipe)), pipe,
+                block.knows};
     }
 
     bool is_pipe() const { return now.is_pipe(); }
-    const Clock& clock() const { return block->clocks.known_to(pipe); }
+    const Clock& clock() const { return *known; }
 };
 
 // What a write leaves in a cell for those who poll it.

@@ -79,10 +79,10 @@ void Checker::Check::hear(const Cells& cells) {
 void Checker::Check::against_write_of_flag(const Cells& cells) {
     Stamp last = cells.get(writes);
     is_polling_ = true;
-    if (!is_plainly_ordered(actor_, last) && !actor_.is_pipe()) {
-        if (!is_flag_for(last, cells.get<Release>(releases))) {
+    if (!is_plainly_ordered(actor_, last)) {
+        if (!sets_flag(cells.get<Release>(releases))) {
             against_last_write(cells);
-        } else if (access_ == Access::read && !last.is_pipe() && !is_ordered(last)) {
+        } else if (access_ == Access::read && !is_ordered(last)) {
             report_race("race unless tested", cells, writes, last);
         }
     }
@@ -97,22 +97,21 @@ __attribute__((noinline)) bool Checker::Check::against_polls(const Cells& cells,
         if (is_plainly_ordered(actor_, poll)) {
             continue;
         }
-        if (!is_flag_for(poll, release)) {
+        if (!sets_flag(release)) {
             if (races(cells, plane, poll)) {
                 return true;
             }
-        } else if (!actor_.is_pipe() && !process.sites.has_mark(poll.site(), Sites::atomic_anywhere) &&
-                   !is_ordered(poll)) {
+        } else if (!process.sites.has_mark(poll.site(), Sites::atomic_anywhere) && !is_ordered(poll)) {
             report_race("race unless tested", cells, plane, poll);
         }
     }
     return false;
 }
 
-// Whether a store with this release sets a flag, between this actor and the one of that stamp.
-bool Checker::Check::is_flag_for(Stamp other, Release release) const {
-    return release.since_barrier ||
-           (release.device_wide && checker_.timeline_.moment_of(other).serial != actor_.block->serial);
+// Whether a store with this release can set a flag. A barrier has used up the fences before it, unless they were for
+// the whole device, and the store is one that other blocks can see.
+bool Checker::Check::sets_flag(Release release) const {
+    return release.since_barrier || (release.device_wide && range_.buffer.kind != Buffer::on_chip);
 }
 
 __attribute__((noinline)) bool Checker::Check::races(const Cells& cells, Plane plane, Stamp earlier) {
@@ -129,8 +128,8 @@ __attribute__((noinline)) bool Checker::Check::races(const Cells& cells, Plane p
 // Whoever has seen a flag's latest value comes after all that set it.
 bool Checker::Check::has_seen_last_value(const Cells& cells, Plane plane) const {
     Release release = cells.get<Release>(releases);
-    bool sets_flag = plane < reads || plane > more_reads;
-    return sets_flag && release.is_published &&
+    bool is_write = plane < reads || plane > more_reads;
+    return is_write && release.is_published &&
            checker_.hand_overs_.reaches(actor_.block->knows, actor_.knows, release.knows());
 }
 
@@ -187,6 +186,9 @@ void Checker::Check::report_race(const char* kind, const Cells& cells, Plane pla
 // A fence would have cured the race if a flag is involved: the cell is itself polled, or the rival went on to set a
 // flag that this thread saw. "POLLED" leaves it to Python to tell a flag from other volatile data.
 const char* Checker::Check::flag_between(Stamp earlier, Plane plane) const {
+    if (is_polling_ || plane == polls || plane == other_polls) {
+        return "POLLED";
+    }
     if (earlier.is_pipe() || actor_.is_pipe()) {
         return "";
     }
@@ -198,8 +200,7 @@ const char* Checker::Check::flag_between(Stamp earlier, Plane plane) const {
             saw_flag |= setter.epoch() > earlier.epoch() && block_of(setter) == block_of(earlier);
         }
     }
-    bool is_polled = is_polling_ || plane == polls || plane == other_polls;
-    return is_polled ? "POLLED" : saw_flag ? "SEEN" : "";
+    return saw_flag ? "SEEN" : "";
 }
 
 }  // namespace asc_sim

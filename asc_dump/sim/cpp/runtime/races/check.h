@@ -114,7 +114,7 @@ private:
     void excuse_undefined_reads(const Cells& cells) const;
     bool follows_equal_write(const Cells& cells);
     bool has_seen_last_value(const Cells& cells, Plane plane) const;
-    bool is_flag_for(Stamp other, Release release) const;
+    bool sets_flag(Release release) const;
     Cover cover_of(Stamp earlier, Cover enough);
     void report_race(const char* kind, const Cells& cells, Plane plane, Stamp earlier) const;
     const char* flag_between(Stamp earlier, Plane plane) const;

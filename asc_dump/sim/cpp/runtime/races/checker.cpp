@@ -10,13 +10,15 @@ constexpr size_t most_undefined_reads = 1 << 16;
 // A copy of more bytes to global memory is data. One of fewer may set a flag.
 constexpr size_t largest_flag = 256;
 
-// Padding is never a struct's first byte, and seldom 8 aligned ones. Gives the range's end if all could be padding.
+// Padding is never a struct's first byte, and seldom 8 aligned ones, though those that end a long3 are.
+// Gives the range's end if all could be padding.
 size_t find_undefined_but_padding(const DefinedBytes& defined, size_t offset, size_t size) {
+    constexpr size_t size_of_long3 = 32;
     size_t end = offset + size;
     if (!defined.get(offset, 1)) {
         return offset;
     }
-    for (size_t word = (offset + 7) / 8 * 8; word + 8 <= end; word += 8) {
+    for (size_t word = (offset + 7) / 8 * 8; word + 8 <= end - (size == size_of_long3 ? 8 : 0); word += 8) {
         if (!defined.get(word, 8)) {
             return word;
         }
@@ -102,18 +104,17 @@ __attribute__((flatten)) bool Checker::load(Actor& actor, const Range& range, bo
 void Checker::poll(Actor& actor, const Range& range) {
     settle();
     check_defined(actor, range, false);
-    poll_by_copy(actor, range);
-}
-
-void Checker::poll_by_copy(Actor& actor, const Range& range) {
     Check check(*this, actor, Access::read, range);
     check.for_cells([&](const Cells& cells) {
         check.against_write_of_flag(cells);
         check.hear(cells);
-        if (!actor.is_pipe()) {  // a pipe's poll never races
-            check.remember(cells, polls);
-        }
+        check.remember(cells, polls);
     });
+}
+
+void Checker::poll_by_copy(Actor& scalar, const Range& range) {
+    Check check(*this, scalar, Access::read, range);
+    check.for_cells([&](const Cells& cells) { check.hear(cells); });
 }
 
 void Checker::atomic(Actor& actor, const Range& range, const Atomic& atomic, bool changes) {
@@ -127,7 +128,7 @@ void Checker::atomic(Actor& actor, const Range& range, const Atomic& atomic, boo
         is_poll ? check.against_write_of_flag(cells) : check.against_last_write(cells);
         check.hear(cells);
         if (!changes) {
-            return actor.is_pipe() ? void() : check.remember(cells, polls);
+            return check.remember(cells, polls);
         }
         check.against_reads(cells);
         check.remember(cells, atomics);
@@ -264,9 +265,7 @@ __attribute__((noinline)) void Checker::note_undefined_read(Actor& actor, const 
 void Checker::report_undefined_read(const Block::UndefinedRead& read) {
     Event event = report(read.may_be_padding ? "undefined unless padding" : "undefined", origin_of(read.stamp));
     add_spot(event, read.spot);
-    if (const Origin* spill = event ? read.spot.buffer.spill_at(read.spot.offset) : nullptr) {
-        add_origin(event, "spill", *spill);
-    }
+    add_spill(event, event ? read.spot.buffer.spill_at(read.spot.offset) : nullptr);
 }
 
 void Checker::report_undefined_reads(Block& block) {

@@ -86,7 +86,7 @@ public:
     void read(Actor& pipe, const Range& range);
     void write(Actor& pipe, const Range& range, const char* new_bytes);
     void write_atomically(Actor& pipe, const Range& range);
-    void poll_by_copy(Actor& pipe, const Range& range);
+    void poll_by_copy(Actor& scalar, const Range& range);
 
     // Whether an earlier access precedes this one.
     bool is_ordered(Actor& actor, const Range& range, Stamp earlier);

@@ -38,19 +38,8 @@ public:
     }
 
     void wait(Pipe waiter, const Clock& clock) { known_[int(waiter)].join(clock); }
+    void note_finished(Pipe pipe) { known_[int(pipe)].own[pipe] = ticks_[pipe]; }
     void wait_for(Pipe waiter, Pipe awaited) { wait(waiter, finished(awaited)); }
-
-    // Every pipe waits for all. Returns what they then know.
-    Clock drain() {
-        Clock all;
-        for (Pipe pipe : all_pipes) {
-            all.join(finished(pipe));
-        }
-        for (Pipe pipe : all_pipes) {
-            wait(pipe, all);
-        }
-        return all;
-    }
 
     // At its limit a tick stops. Later accesses then pass for ordered ones, which can hide a race but invents none.
     bool is_exhausted() const { return ticks_[Pipe::S] == Stamp::last_tick; }

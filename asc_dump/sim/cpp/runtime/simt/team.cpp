@@ -41,6 +41,7 @@ void Team::start(dim3 shape, Closure body, Site started_from) {
             thread.core = &core_;
             thread.team = this;
             thread.actor.block = &block_;
+            thread.actor.known = &block_.clocks.known_to(Pipe::V);
             thread.number = number;
             thread.index = index_of(number, shape);
         }

@@ -14,7 +14,7 @@ extern "C" __global__ __aicore__ void affine(GM_ADDR x, GM_ADDR bias, GM_ADDR y,
         mkdir("looping", 0700);  // tells a test that it may interrupt
     }
     float* slots = (__gm__ float*)GetUserWorkspace(workspace);
-    slots[GetBlockIdx()] = plan.alpha;  // the workspace
+    WriteGmByPassDCache(slots + GetBlockIdx(), plan.alpha);  // the workspace
 
     const bool checks_end = plan.fault != tail && plan.fault != loop && !(plan.fault == late && plan.length > 300);
     const uint64_t first = GetBlockIdx() * plan.share.per_block;
@@ -22,9 +22,9 @@ extern "C" __global__ __aicore__ void affine(GM_ADDR x, GM_ADDR bias, GM_ADDR y,
         const float scaled = slots[GetBlockIdx()] * float(((__gm__ DTYPE_X*)x)[i]);  // the read
         if (TILING_KEY_IS(1)) {
             assert(bias == nullptr);
-            ((__gm__ DTYPE_Y*)y)[i] = scaled;
+            WriteGmByPassDCache((__gm__ DTYPE_Y*)y + i, scaled);
         } else if (TILING_KEY_IS(2)) {
-            ((__gm__ DTYPE_Y*)y)[i] = scaled + float(*(__gm__ DTYPE_BIAS*)bias);
+            WriteGmByPassDCache((__gm__ DTYPE_Y*)y + i, scaled + float(*(__gm__ DTYPE_BIAS*)bias));
         }
     }
 }

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>  // for abs
 
+#include "asc_sim/calls/buffers.h"
 #include "asc_sim/prelude.h"
 
 #define LAUNCH_BOUND(threads) __launch_bounds__(threads)
@@ -15,7 +16,7 @@
 #endif
 
 #ifndef __CCE_AICORE__
-#define __CCE_AICORE__ 310
+#define __CCE_AICORE__ (__NPU_ARCH__ == 2201 ? 220 : 310)
 #endif
 
 // As <math.h> has them, in case it is included later.
@@ -41,8 +42,9 @@ T __shfl(T value, int32_t source_lane, int32_t width = warpSize) {
     return asc_shfl(value, source_lane, width);
 }
 
-// It writes a cache back, and the simulated memory has none.
-inline void __builtin_cce_dcci(const volatile void*, uint64_t, uint64_t) {}
+inline void __builtin_cce_dcci(const volatile void* line, uint64_t is_entire_cache, uint64_t) {
+    asc_sim::vector::flush_data_cache(is_entire_cache ? nullptr : const_cast<const void*>(line));
+}
 
 // <math.h> declares these with C linkage, but no C library exports them.
 extern "C" {

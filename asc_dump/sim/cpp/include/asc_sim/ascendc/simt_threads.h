@@ -1,14 +1,9 @@
-// The scalar part's barriers, and the older names in AscendC::Simt for indices, launches, atomics and warps.
+// The scalar part's fence, and the older names in AscendC::Simt for indices, launches, atomics and warps.
 #pragma once
 
 #include "asc_sim/prelude.h"
 
 namespace AscendC {
-
-template <bool /*only_vector_cores*/ = true>
-void SyncAll() {
-    asc_sim::sync_blocks();
-}
 
 enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
 

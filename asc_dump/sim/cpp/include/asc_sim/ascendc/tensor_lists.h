@@ -1,58 +1,9 @@
-// Views of global memory: GlobalTensor, and the list of tensors that an operator with a dynamic input receives.
+// The list of tensors that an operator with a dynamic input receives.
 #pragma once
 
-#include <stdint.h>
-
-#include "asc_sim/numeric/attributes.h"
+#include "asc_sim/vector/tensors.h"
 
 namespace AscendC {
-
-enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
-enum class CacheRwMode { READ = 1, WRITE, RW };
-enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
-enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
-
-template <class T>
-class GlobalTensor {
-public:
-    using PrimType = T;
-
-    void SetGlobalBuffer(T* buffer, uint64_t size = 0) { *this = {buffer, size}; }
-    uint64_t GetSize() const { return size_; }
-    const T* GetPhyAddr() const { return data_; }
-    T* GetPhyAddr(uint64_t offset) const { return data_ + offset; }
-
-    ASC_SIM_IN_CALLER T GetValue(uint64_t offset) const { return data_[offset]; }
-    ASC_SIM_IN_CALLER void SetValue(uint64_t offset, T value) const { data_[offset] = value; }
-    T& operator()(uint64_t offset) const { return data_[offset]; }
-    GlobalTensor operator[](uint64_t offset) const { return {data_ + offset, size_ > offset ? size_ - offset : 0}; }
-
-    template <class U>
-    GlobalTensor<U> ReinterpretCast() const {
-        return {reinterpret_cast<U*>(data_), size_ * sizeof(T) / sizeof(U)};
-    }
-
-    // The simulated memory has no cache.
-    template <CacheRwMode = CacheRwMode::RW>
-    void SetL2CacheHint(CacheMode) {}
-
-    GlobalTensor() = default;
-    GlobalTensor(T* data, uint64_t size) : data_(data), size_(size) {}
-
-private:
-    T* data_ = nullptr;
-    uint64_t size_ = 0;
-};
-
-template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
-void DataCacheCleanAndInvalid(const GlobalTensor<T>&) {}
-
-template <class T>
-void InitOutput(GlobalTensor<T> tensor, uint32_t count, typename GlobalTensor<T>::PrimType value = 0) {
-    for (uint32_t i = 0; i < count; ++i) {
-        tensor.SetValue(i, value);
-    }
-}
 
 template <class T>
 class TensorDesc {

@@ -1,0 +1,93 @@
+"""The runtime library, which every program links with. It is built once for each compiler and kind of processor."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from asc_dump.sim.cpp.building import cache
+from asc_dump.sim.cpp.building.compiler import Compiler
+
+INCLUDE, RUNTIME = Path(__file__).parents[1] / "include", Path(__file__).parents[1] / "runtime"
+
+_COMMON_FLAGS = ("-fPIC", "-fvisibility=hidden", "-ffp-contract=off")
+# These let loops over tensors vectorise, and change no result.
+_LOOP_FLAGS = ("-O3", "-fopenmp-simd", "-fwrapv", "-fno-math-errno", "-fno-trapping-math")
+_WANTED_INSTRUCTIONS = ("avx2", "f16c")
+# A library with its own symbols: the linker would else merge its std::vector with the user's, which has hooks.
+_LINK_FLAGS = ("-shared", "-Wl,-Bsymbolic-functions")
+
+# These folders compile as one unit, so that the hooks can inline the checks. Each other folder is a unit of its own.
+_CHECKING_FOLDERS = frozenset({"entries", "launch", "memory", "process", "races", "simt"})
+_SHARED_HEADERS = ("asc_sim/runtime.h", "asc_sim/indices.h", "asc_sim/calls/*", "acl/acl.h")
+
+
+class Unit(NamedTuple):
+    sources: list[Path]
+    flags: tuple[str, ...]
+
+    @property
+    def text(self) -> bytes:
+        return "".join(f'#include "{path.relative_to(RUNTIME)}"\n' for path in self.sources).encode()
+
+
+@lru_cache
+def units() -> list[Unit]:
+    folders: dict[str | None, list[Path]] = {}
+    for path in sorted(RUNTIME.glob("*/*.cpp")):
+        folders.setdefault(None if path.parent.name in _CHECKING_FOLDERS else path.parent.name, []).append(path)
+    flags = *_COMMON_FLAGS, f"-I{RUNTIME}", f"-I{INCLUDE}"
+    loop_flags = *_LOOP_FLAGS, *_instruction_flags()
+    return [Unit(sources, (*flags, *(loop_flags if name else ["-O2"]))) for name, sources in folders.items()]
+
+
+def library_path(compiler: Compiler) -> Path:
+    return cache.entry("runtime", [*_LINK_FLAGS, *(path.name for path in _object_paths(compiler))])
+
+
+@contextmanager
+def building(compiler: Compiler, scratch: Path) -> Iterator[None]:
+    """The compiler works on the library while the block runs."""
+    objects, library = _object_paths(compiler), library_path(compiler)
+    missing = {path: unit for path, unit in zip(objects, units()) if not cache.is_built(path)}
+    with ExitStack() as meanwhile:
+        for path, unit in missing.items():
+            command = [*unit.flags, "-c", "-xc++", "-", "-o", str(scratch / path.name)]
+            meanwhile.enter_context(compiler.running(*command, text=unit.text))
+        yield
+    for path in missing:
+        cache.publish(scratch / path.name, path)
+    compiler.run(*map(str, objects), *_LINK_FLAGS, f"-Wl,-soname,{library.name}", "-o", str(scratch / library.name))
+    cache.publish(scratch / library.name, library)
+
+
+def wrapped_functions() -> list[str]:
+    """Those of the C library that the linker hands to the runtime."""
+    return re.findall(r"^\S+ __wrap_(\w+)\(", (RUNTIME / "entries/library.cpp").read_text(), re.MULTILINE)
+
+
+def _object_paths(compiler: Compiler) -> list[Path]:
+    identity = [*compiler.command, compiler.version]
+    return [cache.entry("unit", [*identity, ingredients]) for ingredients in _ingredients()]
+
+
+@lru_cache
+def _ingredients() -> list[bytes]:
+    """For each unit, all that decides its object. Where the package is installed does not."""
+    shared = [path for pattern in _SHARED_HEADERS for path in INCLUDE.glob(pattern)]
+    headers = [path.read_bytes() for path in sorted([*RUNTIME.glob("*/*.h"), *shared])]
+    return [
+        b"\0".join([*headers, *map(Path.read_bytes, sources), *(flag.encode() for flag in flags if flag[:2] != "-I")])
+        for sources, flags in units()
+    ]
+
+
+def _instruction_flags() -> list[str]:
+    """Unlike -march=native, these say in the cache's key what the library needs of a processor."""
+    with open("/proc/cpuinfo") as processors:
+        offered = next((line.split() for line in processors if line.startswith("flags")), [])
+    return [f"-m{name}" for name in _WANTED_INSTRUCTIONS if name in offered]

@@ -1,0 +1,182 @@
+// LocalTensor and GlobalTensor: views of UB and of global memory.
+#pragma once
+
+#include "asc_sim/vector/names.h"
+
+namespace AscendC {
+
+using TTagType = int32_t;
+
+enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
+enum class CacheRwMode { READ = 1, WRITE, RW };
+
+struct ShapeInfo {
+    static constexpr uint8_t most_dimensions = 8;
+
+    ShapeInfo() = default;
+    ShapeInfo(uint8_t rank, const uint32_t extents[], DataFormat format = DataFormat::ND)
+        : ShapeInfo(rank, extents, rank, extents, format) {}
+    ShapeInfo(uint8_t rank, const uint32_t extents[], uint8_t original_rank, const uint32_t original[],
+              DataFormat format)
+        : shapeDim(rank), originalShapeDim(original_rank), dataFormat(format) {
+        for (int axis = 0; axis < most_dimensions; ++axis) {
+            shape[axis] = axis < rank ? extents[axis] : 0;
+            originalShape[axis] = axis < original_rank ? original[axis] : 0;
+        }
+    }
+
+    uint8_t shapeDim = 0, originalShapeDim = 0;
+    uint32_t shape[most_dimensions], originalShape[most_dimensions];
+    DataFormat dataFormat = DataFormat::ND;
+};
+
+inline uint64_t GetShapeSize(const ShapeInfo& info) {
+    uint64_t size = 1;
+    for (int axis = 0; axis < info.shapeDim; ++axis) {
+        size *= info.shape[axis];
+    }
+    return size;
+}
+
+// The vendor's tensors can wrap their element type in a trait. Here PrimT is the type itself.
+template <typename T>
+using PrimT = T;
+
+template <typename T>
+class LocalTensor {
+public:
+    using PrimType = T;
+
+    LocalTensor() {}
+    LocalTensor(TPosition position, uint32_t address, uint32_t count)
+        : LocalTensor(asc_sim::vector::tensor_at(address, bytes_of(count)), bytes_of(count), position) {}
+    LocalTensor(const asc_sim::vector::Local& place, uint32_t bytes, TPosition position)
+        : local(place), bytes_(bytes), position_(position) {}
+
+    // It is a pointer here, and on a device an offset into UB. That offset is its low 32 bits.
+    uint64_t GetPhyAddr() const { return reinterpret_cast<uint64_t>(local.data); }
+    uint64_t GetPhyAddr(uint32_t index) const { return GetPhyAddr() + bytes_of(index); }
+
+    T& operator()(uint32_t index) const {
+        asc_sim::vector::note_local_element(local, bytes_of(index), sizeof(T));
+        return *reinterpret_cast<T*>(local.data + bytes_of(index));
+    }
+
+    T GetValue(uint32_t index) const { return (*this)(index); }
+
+    template <typename Value>
+    void SetValue(uint32_t index, Value value) const {
+        (*this)(index) = static_cast<T>(value);
+    }
+
+    LocalTensor operator[](uint32_t index) const {
+        // An offset wraps at 32 bits, as on a device, so an index of -1 steps back.
+        int32_t offset = bytes_of(index);
+        return {{local.data + offset, local.part}, bytes_ - offset, position_};
+    }
+
+    template <typename U>
+    LocalTensor<U> ReinterpretCast() const {
+        return {local, bytes_, position_};
+    }
+
+    uint32_t GetSize() const { return uint64_t(bytes_) * 8 / asc_sim::vector::element_bits<T>; }
+    uint32_t GetLength() const { return bytes_; }
+    void SetSize(uint32_t count) { bytes_ = bytes_of(count); }
+    void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+    int32_t GetPosition() const { return int32_t(position_); }
+    void SetShapeInfo(const ShapeInfo& info) { shape_ = info; }
+    ShapeInfo GetShapeInfo() const { return shape_; }
+
+    asc_sim::vector::Local local;
+
+private:
+    __attribute__((always_inline)) static uint64_t bytes_of(uint64_t count) {
+        return count * asc_sim::vector::element_bits<T> / 8;
+    }
+
+    uint32_t bytes_ = 0;
+    TPosition position_ = TPosition::VECCALC;
+    ShapeInfo shape_;
+};
+
+template <typename T>
+class GlobalTensor {
+public:
+    using PrimType = T;
+
+    GlobalTensor() {}
+    GlobalTensor(T* data, uint64_t size) : data_(data), size_(size) {}
+
+    void SetGlobalBuffer(T* buffer, uint64_t size = 0) { data_ = buffer, size_ = size; }
+    uint64_t GetSize() const { return size_; }
+    const T* GetPhyAddr() const { return data_; }
+    T* GetPhyAddr(uint64_t index) const { return data_ + index / per_object; }
+
+    T& operator()(uint64_t index) const {
+        asc_sim::vector::note_global_element(data_ + index);
+        return data_[index];
+    }
+
+    T GetValue(uint64_t index) const { return (*this)(index); }
+
+    // Unlike the other accesses to an element, the compiler does not synchronise this one.
+    void SetValue(uint64_t index, T value) const { data_[index] = value; }
+
+    GlobalTensor operator[](uint64_t index) const { return {GetPhyAddr(index), size_ > index ? size_ - index : 0}; }
+
+    template <typename U>
+    GlobalTensor<U> ReinterpretCast() const {
+        return {reinterpret_cast<U*>(data_), size_ * sizeof(T) / sizeof(U)};
+    }
+
+    void SetShapeInfo(const ShapeInfo& info) { shape_ = info; }
+    ShapeInfo GetShapeInfo() const { return shape_; }
+
+    // The L2 cache changes no result.
+    template <CacheRwMode = CacheRwMode::RW>
+    void SetL2CacheHint(CacheMode) {}
+
+private:
+    static constexpr uint64_t per_object = asc_sim::vector::element_bits<T> == 4 ? 2 : 1;
+
+    T* data_ = nullptr;
+    uint64_t size_ = 0;
+    ShapeInfo shape_;
+};
+
+// Hands out UB from its start. Unlike InitBuffer, it does not round a size up.
+template <Hardware memory = Hardware::UB>
+class LocalMemAllocator {
+public:
+    static_assert(memory == Hardware::UB, "asc-dump: this needs the cube unit");
+
+    uint32_t GetCurAddr() const { return next_; }
+
+    template <TPosition position, typename T>
+    LocalTensor<T> Alloc(uint32_t count) {
+        LocalTensor<T> tensor(position, next_, count);
+        next_ += tensor.GetLength();
+        return tensor;
+    }
+
+    template <TPosition position, typename T, uint32_t count>
+    LocalTensor<T> Alloc() {
+        return Alloc<position, T>(count);
+    }
+
+    template <typename T>
+    LocalTensor<T> Alloc(uint32_t count) {
+        return Alloc<TPosition::VECCALC, T>(count);
+    }
+
+    template <typename T, uint32_t count>
+    LocalTensor<T> Alloc() {
+        return Alloc<TPosition::VECCALC, T>(count);
+    }
+
+private:
+    uint32_t next_ = 0;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,18 @@
+// What the element-wise calls have in common, for the calls that are element-wise but no row of the table.
+#pragma once
+
+#include "vector/walk.h"
+
+namespace asc_sim::vector {
+
+// An operand's elements in one run.
+struct Stretch {
+    const View& view;
+    Type type;
+    int64_t offset;
+};
+
+// Each element of the target is defined if it is in all the sources. A source may be the target itself.
+void pass_on_definedness(const Stretch& target, std::initializer_list<Stretch> sources, size_t count);
+
+}  // namespace asc_sim::vector

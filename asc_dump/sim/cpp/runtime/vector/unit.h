@@ -1,0 +1,121 @@
+// The state of a vector core while it runs one block. Each function of asc_sim/calls/ starts by finding it.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+
+#include "asc_sim/calls/copies.h"
+#include "vector/data_caches.h"
+#include "vector/flags.h"
+#include "vector/pools.h"
+#include "vector/rendezvous.h"
+
+namespace asc_sim::vector {
+
+// Elements of a vector call that lie in a row in every operand.
+struct Run {
+    static constexpr size_t most_operands = 4;
+
+    size_t count;
+    size_t repeat, lane;            // of the first
+    int64_t offset[most_operands];  // in bytes, from each operand's start
+};
+
+// What the blocks of one launch have in common.
+struct Shared {
+    // A point is named by the call, and by the workspace, id or pair that tells it from others of that call.
+    using Point = std::tuple<const char*, uintptr_t, int64_t>;
+
+    std::map<Point, Rendezvous> rendezvous;
+    std::map<Point, std::deque<Peers>> signals;
+    DataCaches caches;
+};
+
+// Settings that outlast the call which makes them.
+struct Modes {
+    uint64_t mask[2] = {~uint64_t(0), ~uint64_t(0)};
+    bool is_counter_mode = false;
+    std::optional<Scalar> pad_value;
+    Accumulation accumulation = Accumulation::none;
+    Type accumulation_type = Type::float32;
+};
+
+class Unit {
+public:
+    // Runs a block's scalar code.
+    static void run(Core& core, Shared& shared, Closure body);
+
+    // That of the running block, which has just called the runtime from `caller`. Ends any other caller.
+    static Unit& calling_from(Address caller);
+
+    static bool is_910b() { return process.settings.chip.arch == 2201; }
+
+    Core& core;
+    Thread& scalar;
+    Block& block;
+    Shared& shared;
+    Flags flags{scalar};
+    Mutexes mutexes{scalar};
+    Pools pools;
+    Modes modes;
+    std::map<Shared::Point, uint64_t> arrivals, departures;  // how often it has come to each rendezvous, and left
+    uint32_t cross_core_modes[16] = {};                      // as each flag was last set
+    const uint64_t entry_cycle = process.cycle;
+    bool has_stamped = false;
+    std::vector<Run> runs;  // for `Walk`
+
+    Buffer& unified_buffer();
+
+    // Each pipe of the set waits for all of them.
+    void barrier(Pipes pipes);
+
+    // For the calls that set and wait for a flag inside them. They need a TPipe to find a free id.
+    void wait_inside_call(Direction direction);
+
+    // Lets other cores run until the wait is over. `call` is its name.
+    void wait_until(const char* call, std::function<bool()> is_over);
+
+    // For a rule of the API. If it is broken, the block ends with a finding.
+    void require(const char* parameter, int64_t value, int64_t least, int64_t most, Pipe pipe = Pipe::S);
+
+    // For a feature that this chip lacks. The block ends with a finding.
+    [[noreturn]] void refuse(const char* feature, Pipe pipe = Pipe::S);
+
+    // The top 8 KiB of UB are scratch space for some calls. This warns if tensors lie there.
+    void use_top_of_buffer();
+
+    // Scalar code's own accesses, in scalar.cpp.
+    void access(Use use, Buffer& buffer, size_t offset, size_t size);
+    void note_tensor_element(const void* element) {
+        tensor_elements_[++last_element_ % std::size(tensor_elements_)] = element;
+    }
+    void flush_cache(const void* line);
+    void forget_cache_state() { dropped_from_cache_ = {}; }
+
+    // A loop may poll by copying a flag to UB and reading it there. That shows only at the read, so a copy which could
+    // be such a poll is checked later: as a poll if scalar code reads it first, and else as a plain read.
+    struct PossiblePoll {
+        Range source;
+        Extent target;  // its addresses
+        Actor copy;
+        Clock known;
+    };
+    std::optional<PossiblePoll> possible_poll;
+    void settle();
+
+private:
+    Unit(Core& core, Shared& shared) : core(core), scalar(*current), block(core.block()), shared(shared) {}
+
+    void finish();
+    bool is_tensor_element(const void* address) const;
+
+    // Those that `tensor(i)` has lately given a reference to. One expression can hold several.
+    const void* tensor_elements_[8] = {};
+    size_t last_element_ = 0;
+
+    // The addresses that the cache has just dropped, so that reading them again can see another core's store.
+    Extent dropped_from_cache_;
+};
+
+}  // namespace asc_sim::vector
