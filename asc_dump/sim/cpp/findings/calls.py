@@ -139,6 +139,17 @@ def _not_on_this_chip(scene: Scene, event: Event) -> Finding:
     )
 
 
+@makes("mode not simulated")
+def _mode_not_simulated(scene: Scene, event: Event) -> Finding:
+    return worded(
+        "unsupported",
+        f"{text(event['mode'])} is not simulated",
+        step(scene.origin(event["origin"]), "needs it"),
+        fix=None,
+        ends_launch=True,
+    )
+
+
 @makes("needs cube unit")
 def _needs_cube_unit(scene: Scene, event: Event) -> Finding:
     return worded(

@@ -11,8 +11,11 @@
 #include "asc_sim/vector/core.h"
 #include "asc_sim/vector/dumps.h"
 #include "asc_sim/vector/elementwise.h"
+#include "asc_sim/vector/hints.h"
+#include "asc_sim/vector/intrinsics.h"
 #include "asc_sim/vector/order.h"
 #include "asc_sim/vector/queues.h"
 #include "asc_sim/vector/reductions.h"
+#include "asc_sim/vector/scalar_atomics.h"
 
 #define GM_ADDR __gm__ uint8_t*

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 
+#include "asc_sim/calls/control.h"
 #include "asc_sim/calls/copies.h"
 #include "vector/data_caches.h"
 #include "vector/flags.h"
@@ -39,6 +40,7 @@ struct Modes {
     std::optional<Scalar> pad_value;
     Accumulation accumulation = Accumulation::none;
     Type accumulation_type = Type::float32;
+    uint64_t control = uint64_t(1) << control_bit::overrides_casts;  // the bits of that register with no field here
 };
 
 class Unit {
@@ -59,6 +61,7 @@ public:
     Mutexes mutexes{scalar};
     Pools pools;
     Modes modes;
+    bool saturates_floats = false;                           // unlike the modes, it outlasts a TPipe
     std::map<Shared::Point, uint64_t> arrivals, departures;  // how often it has come to each rendezvous, and left
     uint32_t cross_core_modes[16] = {};                      // as each flag was last set
     const uint64_t entry_cycle = process.cycle;

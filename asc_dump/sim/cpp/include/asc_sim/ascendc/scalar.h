@@ -1,10 +1,11 @@
-// The helpers that the scalar part of a hybrid kernel uses to divide up its work, and AscendC's own type traits.
+// The helpers that a kernel's scalar code uses to divide up its work.
 #pragma once
 
 #include <limits>
 #include <type_traits>
 
-#include "asc_sim/numeric.h"
+#include "asc_sim/ascendc/std.h"
+#include "asc_sim/vector/constants.h"
 
 using fp8_e4m3fn_t = float8_e4m3_t;
 using fp8_e5m2_t = float8_e5m2_t;
@@ -13,9 +14,6 @@ using fp4x2_e2m1_t = float4_e2m1x2_t;
 using fp4x2_e1m2_t = float4_e1m2x2_t;
 
 namespace AscendC {
-
-inline constexpr uint32_t ONE_BLK_SIZE = 32, VECTOR_REG_WIDTH = 256;
-inline constexpr uint32_t F32_INF = 0x7F800000, F32_NEG_INF = 0xFF800000;
 
 constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
@@ -63,35 +61,5 @@ struct NumericLimits<asc_sim::numeric::SmallFloat<Format>> {
     static constexpr T NegativeInfinity() { return -Infinity(); }
     static constexpr T QuietNaN() { return T::from_bits(Format::not_a_number); }
 };
-
-template <class A, class B>
-struct IsSameType : std::is_same<A, B> {};
-
-template <bool condition, class IfTrue, class IfFalse>
-struct Conditional : std::conditional<condition, IfTrue, IfFalse> {};
-
-template <class T, class... Supported>
-constexpr bool SupportType() {
-    return (std::is_same_v<T, Supported> || ...);
-}
-
-namespace Std {
-using std::bool_constant, std::false_type, std::integral_constant, std::true_type;
-using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t;
-using std::is_base_of, std::is_base_of_v, std::is_convertible, std::is_convertible_v, std::is_same, std::is_same_v;
-using std::is_const, std::is_const_v, std::is_pointer, std::is_pointer_v;
-using std::is_floating_point, std::is_floating_point_v, std::is_integral, std::is_integral_v;
-using std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t;
-using std::remove_pointer, std::remove_pointer_t, std::remove_reference, std::remove_reference_t;
-
-template <class T, class U>
-constexpr T max(T a, U b) {
-    return a > b ? a : b;
-}
-template <class T, class U>
-constexpr T min(T a, U b) {
-    return a < b ? a : b;
-}
-}  // namespace Std
 
 }  // namespace AscendC

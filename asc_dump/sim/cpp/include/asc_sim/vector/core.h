@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asc_sim/prelude.h"
+#include "asc_sim/vector/constants.h"
 
 // Every simulated core is a vector core.
 #define __DAV_VEC__ 1
@@ -16,6 +17,7 @@
 #define ASCEND_IS_AIC constexpr(false)
 #define ASCEND_IS_NOT_AIV constexpr(false)
 #define ASCEND_IS_NOT_AIC constexpr(true)
+#define ASCEND_IS_AICORE constexpr(false)  // a chip whose cube and vector units share a core
 
 // As in a build for a device, these check nothing.
 #define ASSERT(...)
@@ -32,7 +34,18 @@ inline int64_t GetSubBlockNum() { return 1; }
 inline int64_t GetTaskRatio() { return 1; }
 inline int64_t GetTaskRation() { return GetTaskRatio(); }
 inline int64_t GetSystemCycle() { return clock(); }
-constexpr int16_t GetDataBlockSizeInBytes() { return 32; }
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+constexpr uint32_t GetUBSizeInBytes() { return __NPU_ARCH__ == 2201 ? 0 : TOTAL_UB_SIZE; }
+
+enum class EngineType : int32_t { AIC = 1, AIV };
+
+// It calls the function on that kind of core only.
+template <EngineType engine, auto function, typename... Arguments>
+void Async([[maybe_unused]] Arguments... arguments) {
+    if constexpr (engine == EngineType::AIV) {
+        function(arguments...);
+    }
+}
 
 [[noreturn]] inline void Trap() { asc_sim::fail("the kernel called Trap()"); }
 

@@ -50,14 +50,39 @@ enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, 
 
 // Two of these fill a byte. A tensor counts them singly.
 struct int4b_t {
-    int8_t storage = 0;
+    constexpr int4b_t(int32_t value = 0) : storage(value & 0xF) {}
+    constexpr operator int8_t() const { return (storage ^ 8) - 8; }
+
+    uint8_t storage;
 };
+
+#if __NPU_ARCH__ != 2201
+template <typename T>
+struct Complex {
+    using EleType = T;
+
+    Complex() : Complex(0) {}
+    Complex(T real, T imag) : real(real), imag(imag) {}
+
+    template <typename Number, typename = std::enable_if_t<std::is_constructible_v<T, Number>>>
+    Complex(Number real) : Complex(T(real), T(0)) {}
+
+    bool operator==(const Complex& other) const { return real == other.real && imag == other.imag; }
+
+    T real, imag;
+};
+#endif
 
 constexpr bool is_in_ub(TPosition position) {
     return position == TPosition::VECIN || position == TPosition::VECOUT || position == TPosition::VECCALC;
 }
 
 }  // namespace AscendC
+
+#if __NPU_ARCH__ != 2201
+using complex32 = AscendC::Complex<half>;
+using complex64 = AscendC::Complex<float>;
+#endif
 
 namespace asc_sim::vector {
 
@@ -114,6 +139,10 @@ template <> inline constexpr Type type_of<float8_e4m3_t> = Type::float8_e4m3;
 template <> inline constexpr Type type_of<float8_e8m0_t> = Type::float8_e8m0;
 template <> inline constexpr Type type_of<float4_e2m1x2_t> = Type::float4_e2m1;
 template <> inline constexpr Type type_of<float4_e1m2x2_t> = Type::float4_e1m2;
+#if __NPU_ARCH__ != 2201
+template <> inline constexpr Type type_of<complex32> = Type::complex32;
+template <> inline constexpr Type type_of<complex64> = Type::complex64;
+#endif
 // clang-format on
 
 // Of one element, as a tensor's indices count them.

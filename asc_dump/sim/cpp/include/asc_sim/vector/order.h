@@ -51,6 +51,14 @@ namespace AscendC {
 
 inline void InitSocState() { asc_sim::vector::reset_state(); }
 
+// The 950's pause has a barrier on each side. The 910B has none.
+template <int cycles = 1>
+void Nop() {
+    if constexpr (cycles > 0 && __NPU_ARCH__ != 2201) {
+        PipeBarrier<PIPE_ALL>();
+    }
+}
+
 template <pipe_t from, pipe_t to>
 struct TQueSync {
     void SetFlag(TEventID id) { set_flag(from, to, id); }

@@ -230,10 +230,6 @@ bool PopStackBuffer(LocalTensor<T>& tensor) {
     return space.part.size;
 }
 
-namespace Std {
-using std::get, std::make_tuple, std::tuple;
-}
-
 }  // namespace AscendC
 
 inline AscendC::TPipe* GetTPipePtr() { return static_cast<AscendC::TPipe*>(asc_sim::vector::current_pipe()); }
