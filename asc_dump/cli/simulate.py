@@ -73,6 +73,7 @@ def simulate(files: tuple[str, ...], arguments: tuple[str, ...], command_line: l
       asc-dump simulate samples/hello.py
       asc-dump simulate samples/race.py --seed 1 -- --fixed
       asc-dump simulate samples/race.asc -D FIXED
+      asc-dump simulate samples/AddCustom --input x=n --input y=n --sweep n=1-5000
     """
     is_file = os.path.isfile(files[0]) or files[0].lower().endswith((".py", *_CPP_SUFFIXES))
     if os.path.isdir(files[0]) or (operator_options.first_used(options) and not is_file):

@@ -55,6 +55,7 @@ def test_a_finding_shows_the_tiling_by_name():
         ("no_blocks", 1, "misuse", HOST, "SetBlockDim"),
         ("no_size", 1, "misuse", HOST, "GetRawTilingData"),
         ("no_system", 0, "misuse", HOST, "GetWorkspaceSizes"),
+        ("unwritten", 1, "uninitialized", KERNEL, "void affine"),
         ("no_workspace", 1, "out-of-bounds", KERNEL, "// the workspace"),
     ],
 )
@@ -130,6 +131,7 @@ def test_the_host_code_sees_what_the_options_say():
         ("--input x=4 --save z=z.npy", "there is no output or input called z"),
         ("--input x=701", "the tiling function refuses x=float32:701 y=float32:701:\n  at most 700 elements\n"),
         ("--input x=3 --attr fault=division", f"affine.cpp:{line_of(HOST, '// the division')}: the tiling function"),
+        ("--input x=3 --attr fault=values", "GetData gave null, as it does for an input without ValueDepend"),
         (ECHO, "no value is given for the attribute count"),
         ("--op Echo --input first=3 --input last=2 --attr count=1", "no InferShape; give --shape result=SHAPE"),
     ],

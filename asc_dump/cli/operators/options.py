@@ -31,22 +31,19 @@ def _sweep(text: str) -> tuple[str, range]:
     return match[1], range(low, high + 1)
 
 
-def _repeated(name: str, destination: str, metavar: str, example: str, text: str) -> Any:
-    return click.option(name, destination, multiple=True, type=_pair(example), metavar=metavar, help=text)
+def _named_value(option: str, metavar: str, example: str, meaning: str) -> Any:
+    return click.option(option, multiple=True, type=_pair(example), metavar=metavar, help=f"Operator: {meaning}.")
 
 
 options = shared.all_of(
-    _repeated(
-        "--input", "inputs", "NAME=VALUE", "x=float16:8,2048", "Operator: an array file, or [DTYPE:]SHAPE[=VALUES]."
-    ),
-    _repeated("--attr", "attributes", "NAME=VALUE", "alpha=0.5", "Operator: an attribute, spelt as in JSON."),
-    _repeated("--shape", "shapes", "NAME=[DTYPE:]SHAPE", "y=8,2048", "Operator: an output's shape."),
-    _repeated("--save", "saves", "NAME=FILE.npy", "y=y.npy", "Operator: save an output, or a seeded input."),
-    _repeated("--golden", "goldens", "NAME=FILE", "y=golden.npy", "Operator: compare an output, as diff does."),
+    _named_value("--input", "NAME=VALUE", "x=float16:8,2048", "an array file, or [DTYPE:]SHAPE[=VALUES]"),
+    _named_value("--attr", "NAME=VALUE", "alpha=0.5", "an attribute, spelt as in JSON"),
+    _named_value("--shape", "NAME=[DTYPE:]SHAPE", "y=8,2048", "an output's shape"),
+    _named_value("--save", "NAME=FILE.npy", "y=y.npy", "save an output, or a seeded input"),
+    _named_value("--golden", "NAME=FILE", "y=golden.npy", "compare an output, as diff does"),
     shared.tolerances,
     click.option(
         "--sweep",
-        "sweeps",
         multiple=True,
         type=shared.Parsed("axis=lo-hi", _sweep),
         help="Operator: try likely sizes of an axis that a SHAPE names, and report the smallest that fails.",
@@ -55,10 +52,8 @@ options = shared.all_of(
     click.option("--op", metavar="NAME", help="Operator: which one, if the project has several."),
 )
 
-_FLAGS = {"inputs": "input", "attributes": "attr", "shapes": "shape", "saves": "save", "goldens": "golden"}
-_FLAGS |= {"sweeps": "sweep", "cores": "cores", "op": "op", "max_bad": "max-bad"}
-_FLAGS |= {name: name for name in ("rtol", "atol", "tolerance")}
+_NAMES = ("input", "attr", "shape", "save", "golden", "rtol", "atol", "max_bad", "tolerance", "sweep", "cores", "op")
 
 
 def first_used(given: dict[str, Any]) -> str | None:
-    return next((f"--{flag}" for name, flag in _FLAGS.items() if given[name]), None)
+    return next((f"--{name.replace('_', '-')}" for name in _NAMES if given[name]), None)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from asc_dump.analysis.diff.arrays import files
+from asc_dump.analysis.diff.arrays.array import Array
 from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.sim.operators.definition import Definition
 from asc_dump.sim.operators.plan import Call
@@ -22,14 +23,15 @@ class Request:
     """Reads the options and their files, which is done before the slow build."""
 
     def __init__(self, options: Mapping[str, Any]) -> None:
-        self.ranges: dict[str, range] = _unique("--sweep", options["sweeps"])
-        self.inputs = _grouped("--input", options["inputs"], self._spec)
-        self.shapes = _grouped("--shape", options["shapes"], self._spec)
-        self.goldens = _grouped("--golden", options["goldens"], files.load)
-        self.saves = _grouped("--save", options["saves"], str)
+        self.ranges: dict[str, range] = _unique("--sweep", options["sweep"])
+        self.inputs = _grouped("--input", options["input"], self._spec)
+        self.shapes = _grouped("--shape", options["shape"], self._spec)
+        self.goldens = _grouped("--golden", options["golden"], files.load)
+        self.saves = _grouped("--save", options["save"], str)
         self.criteria = Criteria(options["rtol"], options["atol"], options["max_bad"], cann=bool(options["tolerance"]))
-        self._attributes: dict[str, str] = _unique("--attr", options["attributes"])
+        self._attributes: dict[str, str] = _unique("--attr", options["attr"])
         self._seed = options["seed"] or 0
+        self._specs = [spec for group in (*self.inputs.values(), *self.shapes.values()) for spec in group]
         self._check()
 
     @property
@@ -38,9 +40,8 @@ class Request:
 
     @property
     def files_read(self) -> list[str]:
-        specs = [spec for group in (*self.inputs.values(), *self.shapes.values()) for spec in group]
-        arrays = [*(spec.values for spec in specs), *(each for group in self.goldens.values() for each in group)]
-        names = [name for array in arrays if (name := getattr(array, "name", None))]
+        goldens = [golden for group in self.goldens.values() for golden in group]
+        names = [array.name for array in (*(spec.values for spec in self._specs), *goldens) if isinstance(array, Array)]
         return [name if os.path.exists(name) else name.rpartition(":")[0] for name in names]
 
     def call_at(self, definition: Definition, axes: Mapping[str, int]) -> Call:
@@ -58,8 +59,7 @@ class Request:
         return parse_spec(text, self.ranges)
 
     def _check(self) -> None:
-        specs = [spec for group in (*self.inputs.values(), *self.shapes.values()) for spec in group]
-        if unused := set(self.ranges).difference(*(spec.axis_names for spec in specs)):
+        if unused := set(self.ranges).difference(*(spec.axis_names for spec in self._specs)):
             name = min(unused)
             raise click.UsageError(f"no shape has the axis {name} of --sweep; use it as in --input x=8,{name}")
         if self.is_sweep and (self.goldens or self.saves):

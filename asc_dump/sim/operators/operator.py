@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -122,16 +122,20 @@ class Operator:
         return Outcome(result, None, None)
 
     def _fields(self, tiling: Tiling, kernel: Kernel | None) -> dict[str, FieldValue]:
-        """A struct is found by its size too, since the host code may fill another than it has registered."""
+        """Data whose struct is not known is shown as 32-bit words."""
         size = len(tiling.data)
+        words = Struct("", size, (Field("words", "uint32_t", 0, 4, size // 4),) if size >= 4 else ())
+        fitting = (struct for struct in self._likely_structs(tiling, kernel) if struct and struct.size == size)
+        return dict(next(fitting, words).read(tiling.data))
+
+    def _likely_structs(self, tiling: Tiling, kernel: Kernel | None) -> Iterator[Struct | None]:
+        """The surest first. Host code may fill another struct than the one that it has registered."""
         if tiling.struct_name:
-            struct = self._plain_struct((cxxfilt.demangle(tiling.struct_name, external_only=False),), size)
-        else:
-            classes = [kernel and kernel.generated_struct, *self._host.tiling_classes.values()]
-            struct = self._plain_struct(tuple(kernel.struct_names), size) if kernel and not classes[0] else None
-            struct = struct or next((each for each in classes if each and each.size == size), None)
-        words = Struct("", size, (Field("words", "uint32_t", 0, 4, size // 4),) * (size >= 4))
-        return dict((struct or words).read(tiling.data))
+            yield self._plain_struct((cxxfilt.demangle(tiling.struct_name, external_only=False),), len(tiling.data))
+        if kernel:
+            yield kernel.generated_struct
+            yield from (struct for struct in self._host.tiling_classes.values() if struct.name in kernel.struct_names)
+            yield self._plain_struct(tuple(kernel.struct_names), len(tiling.data))
 
 
 def _chosen(host: Host, project: Project, name: str | None) -> Described:

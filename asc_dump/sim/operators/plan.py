@@ -67,7 +67,7 @@ class Planner:
         )
         tensors = [*node.inputs.values(), *node.outputs.values()]
         _check_size(tensors)
-        is_empty = bool(slots) and not any(tensor.count for group in node.outputs.values() for tensor in group)
+        is_empty = bool(slots) and not any(tensor.elements for group in node.outputs.values() for tensor in group)
         if is_empty and not self._definition.launches_for_empty_outputs:
             return Plan(node, frozenset(), None, "")
         tiling, printed = self._host.tile(self._chip, node)

@@ -13,9 +13,9 @@ from asc_dump.sim.chips import Chip
 from asc_dump.sim.operators import cmake
 
 _SUFFIXES = (".cpp", ".cc", ".cxx")
-# The calling layer and plug-ins for frameworks often lie in op_host/ too. They include these, and tiling does not.
+# The calling layer and plug-ins for frameworks often lie in op_host/ too. They include these.
 _OTHER_LAYER = re.compile(r'#\s*include\s*["<](?:opdev/|aclnn|register/register\.h)')
-_INCLUDE = re.compile(r'#\s*include\s*"([\w.]+)"')
+_INCLUDE = re.compile(r'#\s*include\s*["<]([\w./]+)[">]')
 _OTHER_FOLDERS = frozenset({"op_api", "tests", "build", "build_out", "CMakeFiles"})
 # Code for one generation of chips has its name in the path, such as op_host/arch35/.
 _GENERATION = re.compile(r"arch\d\d")
@@ -26,6 +26,8 @@ _MOST_SUGGESTED = 5
 class Project:
     def __init__(self, folder: str) -> None:
         self.folder = Path(folder)
+        if str(self.folder).startswith(("-", "@")):  # the compiler would take it for an option
+            self.folder = self.folder.absolute()
         self.host, self.kernel = self.folder / "op_host", self.folder / "op_kernel"
         if missing := [f"{part.name}/" for part in (self.host, self.kernel) if not part.is_dir()]:
             raise InputError(folder, _why_no_project(self.folder, missing))
@@ -54,19 +56,17 @@ class Project:
         if not (root := self.repository):
             return own
         shared = root / "common/inc"
-        return [*own, root, shared, shared / "op_host", shared / "op_api", self.folder / ".."]
+        others = [operator / "op_host" for operator in self._dependencies]
+        return [*own, *others, root, shared, shared / "op_host", shared / "op_api", self.folder / ".."]
 
     @cached_property
     def host_sources(self) -> list[Path]:
         return _host_sources(self.host)
 
-    @property
-    def respelt_headers(self) -> dict[str, Path]:
-        """By the name that includes each. Tools disagree on whether `SEBlock` is `se_block` or `s_e_block`."""
-        headers = {header.name.replace("_", ""): header for header in self.host.glob("*.h")}
-        names = {name for source in self.host_sources for name in _INCLUDE.findall(text_of(source))}
-        found = {name: headers.get(name.replace("_", "")) for name in sorted(names)}
-        return {name: header for name, header in found.items() if header and not (self.host / name).exists()}
+    @cached_property
+    def included_names(self) -> list[str]:
+        """As the host sources spell them."""
+        return sorted({name for source in self.host_sources for name in _INCLUDE.findall(text_of(source))})
 
     @cached_property
     def shared_host_sources(self) -> list[Path]:
@@ -74,7 +74,7 @@ class Project:
         sources = sorted(self.folder.glob("op_graph/*infer*.cpp"))
         if self.repository:
             sources += _host_sources(self.repository / "common/src/op_host")
-        for operator in self._dependencies():
+        for operator in self._dependencies:
             sources += [source for source in _host_sources(operator / "op_host") if not source.stem.endswith("_def")]
         return sources
 
@@ -95,6 +95,7 @@ class Project:
             raise InputError(str(self.kernel), f"the kernel should be in {name}.cpp, and there is no such file{others}")
         return files[0]
 
+    @cached_property
     def _dependencies(self) -> list[Path]:
         found = [self.folder]
         for operator in found:  # it grows, so that dependencies of dependencies count
@@ -105,8 +106,9 @@ class Project:
 
 
 def is_for_chip(source: Path, chip: Chip | None) -> bool:
-    """Without a chip, only sources for every chip are."""
-    generations = _GENERATION.findall(str(source).rpartition("op_host")[2])
+    """Without a chip, only sources for every chip are. Inference is the same on all, whatever its file is called."""
+    path = source.parent if "infershape" in source.name else source
+    generations = _GENERATION.findall(str(path).rpartition("op_host")[2])
     return not generations or (chip is not None and generations[0] in _GENERATIONS[chip.arch])
 
 
@@ -128,7 +130,7 @@ def _host_sources(folder: Path) -> list[Path]:
         if source.suffix in _SUFFIXES
         and not source.name.startswith((".", "aclnn_"))
         and _OTHER_FOLDERS.isdisjoint(source.relative_to(folder).parts)
-        and not _OTHER_LAYER.search(text_of(source))
+        and ("tiling" in source.name or not _OTHER_LAYER.search(text_of(source)))
     ]
 
 

@@ -6,6 +6,7 @@ import dataclasses
 import math
 import random
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from itertools import pairwise
 
@@ -138,10 +139,14 @@ class Sweep:
             self.empty.append(point)
             return False
 
+        earlier: Counter[Hashable] = Counter()
+
         def listen(item: Item) -> None:
+            # The words for one fault change with the size. So its line identifies it, and its turn among that line's.
             if isinstance(item, Problem):
-                fault = item.identity if isinstance(item, ExplainedProblem) else item.code
-                self._found.setdefault(fault, {})[point] = item
+                line = item.code, item.severity, item.file, item.line
+                earlier[line] += 1
+                self._found.setdefault((line, earlier[line]), {})[point] = item
 
         device = self._new_device(listen)
         operator = self._operator

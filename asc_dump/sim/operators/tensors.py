@@ -75,21 +75,21 @@ class Tensor(NamedTuple):
         return f"{self.label}={self.element.name}:{','.join(map(str, self.shape)) or '()'}"
 
     @property
-    def count(self) -> int:  # type: ignore[override]
+    def elements(self) -> int:
         return math.prod(self.shape)
 
     @property
     def size(self) -> int:
-        return self.element.size(self.count)
+        return self.element.size(self.elements)
 
     def data(self) -> Bytes:
         """As the device lays it out."""
         if isinstance(self.values, Array):
             return _array_bytes(self.values)
         if isinstance(self.values, Seeded):
-            return _seeded_bytes(self.element, self.count, self.values)
+            return _seeded_bytes(self.element, self.elements, self.values)
         assert self.values
-        return _encoded(self.element, np.broadcast_to(self._checked(self.values), self.count))
+        return _encoded(self.element, np.broadcast_to(self._checked(self.values), self.elements))
 
     def _checked(self, numbers: Numbers) -> NDArray[Any]:
         dtype = np.dtype(self.element.dtype)
@@ -121,7 +121,7 @@ class Result(NamedTuple):
         element = self.tensor.element
         if is_number(element.name):
             return self.data.view(numpy_type(element.name)).reshape(self.tensor.shape)
-        return element.values(self.data.tobytes())[: self.tensor.count].reshape(self.tensor.shape).copy()
+        return element.values(self.data.tobytes())[: self.tensor.elements].reshape(self.tensor.shape).copy()
 
 
 def _array_bytes(array: Array) -> Bytes:

@@ -43,7 +43,7 @@ class HostBuild:
         self._flags = [
             *(f"-I{folder}" for folder in (*include, *project.host_includes)),
             *(f"-D{macro}" for macro in define),
-            *("-isystem", str(forwarders(project.respelt_headers))),
+            *("-isystem", str(forwarders(project))),
             *self._own_flags,
         ]
         self._objects: dict[Path, Path | BuildError] = {}
@@ -90,11 +90,8 @@ class HostBuild:
         return [built for source in sources if isinstance(built := self._objects[source], Path)]
 
     def _failures(self, sources: Iterable[Path]) -> list[str]:
-        errors = ((source, str(self._objects[source])) for source in sources if source not in self._successes())
-        return [f"{source} was left out: {_first_error(message)}" for source, message in errors]
-
-    def _successes(self) -> set[Path]:
-        return {source for source, built in self._objects.items() if isinstance(built, Path)}
+        failed = [source for source in sources if isinstance(self._objects[source], BuildError)]
+        return [f"{source} was left out: {_first_error(str(self._objects[source]))}" for source in failed]
 
     def _compile(self, sources: list[Path]) -> None:
         sources = [source for source in sources if source not in self._objects]
@@ -118,7 +115,7 @@ class HostBuild:
 
     def _object(self, source: Path) -> Path:
         """Its debugging information has the fields of plain tiling structs, and the lines of a crash."""
-        text = self._compiler.run("-E", "-w", "-xc++", *self._flags, os.path.join(".", source).removeprefix("././"))
+        text = self._compiler.run("-E", "-w", "-xc++", *self._flags, str(source))
         most_errors = "-ferror-limit=10" if self._compiler.is_clang else "-fmax-errors=10"
         flags = [*_COMPILE_FLAGS, most_errors, "-gdwarf-4", "-c", "-xc++-cpp-output", "-"]
         return self._cached("host", [text, "" if source.is_absolute() else os.getcwd()], flags, text)

@@ -6,10 +6,12 @@ There are well over a hundred such names, so the files that forward them are wri
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from asc_dump.sim.operators.generated import generated_folder
+from asc_dump.sim.operators.project import Project
 
 
 def _under(folders: str, names: str) -> Iterator[str]:
@@ -30,14 +32,18 @@ _CONTEXTS = """shape storage_shape storage_format tensor runtime_tensor range co
 _GRAPH = "types c_types tensor operator ascend_string ge_error_codes utils/type_utils"
 _PLATFORM = "platform_ascendc platform_info platform_info_def platform_infos_def soc_spec"
 
+_LIBRARY_HEADER = re.compile(r"(?:lib|tiling|adv_api)/\w+/\w+_tiling(?:_intf)?\.h")
+
 _STAND_INS = {
+    "asc_sim/host/graph_prototype.h": ["graph/operator_reg.h"],
     "asc_sim/host/op_def.h": _under("register", "op_def op_def_registry op_def_factory"),
     "asc_sim/host/registry.h": [
         "register/op_impl_registry.h",
         *_under("exe_graph/runtime runtime", _CONTEXTS),
         *_under("graph", _GRAPH),
-        *_under("platform", _PLATFORM),
     ],
+    "asc_sim/host/platform_info.h": [*_under("platform", _PLATFORM), "aclnn/opdev/platform.h"],
+    "asc_sim/host/types.h": _utility("opbase_export"),
     "asc_sim/host/securec.h": ["securec.h"],
     "asc_sim/host/log.h": _under("log op_common/log", "log error_code"),
     "asc_sim/host/math_util.h": _utility("math_util"),
@@ -54,9 +60,9 @@ _STAND_INS = {
 _VENDOR_HEADERS = {name: ours for ours, names in _STAND_INS.items() for name in names}
 
 
-def forwarders(others: Mapping[str, Path]) -> Path:
-    """The folder that has them. `others` are more headers, by the names to find them under."""
-    targets = _VENDOR_HEADERS | {name: str(path.resolve()) for name, path in others.items()}
+def forwarders(project: Project) -> Path:
+    """The folder that has them."""
+    targets = _VENDOR_HEADERS | dict(_other_names(project))
 
     def write(folder: Path) -> None:
         for name, target in targets.items():
@@ -64,3 +70,16 @@ def forwarders(others: Mapping[str, Path]) -> Path:
             (folder / name).write_bytes(b'#include "%b"\n' % os.fsencode(target))
 
     return generated_folder("headers", [*targets, *targets.values()], write)
+
+
+def _other_names(project: Project) -> Iterator[tuple[str, str]]:
+    """Those of single library functions, and the project's own headers where it includes them by another spelling.
+
+    Tools disagree on whether the files of `SEBlock` are called `se_block` or `s_e_block`.
+    """
+    own = {header.name.replace("_", ""): header for header in project.host.glob("*.h")}
+    for name in project.included_names:
+        if _LIBRARY_HEADER.fullmatch(name):
+            yield name, "tiling/tiling_api.h"
+        elif (header := own.get(name.replace("_", ""))) and not (project.host / name).exists():
+            yield name, str(header.resolve())

@@ -126,6 +126,6 @@ class Arguments:
 
 def _cut_to(shape: tuple[int, ...], result: Result) -> Result:
     tensor = result.tensor._replace(shape=shape)
-    if tensor.count > result.tensor.count:
+    if tensor.elements > result.tensor.elements:
         raise OperatorError(f"the kernel gives its output the shape {list(shape)}, which is more than {result.tensor}")
     return Result(tensor, result.data[: tensor.size])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,7 +58,7 @@ class KernelBuild:
         )
         self._kernels: dict[tuple[str, ...], Kernel] = {}
 
-    @property
+    @cached_property
     def place(self) -> Place:
         """Of the entry point, which stands in where a finding has no line of its own."""
         text = text_of(self._file)

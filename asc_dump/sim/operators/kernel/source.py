@@ -21,7 +21,7 @@ class KernelSource:
     def __init__(self, path: str, options: BuildOptions) -> None:
         flags = ["-E", "-P", "-w", "-xc++", "-isystem", str(INCLUDE), "-include", "asc_sim/prelude.h"]
         with explained(path, []):
-            self._text = os.fsdecode(find_compiler().run(*flags, *options.preprocessor_flags, os.path.join(".", path)))
+            self._text = os.fsdecode(find_compiler().run(*flags, *options.preprocessor_flags, path))
         self._instructions: dict[str, list[str]] = defaultdict(list)
         for topic, words in _INSTRUCTION.findall(self._text):
             self._instructions[topic].append(words.replace('\\"', '"').strip())

@@ -25,6 +25,9 @@ void on_crash(int signal) {
         dprintf(replies, ",%" PRIuPTR, reinterpret_cast<uintptr_t>(calls[i]));
     }
     dprintf(replies, "]}");
+    if (signal == SIGSEGV && gert::Tensor::has_given_null) {
+        dprintf(STDERR_FILENO, "note: GetData gave null, as it does for an input without ValueDepend\n");
+    }
     raise(signal);
 }
 

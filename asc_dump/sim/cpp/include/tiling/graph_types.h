@@ -85,6 +85,7 @@ using graphStatus = uint32_t;
 using Status = uint32_t;
 
 inline constexpr graphStatus GRAPH_SUCCESS = 0, GRAPH_FAILED = 0xFFFFFFFF, GRAPH_PARAM_INVALID = 50331649;
+inline constexpr graphStatus GRAPH_NULL_PTR = 50331538, GRAPH_PARAM_OUT_OF_RANGE = 50331644;
 inline constexpr Status SUCCESS = GRAPH_SUCCESS, FAILED = GRAPH_FAILED;
 inline constexpr int64_t UNKNOWN_DIM = -1, UNKNOWN_DIM_NUM = -2;
 inline constexpr int32_t kDataTypeSizeBitOffset = 1000;

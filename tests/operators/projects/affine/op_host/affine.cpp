@@ -21,7 +21,7 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
     tiling.set_fault(fault == "tail" ? 1 : fault == "late" ? 2 : fault == "loop" ? 3 : fault == "assert" ? 4 : 0);
     tiling.set_marks(marks);
     tiling.share.set_per_block(fault == "unwritten" ? length / blocks : per_block);
-    tiling.set_alpha(*context->GetAttrs()->GetFloat(0));
+    tiling.set_alpha(fault == "values" ? *context->GetInputTensor(0)->GetData<float>() : *context->GetAttrs()->GetFloat(0));
     tiling.set_length(length);
     gert::TilingData* raw = context->GetRawTilingData();
     tiling.SaveToBuffer(raw->GetData(), raw->GetCapacity());
@@ -30,7 +30,7 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
     }
     const size_t system = fault == "no_system" ? 0 : platform.GetLibApiWorkSpaceSize();
     context->GetWorkspaceSizes(1)[0] = system + (fault == "no_workspace" ? 0 : blocks * sizeof(float));
-    context->SetTilingKey(fault == "key" ? 7 : context->GetOptionalInputShape(1) ? 2 : 1);
+    context->SetTilingKey(context->GetOptionalInputShape(1) ? 2 : 1);
     return context->SetBlockDim(fault == "no_blocks" ? 0 : blocks);
 }
 

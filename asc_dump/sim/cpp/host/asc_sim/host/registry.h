@@ -85,6 +85,11 @@ public:
     OpImplRegisterV2& GenSimplifiedKey(UINT32 (*)(TilingContext*, char*)) { return *this; }
     OpImplRegisterV2& NullableOutputs(Parameters) { return *this; }
 
+    template <class... Default>
+    OpImplRegisterV2& PrivateAttr(const char* /*name*/, const Default&...) {
+        return *this;
+    }
+
 private:
     asc_sim::host::Functions& functions_;
 };

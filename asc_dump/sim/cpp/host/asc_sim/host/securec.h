@@ -36,6 +36,11 @@ inline errno_t strcpy_s(char* to, size_t room, const char* from) {
     return from ? memcpy_s(to, room, from, std::strlen(from) + 1) : EINVAL;
 }
 
+inline errno_t strcat_s(char* to, size_t room, const char* from) {
+    const size_t used = to ? strnlen(to, room) : 0;
+    return strcpy_s(to + used, room - used, from);
+}
+
 // These give -1 if the text was cut.
 inline int vsnprintf_s(char* to, size_t room, size_t most, const char* format, va_list arguments) {
     const size_t size = most < room ? most + 1 : room;

@@ -44,6 +44,8 @@ uint64_t pack_key(const std::vector<TemplateParameter>& parameters, Arguments...
 
 }  // namespace asc_sim::host
 
+namespace AscendC {}  // namespace AscendC
+
 constexpr uint64_t INVALID_TILING_KEY = ~uint64_t{0};
 
 // clang-format off

@@ -132,17 +132,23 @@ public:
 
     int64_t GetShapeSize() const { return GetStorageShape().GetShapeSize(); }
     size_t GetSize() const { return ge::GetSizeInBytes(GetShapeSize(), GetDataType()); }
-    const void* GetAddr() const { return values_; }
+
+    const void* GetAddr() const {
+        has_given_null |= !values_;
+        return values_;
+    }
 
     template <class T>
     const T* GetData() const {
-        return static_cast<const T*>(values_);
+        return static_cast<const T*>(GetAddr());
     }
 
     template <class T>
     T* GetData() {
-        return static_cast<T*>(values_);
+        return (T*)GetAddr();
     }
+
+    static inline bool has_given_null = false;  // for any tensor; it is then the likely cause of a crash
 
 private:
     StorageShape shape_;

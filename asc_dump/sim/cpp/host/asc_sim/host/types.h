@@ -27,6 +27,8 @@ using std::map, std::string, std::vector;
 
 using UINT32 = uint32_t;
 
+#define OPBASE_API
+
 #define ASC_SIM_C_ENUMERATOR(name, number, ...) C_##name = number,
 enum C_DataType { ASC_SIM_DATA_TYPES(ASC_SIM_C_ENUMERATOR) };
 enum C_Format { ASC_SIM_FORMATS(ASC_SIM_C_ENUMERATOR) };

@@ -15,10 +15,10 @@ namespace asc_sim {
 class OperatorCall {
 public:
     // Makes the buffers on the device. The workspace is the last argument but one.
-    explicit OperatorCall(const char* descriptor) {
+    explicit OperatorCall(const char* descriptor) : descriptor_(std::atoi(descriptor)) {
         struct stat status;
-        fstat(std::atoi(descriptor), &status);
-        file_ = (uint8_t*)mmap(nullptr, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, std::atoi(descriptor), 0);
+        fstat(descriptor_, &status);
+        file_ = (uint8_t*)mmap(nullptr, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor_, 0);
         head_ = reinterpret_cast<Head*>(file_);
         buffers_ = reinterpret_cast<Buffer*>(head_ + 1);
         arguments_ = reinterpret_cast<int64_t*>(buffers_ + head_->buffers);
@@ -43,6 +43,9 @@ public:
         }
         for (size_t number = 0; number < head_->buffers; ++number) {
             const Buffer& buffer = buffers_[number];
+            if (buffer.flags & must_be_written) {
+                expect_written(addresses_[number]);
+            }
             if (buffer.flags & is_returned) {
                 aclrtMemcpy(file_ + buffer.offset, buffer.size, addresses_[number], buffer.size,
                             ACL_MEMCPY_DEVICE_TO_HOST);
@@ -66,12 +69,13 @@ private:
 
     enum Flags { has_values = 1, is_returned = 2, must_be_written = 4 };
 
-    // No buffer can be empty. The end of one byte serves as such, since any access through it is an overrun.
+    // A kernel gets a pointer for an empty buffer too, though aclrtMalloc refuses to make one.
     uint8_t* upload(const Buffer& buffer) {
-        uint8_t* address = nullptr;
-        if (aclrtMalloc(&address, buffer.size ? buffer.size : 1) != ACL_SUCCESS) {
+        auto address = static_cast<uint8_t*>(buffer.size ? nullptr : adopt(descriptor_, 0, 0));
+        if (!address && aclrtMalloc(&address, buffer.size) != ACL_SUCCESS) {
             fail("the simulator has no room for the operator's buffers");
         }
+        name_buffer(address, buffer.name, buffer.item_size);
         auto pointers = reinterpret_cast<uintptr_t*>(file_ + buffer.offset + buffer.size) - buffer.pointers;
         for (size_t i = 0; i < buffer.pointers; ++i) {
             pointers[i] = reinterpret_cast<uintptr_t>(addresses_[pointers[i]]);
@@ -79,9 +83,10 @@ private:
         if (buffer.flags & has_values) {
             aclrtMemcpy(address, buffer.size, file_ + buffer.offset, buffer.size, ACL_MEMCPY_HOST_TO_DEVICE);
         }
-        return buffer.size ? address : address + 1;
+        return address;
     }
 
+    int descriptor_;
     uint8_t* file_;
     Head* head_;
     Buffer* buffers_;
