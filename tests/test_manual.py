@@ -28,7 +28,7 @@ def blocks(page, language):
 
 
 def can_run(example):
-    return bool(INSTALLED) or ".asc" not in example
+    return bool(INSTALLED) or not re.search(r"\.asc|AddCustom", example)
 
 
 def transcript(block):
