@@ -23,7 +23,7 @@ _LINK_FLAGS = ("-shared", "-Wl,-Bsymbolic-functions")
 
 # These folders compile as one unit, so that the hooks can inline the checks. Each other folder is a unit of its own.
 _CHECKING_FOLDERS = frozenset({"entries", "launch", "memory", "process", "races", "simt"})
-_SHARED_HEADERS = ("asc_sim/runtime.h", "asc_sim/indices.h", "asc_sim/calls/*", "acl/acl.h")
+_SHARED_HEADERS = ("asc_sim/runtime.h", "asc_sim/indices.h", "asc_sim/calls/*", "asc_sim/numeric/*", "acl/acl.h")
 
 
 class Unit(NamedTuple):

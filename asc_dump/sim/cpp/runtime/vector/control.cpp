@@ -1,7 +1,7 @@
 // The control register. Its fields for copies and masks are another view of the unit's `Modes`.
-#include "asc_sim/calls/control.h"
+#include "vector/control.h"
 
-#include "vector/unit.h"
+#include "asc_sim/calls/control.h"
 
 namespace asc_sim::vector {
 namespace {
@@ -41,10 +41,23 @@ void set_control(uint64_t bits) {
     modes.accumulation = type ? Accumulation(kind + 1) : Accumulation::none;
     modes.accumulation_type = type ? accumulation_types[type - 1] : modes.accumulation_type;
     modes.control = bits;
-    if (unit.saturates_floats || take(control_bit::integers_saturate, 1) || take(control_bit::casts_wrap, 1)) {
-        report("mode not simulated", unit.scalar.origin()).text("mode", "this saturation mode");
-        stop_here();
+}
+
+Saturation saturation_of_cast(const Unit& unit, Type target) {
+    auto is_set = [&](int bit) { return unit.modes.control >> bit & 1; };
+    bool is_integer = only(target) & (types::integers | types::i4);
+    bool overflows = is_integer ? is_set(control_bit::casts_wrap) : !unit.saturates_floats;
+    if (overflows && is_set(control_bit::overrides_casts)) {  // left to itself, a tensor's cast saturates
+        return Saturation::off;
     }
+    return is_set(control_bit::fp8_keeps_nan) ? Saturation::on_but_for_nan : Saturation::on;
+}
+
+bool saturates_arithmetic(const Unit& unit, Type type) {
+    if (only(type) & types::integers) {
+        return unit.modes.control >> control_bit::integers_saturate & 1;
+    }
+    return unit.saturates_floats && type == Type::float16;
 }
 
 void require_950(const char* feature) {

@@ -1,5 +1,6 @@
 #include "vector/elementwise.h"
 
+#include "vector/control.h"
 #include "vector/numbers.h"
 
 namespace asc_sim::vector {
@@ -19,8 +20,8 @@ void apply_to_runs(Unit& unit, Operation operation, const Operand& target, const
         if (second) {
             y = {call.read(b, run.offset[2], size_of(run.count, second->type)), second->type};
         }
-        compute(operation, call.write(to, run.offset[0], size_of(run.count, target.type)), target.type, x, y,
-                run.count);
+        compute(operation, call.write(to, run.offset[0], size_of(run.count, target.type)), target.type, x, y, run.count,
+                saturates_arithmetic(unit, target.type));
         Stretch result{to, target.type, run.offset[0]}, from_a{a, first.type, run.offset[1]};
         pass_on_definedness(
             result,

@@ -151,7 +151,8 @@ private:
 };
 
 template <typename Number>
-void compute_as(Loop<Number> loop, bool reads_target, void* target, Type type, Source a, Source b, size_t count) {
+void compute_as(Loop<Number> loop, bool reads_target, void* target, Type type, Source a, Source b, size_t count,
+                bool saturates) {
     Chunks<Number> first(a, count, target), second(b, count, target), old({target, type}, count, target);
     Number wide[chunk_size];
     for (size_t done = 0; done < count; done += chunk_size) {
@@ -162,6 +163,9 @@ void compute_as(Loop<Number> loop, bool reads_target, void* target, Type type, S
         loop(result, from_first, b.data ? second.at(done, size) : from_first,
              reads_target ? old.at(done, size) : from_first, size);
         if (result == wide) {
+            if (saturates) {
+                saturate(as_wide(wide), type, size);
+            }
             narrow(place, type, as_wide(wide), size);
         }
     }
@@ -225,16 +229,31 @@ void narrow(void* to, Type type, const int64_t* from, size_t count) {
     }
 }
 
+void saturate(float* values, Type type, size_t count) {
+    float largest = type == Type::float16 ? 0x1.FFCp15f : 0x1.FEp127f;
+    for (size_t i = 0; type != Type::float32 && i < count; ++i) {
+        values[i] = values[i] != values[i] ? 0 : std::clamp(values[i], -largest, largest);
+    }
+}
+
+void saturate(int64_t* values, Type type, size_t count) {
+    bool has_sign = is_signed(type) || type == Type::int4;
+    int64_t highest = INT64_MAX >> (63 - std::min(63u, bits_of(type) - has_sign)), lowest = has_sign ? ~highest : 0;
+    for (size_t i = 0; type != Type::uint64 && i < count; ++i) {
+        values[i] = std::clamp(values[i], lowest, highest);
+    }
+}
+
 const OperationInfo& info_of(Operation operation) { return table::rows[int(operation)].info; }
 
-void compute(Operation operation, void* target, Type type, Source a, Source b, size_t count) {
+void compute(Operation operation, void* target, Type type, Source a, Source b, size_t count, bool saturates) {
     const Row& row = table::rows[int(operation)];
     if (is_float(type)) {
-        compute_as(row.on_floats, row.info.reads_target, target, type, a, b, count);
+        compute_as(row.on_floats, row.info.reads_target, target, type, a, b, count, saturates);
     } else if (type == Type::uint64) {
-        compute_as(row.on_unsigned_longs, row.info.reads_target, target, type, a, b, count);
+        compute_as(row.on_unsigned_longs, row.info.reads_target, target, type, a, b, count, saturates);
     } else {
-        compute_as(row.on_integers, row.info.reads_target, target, type, a, b, count);
+        compute_as(row.on_integers, row.info.reads_target, target, type, a, b, count, saturates);
     }
 }
 

@@ -11,6 +11,7 @@
 #include "vector/flags.h"
 #include "vector/pools.h"
 #include "vector/rendezvous.h"
+#include "vector/special_registers.h"
 
 namespace asc_sim::vector {
 
@@ -61,6 +62,7 @@ public:
     Mutexes mutexes{scalar};
     Pools pools;
     Modes modes;
+    SpecialRegisters special;
     bool saturates_floats = false;                           // unlike the modes, it outlasts a TPipe
     std::map<Shared::Point, uint64_t> arrivals, departures;  // how often it has come to each rendezvous, and left
     uint32_t cross_core_modes[16] = {};                      // as each flag was last set

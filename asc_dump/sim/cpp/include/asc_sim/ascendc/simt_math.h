@@ -2,44 +2,19 @@
 #pragma once
 
 #include "asc_sim/numeric.h"
+#include "asc_sim/numeric/round_mode.h"
 
 namespace AscendC {
-
-enum class RoundMode : uint8_t {
-    CAST_NONE,
-    CAST_RINT,
-    CAST_FLOOR,
-    CAST_CEIL,
-    CAST_ROUND,
-    CAST_TRUNC,
-    CAST_ODD,
-    CAST_HYBRID,
-    CAST_EVEN,
-    CAST_ZERO,
-};
 
 namespace Simt {
 
 enum class SatMode { NO_SAT, SAT };
 
-constexpr asc_sim::numeric::Rounding rounding_of(RoundMode mode) {
-    using asc_sim::numeric::Rounding;
-    switch (mode) {
-        case RoundMode::CAST_FLOOR: return Rounding::rd;
-        case RoundMode::CAST_CEIL: return Rounding::ru;
-        case RoundMode::CAST_ROUND: return Rounding::rna;
-        case RoundMode::CAST_ODD: return Rounding::ro;
-        case RoundMode::CAST_TRUNC:
-        case RoundMode::CAST_ZERO: return Rounding::rz;
-        default: return Rounding::rn;
-    }
-}
-
 template <class To, class From, RoundMode mode, SatMode saturation = SatMode::NO_SAT>
 ASC_SIM_IN_CALLER To Cast(From x) {
     using asc_sim::numeric::Overflow;
     static_assert(mode != RoundMode::CAST_HYBRID, "Simt::Cast has no hybrid rounding");
-    constexpr auto rounding = rounding_of(mode);
+    constexpr auto rounding = asc_sim::numeric::rounding_of(mode);
     constexpr bool saturate = saturation == SatMode::SAT && !std::is_same_v<To, float>;
     return asc_sim::numeric::convert<To, rounding, saturate ? Overflow::saturate : Overflow::infinite>(x);
 }

@@ -15,6 +15,8 @@ constexpr Types none = 0;
 constexpr Types f16 = only(Type::float16), f32 = only(Type::float32), bf16 = only(Type::bfloat16);
 constexpr Types i8 = only(Type::int8), i16 = only(Type::int16), i32 = only(Type::int32), i64 = only(Type::int64);
 constexpr Types u8 = only(Type::uint8), u16 = only(Type::uint16), u32 = only(Type::uint32), u64 = only(Type::uint64);
+constexpr Types c32 = only(Type::complex32), c64 = only(Type::complex64), complexes = c32 | c64;
+constexpr Types f64 = only(Type::float64), i4 = only(Type::int4);
 constexpr Types floats = f16 | f32, longs = i64 | u64;
 constexpr Types signeds = i8 | i16 | i32 | i64, unsigneds = u8 | u16 | u32 | u64, integers = signeds | unsigneds;
 constexpr Types numbers = floats | i16 | i32, all_numbers = floats | bf16 | integers;
