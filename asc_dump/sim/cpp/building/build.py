@@ -13,10 +13,10 @@ from asc_dump.errors import BuildError, InputError
 from asc_dump.sim.cpp.building import cache, runtime
 from asc_dump.sim.cpp.building.compiler import Compiler, find_compiler
 from asc_dump.sim.cpp.building.diagnostics import explained, file_name
+from asc_dump.sim.cpp.building.headers import header_flags
 from asc_dump.sim.cpp.building.options import BuildOptions
 from asc_dump.sim.cpp.building.rewrite import rewrite
 from asc_dump.sim.cpp.building.rewrite.tokens import sections
-from asc_dump.sim.cpp.building.runtime import INCLUDE
 
 # The vendor's compiler lets braces narrow, as in DataCopyParams{1, size / 32, 0, 0}.
 _PROGRAM_FLAGS = ("-w", "-fPIE", "-fno-plt", "-ffunction-sections", "-Wno-narrowing")
@@ -65,7 +65,7 @@ def _check_readable(source: str) -> None:
 
 def _preprocess(compiler: Compiler, source: str, options: BuildOptions, driver: str) -> str:
     source = os.path.join(".", source) if source.startswith(("-", "@")) else source
-    flags = ["-E", "-w", "-xc++", "-U_FORTIFY_SOURCE", "-isystem", str(INCLUDE), "-include", "asc_sim/prelude.h"]
+    flags = ["-E", "-w", "-xc++", "-U_FORTIFY_SOURCE", *header_flags()]
     flags += [] if compiler.is_clang else ["-ftrack-macro-expansion=0"]
     inputs = ["-include", source, "-"] if driver else [source]
     return os.fsdecode(compiler.run(*flags, *options.preprocessor_flags, *inputs, text=os.fsencode(driver)))

@@ -7,7 +7,16 @@ from dataclasses import dataclass, field
 
 from asc_dump.records import Index
 from asc_dump.sim.cpp.building.build import Executable
-from asc_dump.sim.cpp.findings import arithmetic, calls, flags, memory, ordering, program, queues  # noqa: F401  (they fill MAKERS)
+from asc_dump.sim.cpp.findings import (  # noqa: F401  (they fill MAKERS)
+    arithmetic,
+    calls,
+    flags,
+    library,
+    memory,
+    ordering,
+    program,
+    queues,
+)
 from asc_dump.sim.cpp.findings.kinds import MAKERS, Maker
 from asc_dump.sim.cpp.findings.scene import Scene, index
 from asc_dump.sim.cpp.findings.source import Source

@@ -7,6 +7,7 @@
 #include "asc_sim/ascendc/simt_math.h"
 #include "asc_sim/ascendc/simt_threads.h"
 #include "asc_sim/ascendc/tensor_lists.h"
+#include "asc_sim/library.h"
 #include "asc_sim/vector/casts.h"
 #include "asc_sim/vector/copies.h"
 #include "asc_sim/vector/core.h"

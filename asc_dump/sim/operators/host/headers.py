@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from asc_dump.sim.operators.generated import generated_folder
+from asc_dump.sim.cpp.building.generated import generated_folder
 from asc_dump.sim.operators.project import Project
 
 

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from asc_dump.analysis.explanation import Place
 from asc_dump.errors import BuildError
 from asc_dump.sim.cpp.building.build import Executable, build
+from asc_dump.sim.cpp.building.generated import generated_folder
 from asc_dump.sim.cpp.building.options import BuildOptions
 from asc_dump.sim.operators.definition import Definition
-from asc_dump.sim.operators.generated import generated_folder
 from asc_dump.sim.operators.host.calls import Node
 from asc_dump.sim.operators.kernel.header import write_header
 from asc_dump.sim.operators.kernel.source import KernelSource

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from asc_dump.sim.operators.generated import generated_folder
+from asc_dump.sim.cpp.building.generated import generated_folder
 from asc_dump.sim.operators.tiling import Field, Struct
 
 

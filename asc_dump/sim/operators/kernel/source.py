@@ -8,8 +8,8 @@ from collections import defaultdict
 
 from asc_dump.sim.cpp.building.compiler import find_compiler
 from asc_dump.sim.cpp.building.diagnostics import explained
+from asc_dump.sim.cpp.building.headers import header_flags
 from asc_dump.sim.cpp.building.options import BuildOptions
-from asc_dump.sim.cpp.building.runtime import INCLUDE
 
 _INSTRUCTION = re.compile(r'"asc-dump "\s*"([a-z ]+)"\s*": "\s*"((?:\\.|[^"\\])*)"')
 _KERNEL = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+(\w+)\s*\(")
@@ -19,7 +19,7 @@ class KernelSource:
     """The source after the preprocessor, which is how the vendor's build reads it too."""
 
     def __init__(self, path: str, options: BuildOptions) -> None:
-        flags = ["-E", "-P", "-w", "-xc++", "-isystem", str(INCLUDE), "-include", "asc_sim/prelude.h"]
+        flags = ["-E", "-P", "-w", "-xc++", *header_flags()]
         with explained(path, []):
             self._text = os.fsdecode(find_compiler().run(*flags, *options.preprocessor_flags, path))
         self._instructions: dict[str, list[str]] = defaultdict(list)

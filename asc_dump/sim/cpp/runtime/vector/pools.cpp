@@ -191,12 +191,12 @@ QueueId make_queue(QueueId old, PoolId pool, QueueType type, int64_t buffers, ui
     return id;
 }
 
-Local spare_space() {
-    Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
-    const Chip& chip = process.settings.chip;
-    uint32_t start = unit.pools.pools[0].next, end = std::max(start, chip.usable_buffer);
-    return {unit.unified_buffer().data() + start, {start, end - start, unit.scalar.calls.site()}};
+Local Unit::spare_space() {
+    uint32_t start = pools.pools[0].next, end = std::max(start, process.settings.chip.usable_buffer);
+    return {unified_buffer().data() + start, {start, end - start, scalar.calls.site()}};
 }
+
+Local spare_space() { return Unit::calling_from(ASC_SIM_CALLER).spare_space(); }
 
 Local tensor_at(uint64_t offset, uint64_t size) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);

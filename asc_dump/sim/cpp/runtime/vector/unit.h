@@ -71,6 +71,7 @@ public:
     std::vector<Run> runs;  // for `Walk`
 
     Buffer& unified_buffer();
+    Local spare_space();  // all of it that the TPipe has not handed out
 
     // Each pipe of the set waits for all of them.
     void barrier(Pipes pipes);
