@@ -139,6 +139,7 @@ void Device::finish(Launch& launch, const Configuration& configuration, bool suc
     has_unreported_failure |= !succeeded;
     bool has_output = false;
     for (Buffer* buffer : launch.used_buffers) {
+        buffer->used_before = buffer->ever_used();
         for (Access access : {Access::read, Access::write}) {
             Extent extent = std::exchange(access == Access::read ? buffer->read : buffer->written, {});
             if (buffer->kind == Buffer::global && !extent.is_empty() && process.settings.checks) {

@@ -55,6 +55,7 @@ struct Buffer {
     Page* pages = nullptr;
     DefinedBytes defined;
     Extent read, written;     // by the running launch
+    size_t used_before = 0;  // how far earlier launches went
     bool is_claimed = false;  // an on-chip buffer holds the running core's data
 
     bool is_freed = false;
@@ -65,6 +66,7 @@ struct Buffer {
     std::vector<Spill> spills;
 
     char* data() const { return reinterpret_cast<char*>(start); }
+    size_t ever_used() const { return std::max({used_before, read.end, written.end}); }
     size_t page_count() const { return size / Page::size + 1; }
 
     bool holds(uintptr_t address, size_t bytes) const {

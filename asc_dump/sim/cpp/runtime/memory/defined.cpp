@@ -25,11 +25,17 @@ __attribute__((noinline)) size_t DefinedBytes::find(bool is_defined, size_t offs
         return is_defined ? offset : end;
     }
     const uint64_t unwanted = is_defined ? 0 : ~uint64_t(0);
+    bool has_compared = false;
     while (offset < end) {
         if (uint64_t wanted = (load(offset / 8) ^ unwanted) >> offset % 8) {
             return std::min(end, offset + __builtin_ctzll(wanted));
         }
         offset = offset / 8 * 8 + 64;
+        // Most long stretches are all alike, and memcmp is the quickest to see that: each byte equals the next.
+        if (size_t bytes = offset < end ? (end - offset) / 8 : 0; bytes > 16 && !std::exchange(has_compared, true)) {
+            const uint8_t* first = bits_ + offset / 8;
+            offset += std::memcmp(first - 1, first, bytes) == 0 ? 8 * bytes : 0;
+        }
     }
     return end;
 }

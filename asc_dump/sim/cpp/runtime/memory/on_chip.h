@@ -16,15 +16,14 @@ public:
     void claim(Buffer& buffer) {
         buffer.is_claimed = true;
         buffer.parts.clear();
-        buffer.defined.undefine(0, buffer.size);
-        std::memset(buffer.data(), poison, buffer.size);
+        wipe(buffer, 0);
         claimed_.push_back(&buffer);
     }
 
     void put_aside() {
         for (Buffer* buffer : claimed_) {
             Contents& contents = aside_.emplace_back();
-            contents.bytes.assign(buffer->data(), buffer->data() + buffer->size);
+            contents.bytes.assign(buffer->data(), buffer->data() + buffer->ever_used());
             contents.pages.assign(buffer->pages, buffer->pages + contents.bytes.size() / Page::size + 1);
             contents.parts = buffer->parts;
             contents.defined.reserve(contents.bytes.size());
@@ -40,6 +39,7 @@ public:
             std::copy(contents.pages.begin(), contents.pages.end(), buffer->pages);
             buffer->parts = contents.parts;
             buffer->defined.copy(0, contents.defined, 0, contents.bytes.size());
+            wipe(*buffer, contents.bytes.size());
             buffer->is_claimed = true;
             aside_.pop_front();
         }
@@ -61,6 +61,11 @@ private:
         std::vector<Part> parts;
         DefinedBytes defined;
     };
+
+    static void wipe(Buffer& buffer, size_t from) {
+        buffer.defined.undefine(from, buffer.ever_used() - from);
+        std::memset(buffer.data() + from, poison, buffer.ever_used() - from);
+    }
 
     std::vector<Buffer*> claimed_;
     std::list<Contents> aside_;  // for each of those, while the core waits

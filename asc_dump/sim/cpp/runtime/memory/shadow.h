@@ -1,8 +1,8 @@
 // The last accesses to each cell of a buffer. races/checker.h says what they are kept for.
 //
 // A page is 1 KiB of a buffer. Its cells are as wide as the narrowest access to it, so a page that only whole tiles
-// touch is one cell. Each of its planes is made when it is first written. So an array of floats that threads only read
-// costs twice its size, and one that a pipe copies a tenth.
+// touch is one cell, and the pages of such a tile are joined into one. Each plane is made when it is first written. So
+// an array of floats that threads only read costs twice its size, and one that a pipe copies a tenth.
 #pragma once
 
 #include <algorithm>
@@ -109,20 +109,59 @@ struct Page {
     static constexpr uint32_t shift = 10;
     static constexpr size_t size = 1 << shift;
 
+    static constexpr size_t most_joined = 255;
+
     uint32_t generation;
-    uint32_t cell_shift;
+    uint8_t cell_shift;
+    // The first of joined pages has the planes of all. It knows how many follow it, and they how far back it is.
+    uint8_t followers, distance_to_first;
     uint64_t* planes[plane_count];
 
-    // Makes the page current, with cells of at most 1 << `widest` bytes.
-    void prepare(ShadowPool& pool, uint32_t widest) {
-        if (generation != pool.generation()) {
-            *this = {pool.generation(), widest, {}};
-        } else if (widest < cell_shift) {
+    bool is_current(const ShadowPool& pool) const { return generation == pool.generation(); }
+
+    // Makes the page current and on its own, with cells of at most 1 << `widest` bytes.
+    void prepare(ShadowPool& pool, uint8_t widest) {
+        if (!is_current(pool)) {
+            *this = {pool.generation(), widest, 0, 0, {}};
+            return;
+        }
+        prepare_whole(pool, 1);
+        if (widest < cell_shift) {
             split(pool, widest);
         }
     }
 
-    __attribute__((noinline)) void split(ShadowPool& pool, uint32_t narrower) {
+    // Makes the page current, and the first of at most `most` joined ones.
+    void prepare_whole(ShadowPool& pool, size_t most) {
+        if (!is_current(pool)) {
+            *this = {pool.generation(), shift, 0, 0, {}};
+            for (Page* next = this + 1; next < this + std::min(most, most_joined) && !next->is_current(pool); ++next) {
+                next->generation = generation;
+                next->cell_shift = shift;
+                next->followers = 0;
+                next->distance_to_first = ++followers;
+            }
+        }
+        if (distance_to_first) {
+            part_from_earlier(pool);
+        }
+        if (followers >= most) {
+            this[most].part_from_earlier(pool);
+        }
+    }
+
+    __attribute__((noinline)) void part_from_earlier(ShadowPool& pool) {
+        Page& first = *(this - distance_to_first);
+        followers = first.followers - distance_to_first;
+        first.followers = distance_to_first - 1;
+        for (uint8_t distance = 0; distance <= followers; ++distance) {
+            this[distance].distance_to_first = distance;
+        }
+        std::copy(first.planes, std::end(first.planes), planes);
+        split(pool, shift);  // which gives it planes of its own
+    }
+
+    __attribute__((noinline)) void split(ShadowPool& pool, uint8_t narrower) {
         for (uint64_t*& plane : planes) {
             if (uint64_t* wide = plane) {
                 plane = pool.take(size >> narrower);
@@ -151,9 +190,8 @@ struct Cells {
     Page& page;
     ShadowPool& pool;
     size_t first, count;  // in the page
-    size_t offset;        // in the buffer
+    size_t offset, size;  // in bytes, in the buffer
 
-    size_t size() const { return count << page.cell_shift; }
     bool has(int plane) const { return page.planes[plane]; }
 
     template <typename Word = Stamp>
@@ -180,10 +218,15 @@ __attribute__((noinline)) void for_several_cells(Page* pages, ShadowPool& pool, 
     for (size_t end = offset + size; offset < end;) {
         Page& page = pages[offset / Page::size];
         size_t page_end = std::min(end, (offset | (Page::size - 1)) + 1);
-        page.prepare(pool, __builtin_ctzll(offset | page_end | Page::size));
+        if (page_end - offset == Page::size) {
+            page.prepare_whole(pool, (end - offset) / Page::size);
+        } else {
+            page.prepare(pool, __builtin_ctzll(offset | page_end));
+        }
         size_t first = offset % Page::size >> page.cell_shift, left = (page_end - offset) >> page.cell_shift;
-        Cells cells{page, pool, first, left > 1 ? page.count_alike(first, left) : 1, offset};
-        offset += cells.size();
+        size_t count = left > 1 ? page.count_alike(first, left) : 1;
+        Cells cells{page, pool, first, count, offset, (count << page.cell_shift) + page.followers * Page::size};
+        offset += cells.size;
         visit(cells);
     }
 }
@@ -192,8 +235,8 @@ __attribute__((noinline)) void for_several_cells(Page* pages, ShadowPool& pool, 
 template <typename Visit>
 inline void for_cells(Page* pages, ShadowPool& pool, size_t offset, size_t size, Visit visit) {
     Page& page = pages[offset / Page::size];
-    if (page.generation == pool.generation() && size == size_t(1) << page.cell_shift && !(offset & (size - 1))) {
-        visit(Cells{page, pool, offset % Page::size >> page.cell_shift, 1, offset});
+    if (page.is_current(pool) && size == size_t(1) << page.cell_shift && size < Page::size && !(offset & (size - 1))) {
+        visit(Cells{page, pool, offset % Page::size >> page.cell_shift, 1, offset, size});
     } else {
         for_several_cells(pages, pool, offset, size, visit);
     }

@@ -53,7 +53,7 @@ void Checker::Check::write(const Cells& cells, bool changes, Release release) {
 __attribute__((noinline)) void Checker::Check::excuse_undefined_reads(const Cells& cells) const {
     auto& waiting = actor_.block->undefined_reads;
     uintptr_t start = range_.buffer.start + cells.offset;
-    waiting.erase(waiting.lower_bound({start, 0}), waiting.lower_bound({start + cells.size(), 0}));
+    waiting.erase(waiting.lower_bound({start, 0}), waiting.lower_bound({start + cells.size, 0}));
 }
 
 // The actor looks at a flag, and learns what those who set it knew.

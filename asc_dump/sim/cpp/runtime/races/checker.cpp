@@ -191,9 +191,9 @@ __attribute__((noinline, flatten)) void Checker::check_pending_store() {
     Check check(*this, actor, Access::write, range);
     check.for_cells([&](const Cells& cells) {
         const char* old_bytes = &pending_.old_bytes[cells.offset - range.offset];
-        bool is_whole = cells.size() == range.size;
+        bool is_whole = cells.size == range.size;
         bool differs =
-            changes && (is_whole || std::memcmp(old_bytes, range.buffer.data() + cells.offset, cells.size()));
+            changes && (is_whole || std::memcmp(old_bytes, range.buffer.data() + cells.offset, cells.size));
         check.write(cells, differs, release);
     });
 }
@@ -216,7 +216,7 @@ void Checker::write(Actor& pipe, const Range& range, const char* new_bytes) {
         bool has_rival = !check.is_ordered(cells.get(writes)) || cells.get(other_writes);
         bool changes =
             !new_bytes || !has_rival ||
-            std::memcmp(range.buffer.data() + cells.offset, new_bytes + cells.offset - range.offset, cells.size());
+            std::memcmp(range.buffer.data() + cells.offset, new_bytes + cells.offset - range.offset, cells.size);
         check.write(cells, changes, release);
     });
 }

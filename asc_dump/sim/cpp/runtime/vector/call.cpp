@@ -20,10 +20,11 @@ View::View(Unit& unit, Pipe pipe, const Local& tensor, size_t element_size, size
     // Padding and whole blocks may fill up the last block of a tensor whose size is odd.
     lowest_ = part_.offset;
     end_ = part_.made_at ? (lowest_ + part_.size + block_size - 1) / block_size * block_size : buffer_->size;
+    buffer_->written.add(0, std::min<size_t>(end_, buffer_->size));
     if (!process.settings.checks) {
         return;
     }
-    if (start_ % alignment) {
+    if (start_ & (alignment - 1)) {
         {
             Event event = report("misaligned tensor", origin_on(pipe, unit.scalar));
             add_spot(event, {*buffer_, start_, element_size, part_.made_at ? &part_ : nullptr});
@@ -60,6 +61,7 @@ void View::report_overrun(Access access, int64_t offset, size_t size, bool is_el
     if (leaves_buffer) {
         stop_here();
     }
+    buffer_->written.add(first, size);
 }
 
 Call::Call(Unit& unit, Pipe pipe) : unit(unit), pipe(pipe), site(unit.scalar.calls.site()) {
