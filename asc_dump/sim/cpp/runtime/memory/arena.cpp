@@ -114,6 +114,7 @@ void Arena::fill_with_poison(Buffer& buffer) {
             run_out_of_memory(buffer.size);
         }
     }
+    madvise(buffer.data() + viewed, buffer.size - viewed, MADV_HUGEPAGE);  // all of it is touched anyway
     std::memset(buffer.data() + viewed, poison, buffer.size - viewed);
 }
 

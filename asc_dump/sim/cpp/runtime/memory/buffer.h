@@ -55,7 +55,7 @@ struct Buffer {
     Page* pages = nullptr;
     DefinedBytes defined;
     Extent read, written;     // by the running launch
-    size_t used_before = 0;  // how far earlier launches went
+    size_t used_before = 0;   // how far earlier launches went
     bool is_claimed = false;  // an on-chip buffer holds the running core's data
 
     bool is_freed = false;

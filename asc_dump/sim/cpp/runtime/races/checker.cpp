@@ -192,8 +192,7 @@ __attribute__((noinline, flatten)) void Checker::check_pending_store() {
     check.for_cells([&](const Cells& cells) {
         const char* old_bytes = &pending_.old_bytes[cells.offset - range.offset];
         bool is_whole = cells.size == range.size;
-        bool differs =
-            changes && (is_whole || std::memcmp(old_bytes, range.buffer.data() + cells.offset, cells.size));
+        bool differs = changes && (is_whole || std::memcmp(old_bytes, range.buffer.data() + cells.offset, cells.size));
         check.write(cells, differs, release);
     });
 }
@@ -284,7 +283,7 @@ __attribute__((noinline)) Release Checker::make_release(Actor& actor) {
     if (Block& block = *actor.block; block.has_pipes) {
         PublishedClock published{block.core, block.serial, actor.clock()};
         if (actor.is_pipe()) {
-            published.clock.own[actor.pipe] = actor.now.tick();
+            published.clock.own.set(actor.pipe, actor.now.tick());
         }
         const PublishedClock& last = published_clocks_.back();
         if (published_clocks_.size() == 1 || last.serial != block.serial || !(last.clock == published.clock)) {

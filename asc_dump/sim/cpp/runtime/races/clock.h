@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <vector>
 
@@ -20,24 +21,25 @@ struct Moment {
 
 // For each pipe of one block, its last tick that is finished.
 struct Ticks {
-    Tick of_pipe[std::size(all_pipes)] = {};
+    // It is only ever stored whole: to load a vector just after a store to one of its lanes makes a processor wait.
+    using Lanes = int32_t __attribute__((vector_size(std::size(all_pipes) * sizeof(Tick))));
+
+    Lanes of_pipe = {};
     Tick of_raw_stores = 0;
 
-    Tick& operator[](Pipe pipe) { return of_pipe[int(pipe)]; }
     Tick operator[](Pipe pipe) const { return of_pipe[int(pipe)]; }
+    void set(Pipe pipe, Tick tick) { of_pipe = Lanes{0, 1, 2, 3} == int(pipe) ? Lanes{} + int(tick) : of_pipe; }
 
     bool covers(const Moment& moment) const {
         return moment.tick <= (moment.is_raw ? of_raw_stores : (*this)[moment.pipe]);
     }
 
     bool operator==(const Ticks& other) const {
-        return std::equal(of_pipe, std::end(of_pipe), other.of_pipe) && of_raw_stores == other.of_raw_stores;
+        return !std::memcmp(&of_pipe, &other.of_pipe, sizeof of_pipe) && of_raw_stores == other.of_raw_stores;
     }
 
     void join(const Ticks& other) {
-        for (Pipe pipe : all_pipes) {
-            (*this)[pipe] = std::max((*this)[pipe], other[pipe]);
-        }
+        of_pipe = of_pipe > other.of_pipe ? of_pipe : other.of_pipe;
         of_raw_stores = std::max(of_raw_stores, other.of_raw_stores);
     }
 };

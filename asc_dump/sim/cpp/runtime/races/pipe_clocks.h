@@ -16,12 +16,12 @@ public:
     const Clock& known_to(Pipe pipe) const { return known_[int(pipe)]; }
 
     // That of the pipe's last call. For S, it is that of the scalar code which runs now.
-    Tick tick(Pipe pipe) const { return ticks_[pipe]; }
+    Tick tick(Pipe pipe) const { return ticks_[int(pipe)]; }
 
     // S gives a call to another pipe. That pipe does not know that even its own last call has ended.
     void issue(Pipe pipe) {
         hear_from_scalar(pipe);
-        ticks_[pipe] += ticks_[pipe] < Stamp::last_tick;
+        advance(pipe);
     }
 
     Clock finished(Pipe pipe) {
@@ -32,19 +32,21 @@ public:
         } else {
             hear_from_scalar(pipe);
             clock = known_to(pipe);
-            clock.own[pipe] = ticks_[pipe];
+            clock.own.set(pipe, tick(pipe));
         }
         return clock;
     }
 
     void wait(Pipe waiter, const Clock& clock) { known_[int(waiter)].join(clock); }
-    void note_finished(Pipe pipe) { known_[int(pipe)].own[pipe] = ticks_[pipe]; }
+    void note_finished(Pipe pipe) { known_[int(pipe)].own.set(pipe, tick(pipe)); }
     void wait_for(Pipe waiter, Pipe awaited) { wait(waiter, finished(awaited)); }
 
     // At its limit a tick stops. Later accesses then pass for ordered ones, which can hide a race but invents none.
-    bool is_exhausted() const { return ticks_[Pipe::S] == Stamp::last_tick; }
+    bool is_exhausted() const { return tick(Pipe::S) == Stamp::last_tick; }
 
 private:
+    Tick advance(Pipe pipe) { return ticks_[int(pipe)] += tick(pipe) < Stamp::last_tick; }
+
     // What S has done or waited for precedes all that it issues later. Its raw stores are the exception.
     void hear_from_scalar(Pipe pipe) {
         Clock& clock = known_[int(pipe)];
@@ -56,11 +58,11 @@ private:
 
     void next_scalar_tick() {
         Ticks& known = known_[int(Pipe::S)].own;
-        known[Pipe::S] = known.of_raw_stores = ticks_[Pipe::S] += !is_exhausted();
+        known.set(Pipe::S, known.of_raw_stores = advance(Pipe::S));
     }
 
     Clock known_[std::size(all_pipes)];
-    Ticks ticks_;
+    Tick ticks_[std::size(all_pipes)] = {};
 };
 
 }  // namespace asc_sim

@@ -64,12 +64,15 @@ void View::report_overrun(Access access, int64_t offset, size_t size, bool is_el
     buffer_->written.add(first, size);
 }
 
-Call::Call(Unit& unit, Pipe pipe) : unit(unit), pipe(pipe), site(unit.scalar.calls.site()) {
+static Actor issue(Unit& unit, Pipe pipe) {
     unit.settle();
     unit.flags.expect_running(pipe);
     unit.forget_cache_state();
     unit.block.clocks.issue(pipe);
-    actor = Actor::of_pipe(unit.block, pipe);
+    return Actor::of_pipe(unit.block, pipe);
+}
+
+Call::Call(Unit& unit, Pipe pipe) : unit(unit), pipe(pipe), site(unit.scalar.calls.site()), actor(issue(unit, pipe)) {
     process.cycle += 100;
     if (pipe == Pipe::V) {  // a copy tells for itself, since it may be a poll that changes nothing
         device.resources.activity.note_scratch_change();

@@ -19,7 +19,7 @@ void dump_tensor(const void* data, const Local* local, Type type, uint32_t desc,
     }
     unit.block.last_dump = unit.scalar.calls.site();
     for (Pipe pipe : all_pipes) {
-        unit.block.ticks_at_last_dump[pipe] = unit.block.clocks.tick(pipe);
+        unit.block.ticks_at_last_dump.set(pipe, unit.block.clocks.tick(pipe));
     }
     unit.shared.caches.flush_all(unit.block.serial);
 

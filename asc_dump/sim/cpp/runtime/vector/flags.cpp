@@ -66,14 +66,6 @@ void Flags::report_left_set() const {
     }
 }
 
-void Mutexes::wait(Pipe pipe, int id) {
-    for (Pipe other : all_pipes) {
-        if (other != pipe) {
-            clocks_.wait(pipe, at(id).released[int(other)]);
-        }
-    }
-}
-
 void Mutexes::lock(Pipe pipe, int id) {
     Origin origin = origin_on(pipe, scalar_);
     if (const std::optional<Origin>& holder = at(id).holder; holder && process.settings.checks) {

@@ -70,8 +70,16 @@ public:
     void unlock(Pipe pipe, int id);
 
     // Both halves at once, as a queue does them: the pipe waits for the others, and they will wait for it.
-    void wait(Pipe pipe, int id);
-    void pass_on(Pipe pipe, int id) { at(id).released[int(pipe)] = clocks_.finished(pipe); }
+    void wait(Pipe pipe, int id) {
+        if (const Mutex& mutex = at(id); mutex.last_pipe != pipe) {
+            clocks_.wait(pipe, mutex.released);
+        }
+    }
+
+    void pass_on(Pipe pipe, int id) {
+        at(id).last_pipe = pipe;
+        at(id).released = clocks_.finished(pipe);
+    }
 
     int allocate();
     void release(int id) { taken_ &= ~(1ull << id); }
@@ -81,12 +89,16 @@ public:
 
 private:
     struct Mutex {
-        Clock released[std::size(all_pipes)];  // what each pipe had finished at its last unlock
+        // The pipe that unlocked it last had waited for all the others, so its clock stands for theirs.
+        Pipe last_pipe = Pipe::S;
+        Clock released;
         std::optional<Origin> holder;
     };
 
     Mutex& at(size_t id) {
-        mutexes_.resize(std::max(mutexes_.size(), id + 1));
+        if (id >= mutexes_.size()) {
+            mutexes_.resize(id + 1);
+        }
         return mutexes_[id];
     }
 

@@ -105,7 +105,7 @@ Local allocate_tensor(QueueId id) {
     fail_with_all_buffers("no free buffer", unit, queue);
 }
 
-void enqueue(QueueId id, const Local& tensor, Direction direction) {
+void enqueue(QueueId id, const Local& tensor, const Direction& direction) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
     Queue& queue = queue_of(unit, id);
     Slot& slot = slot_of(unit, tensor.part);
@@ -120,7 +120,7 @@ void enqueue(QueueId id, const Local& tensor, Direction direction) {
     hand_out(unit, slot, Slot::queued);
 }
 
-Local dequeue(QueueId id, Direction direction, const Local* tensor) {
+Local dequeue(QueueId id, const Direction& direction, const Local* tensor) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
     Queue& queue = queue_of(unit, id);
     auto is_wanted = [&](const Part& part) { return !tensor || part.offset == tensor->part.offset; };

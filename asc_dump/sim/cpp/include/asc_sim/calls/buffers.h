@@ -34,12 +34,12 @@ struct QueueType {
 QueueId make_queue(QueueId old, PoolId pool, QueueType type, int64_t buffers, uint64_t size, const uint32_t* places);
 
 Local allocate_tensor(QueueId queue);
-void enqueue(QueueId queue, const Local& tensor, Direction direction);
+void enqueue(QueueId queue, const Local& tensor, const Direction& direction);
 void free_tensor(QueueId queue, const Local& tensor);
 void wait_for_freed(QueueId queue);
 
 // A queue of depth 0 is told which tensor to take.
-Local dequeue(QueueId queue, Direction direction, const Local* tensor);
+Local dequeue(QueueId queue, const Direction& direction, const Local* tensor);
 
 uint32_t count_queued(QueueId queue);
 bool has_free_buffer(QueueId queue);

@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "asc_sim/numeric/attributes.h"
+
 namespace asc_sim {
 
 // A stretch of UB that the kernel has set aside, as InitBuffer does. An access must stay within its tensor's part.
@@ -73,8 +75,12 @@ constexpr uint32_t bits_of(Type type) {
 
 // Where a tensor starts in UB.
 struct Local {
-    char* data = nullptr;
-    Part part = {};
+    ASC_SIM_PURE Local() : data(nullptr), part{} {}
+    Local(char* start, const Part& around) : data(start), part(around) {}
+    ASC_SIM_PURE_COPIES(Local);
+
+    char* data;
+    Part part;
 };
 
 // A tensor, as a vector call steps through it. Strides count blocks.

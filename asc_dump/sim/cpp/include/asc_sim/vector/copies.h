@@ -57,12 +57,12 @@ enum class PaddingMode : uint8_t { Normal, Compact };
 namespace asc_sim::vector {
 
 template <typename T>
-Rows rows_of(uint32_t count) {
+ASC_SIM_PURE Rows rows_of(uint32_t count) {
     return {Rows::counted, type_of<T>, 1, int64_t(count) * element_bits<T> / 8};
 }
 
 template <typename T>
-Rows rows_of(const AscendC::DataCopyParams& blocks) {
+ASC_SIM_PURE Rows rows_of(const AscendC::DataCopyParams& blocks) {
     return {Rows::in_blocks,
             type_of<T>,
             blocks.blockCount,
@@ -72,7 +72,7 @@ Rows rows_of(const AscendC::DataCopyParams& blocks) {
 }
 
 template <typename T, AscendC::PaddingMode mode, typename Parameters>
-Rows padded_rows_of(const Parameters& rows, int64_t source_unit, int64_t target_unit) {
+ASC_SIM_PURE Rows padded_rows_of(const Parameters& rows, int64_t source_unit, int64_t target_unit) {
     return {mode == AscendC::PaddingMode::Compact ? Rows::compact : Rows::padded,
             type_of<T>,
             rows.blockCount,

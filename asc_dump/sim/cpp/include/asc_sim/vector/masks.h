@@ -25,10 +25,11 @@ struct Mask {
     Lanes lanes;
 };
 
-inline Lanes first(int64_t count) { return {Lanes::count, uint64_t(count)}; }
+ASC_SIM_PURE Lanes first(int64_t count) { return {Lanes::count, uint64_t(count)}; }
 
 template <typename T>
-Operand operand(const AscendC::LocalTensor<T>& tensor, uint32_t block_stride = 1, uint32_t repeat_stride = 8) {
+ASC_SIM_PURE Operand operand(const AscendC::LocalTensor<T>& tensor, uint32_t block_stride = 1,
+                             uint32_t repeat_stride = 8) {
     return {tensor.local, type_of<T>, block_stride, repeat_stride};
 }
 

@@ -150,7 +150,7 @@ template <typename T>
 inline constexpr uint32_t element_bits = bits_of(type_of<T>) == 4 ? 4 : 8 * sizeof(T);
 
 template <typename T>
-Scalar scalar_of(T value) {
+ASC_SIM_PURE Scalar scalar_of(T value) {
     Scalar scalar{0};
     __builtin_memcpy(&scalar.bits, &value, sizeof value < sizeof scalar ? sizeof value : sizeof scalar);
     return scalar;

@@ -72,7 +72,7 @@ public:
 
 private:
     template <typename T>
-    static LocalTensor<T> whole(const asc_sim::vector::Local& buffer) {
+    ASC_SIM_PURE static LocalTensor<T> whole(const asc_sim::vector::Local& buffer) {
         return {buffer, buffer.part.size, position};
     }
 };

@@ -13,7 +13,7 @@ enum class CacheRwMode { READ = 1, WRITE, RW };
 struct ShapeInfo {
     static constexpr uint8_t most_dimensions = 8;
 
-    ShapeInfo() = default;
+    ASC_SIM_PURE ShapeInfo() {}
     ShapeInfo(uint8_t rank, const uint32_t extents[], DataFormat format = DataFormat::ND)
         : ShapeInfo(rank, extents, rank, extents, format) {}
     ShapeInfo(uint8_t rank, const uint32_t extents[], uint8_t original_rank, const uint32_t original[],
@@ -47,10 +47,11 @@ class LocalTensor {
 public:
     using PrimType = T;
 
-    LocalTensor() {}
+    ASC_SIM_PURE LocalTensor() {}
+    ASC_SIM_PURE_COPIES(LocalTensor);
     LocalTensor(TPosition position, uint32_t address, uint32_t count)
         : LocalTensor(asc_sim::vector::tensor_at(address, bytes_of(count)), bytes_of(count), position) {}
-    LocalTensor(const asc_sim::vector::Local& place, uint32_t bytes, TPosition position)
+    ASC_SIM_PURE LocalTensor(const asc_sim::vector::Local& place, uint32_t bytes, TPosition position)
         : local(place), bytes_(bytes), position_(position) {}
 
     // It is a pointer here, and on a device an offset into UB. That offset is its low 32 bits.
@@ -69,14 +70,16 @@ public:
         (*this)(index) = static_cast<T>(value);
     }
 
-    LocalTensor operator[](uint32_t index) const {
+    ASC_SIM_PURE LocalTensor operator[](uint32_t index) const {
         // An offset wraps at 32 bits, as on a device, so an index of -1 steps back.
         int32_t offset = bytes_of(index);
-        return {{local.data + offset, local.part}, bytes_ - offset, position_};
+        asc_sim::vector::Local start = local;
+        start.data += offset;
+        return {start, bytes_ - offset, position_};
     }
 
     template <typename U>
-    LocalTensor<U> ReinterpretCast() const {
+    ASC_SIM_PURE LocalTensor<U> ReinterpretCast() const {
         return {local, bytes_, position_};
     }
 
@@ -91,9 +94,7 @@ public:
     asc_sim::vector::Local local;
 
 private:
-    __attribute__((always_inline)) static uint64_t bytes_of(uint64_t count) {
-        return count * asc_sim::vector::element_bits<T> / 8;
-    }
+    ASC_SIM_PURE static uint64_t bytes_of(uint64_t count) { return count * asc_sim::vector::element_bits<T> / 8; }
 
     uint32_t bytes_ = 0;
     TPosition position_ = TPosition::VECCALC;
@@ -105,13 +106,14 @@ class GlobalTensor {
 public:
     using PrimType = T;
 
-    GlobalTensor() {}
-    GlobalTensor(T* data, uint64_t size) : data_(data), size_(size) {}
+    ASC_SIM_PURE GlobalTensor() {}
+    ASC_SIM_PURE_COPIES(GlobalTensor);
+    ASC_SIM_PURE GlobalTensor(T* data, uint64_t size) : data_(data), size_(size) {}
 
     void SetGlobalBuffer(T* buffer, uint64_t size = 0) { data_ = buffer, size_ = size; }
     uint64_t GetSize() const { return size_; }
-    const T* GetPhyAddr() const { return data_; }
-    T* GetPhyAddr(uint64_t index) const { return data_ + index / per_object; }
+    ASC_SIM_PURE const T* GetPhyAddr() const { return data_; }
+    ASC_SIM_PURE T* GetPhyAddr(uint64_t index) const { return data_ + index / per_object; }
 
     T& operator()(uint64_t index) const {
         asc_sim::vector::note_global_element(data_ + index);
@@ -123,7 +125,9 @@ public:
     // Unlike the other accesses to an element, the compiler does not synchronise this one.
     void SetValue(uint64_t index, T value) const { data_[index] = value; }
 
-    GlobalTensor operator[](uint64_t index) const { return {GetPhyAddr(index), size_ > index ? size_ - index : 0}; }
+    ASC_SIM_PURE GlobalTensor operator[](uint64_t index) const {
+        return {GetPhyAddr(index), size_ > index ? size_ - index : 0};
+    }
 
     template <typename U>
     GlobalTensor<U> ReinterpretCast() const {
