@@ -19,26 +19,29 @@ class Case(NamedTuple):
     name: str
     marks: set
     phrases: list
+    options: list
 
     def __str__(self):
-        return f"{self.file.stem}-{self.name}"
+        return "-".join([self.file.stem, self.name, *self.options[1:2]])
 
     def simulate(self, *options, bug=False):
-        outcome = run(
-            "simulate", self.file, "--format", "jsonl", "--timeout", 60, *options, "--", self.name, *["bug"] * bug
-        )
+        options = "--format", "jsonl", "--timeout", 60, "--fail-on", "warning", *self.options, *options
+        outcome = run("simulate", self.file, *options, "--", self.name, *["bug"] * bug)
         return outcome, [record for record in outcome.objects if record["kind"] == "problem"]
 
 
 def read_cases():
     for file in sorted(FOLDER.glob("*.asc")):
-        marks, phrases = set(), []
-        for number, line in enumerate(file.read_text().splitlines(), 1):
-            marks.update((code, number) for code in re.findall(r"(?://|,) finds ([\w-]+)", line))
+        text = file.read_text()
+        by_default = [f"--arch {chip}" for chip in ("910b", "950")] if "vector_cases.h" in text else [""]
+        marks, phrases, runs = set(), [], []
+        for number, line in enumerate(text.splitlines(), 1):
+            marks.update((verb, code, number) for verb, code in re.findall(r"(?://|,) (finds|warns) ([\w-]+)", line))
             phrases += re.findall(r"^// says (.*)", line)
+            runs += re.findall(r"^// with (.*)", line)
             if name := re.match(r"CASE\((\w+)\)", line):
-                yield Case(file, name[1], marks, phrases)
-                marks, phrases = set(), []
+                yield from (Case(file, name[1], marks, phrases, options.split()) for options in runs or by_default)
+                marks, phrases, runs = set(), [], []
 
 
 CASES = {str(case): case for case in read_cases()}
@@ -56,7 +59,8 @@ def test_its_faulty_twin_is_found(name, each_compiler):
     case = CASES[name]
     outcome, problems = case.simulate(bug=True)
     assert outcome.code == 1, outcome.err
-    assert problems and {(problem["code"], problem["line"]) for problem in problems} <= case.marks, problems
+    verbs = {"finding": "finds", "warning": "warns"}
+    assert problems and {(verbs[it["severity"]], it["code"], it["line"]) for it in problems} <= case.marks, problems
     assert {problem["file"] for problem in problems} == {str(case.file)}
     messages = re.sub(r"[^\s(]*/cases/", "", "\n".join(problem["message"] for problem in problems))
     assert [phrase for phrase in case.phrases if phrase not in messages] == [], messages
@@ -75,7 +79,7 @@ def test_no_checks_turns_the_memory_findings_off(name):
 def test_without_checks_a_wild_access_is_a_crash_on_its_line():
     case = CASES["memory-wrapped_index"]
     (problem,) = case.simulate("--no-checks", bug=True)[1]
-    assert (problem["code"], problem["line"]) == ("exception", *(line for _, line in case.marks))
+    assert (problem["code"], problem["line"]) == ("exception", *(line for *_, line in case.marks))
 
 
 @pytest.mark.parametrize("name", ["races-lock", "control-lanes_in_loops", "control-stack_overflow"])

@@ -1,6 +1,7 @@
 // A file of cases is one program, whose arguments are a case's name and, for its faulty twin, `bug`.
 // test_cases.py reads the comments: `finds CODE` marks a line that the twin's findings may be on, and one must be.
-// `says TEXT` is a part of their messages. Each belongs to the next CASE below it.
+// `warns CODE` is the same for a warning, `says TEXT` is a part of their messages, and `with OPTIONS` is for the
+// command. Each belongs to the next CASE below it.
 #pragma once
 
 #include <cstring>

@@ -112,21 +112,30 @@ class _Unit:
                 names.add(tokens[position + 1])
         return {name for name in names if name.isidentifier()}
 
-    def buffers_made(self, positions: list[int]) -> Iterator[str]:
-        """The names that the statements at these positions give to parts of UB."""
-        tokens, start, stop = self.tokens, positions[0], positions[-1]
-        while start and tokens[start - 1] not in ";{}":
-            start -= 1
-        for position in range(start, stop + 1):
+    def set_up_names(self, positions: list[int]) -> Iterator[str]:
+        """The first arguments of `InitBuffer` and its like."""
+        tokens = self.tokens
+        for position in self._from_start_of_statement(positions):
             if tokens[position] in _SET_UP_THEIR_FIRST_ARGUMENT:
-                opener = next((at for at in range(position, stop + 1) if tokens[at] == "("), position)
+                opener = next((at for at in range(position, len(tokens.words)) if tokens[at] == "("), position)
                 ends = (at for at in tokens.outermost(opener + 1, len(tokens.words)) if tokens[at] in ",)")
                 yield self._spelling(range(opener + 1, next(ends, opener)))
-            elif tokens[position] == "=" != tokens[position + 1] and _END_OF_NAME.match(tokens[position - 1]):
+
+    def initialized_names(self, positions: list[int]) -> Iterator[str]:
+        """Those before an `=`, and those of a template's type that are declared with arguments."""
+        tokens = self.tokens
+        for position in self._from_start_of_statement(positions):
+            if tokens[position] == "=" != tokens[position + 1] and _END_OF_NAME.match(tokens[position - 1]):
                 name = tokens.partner.get(position - 1, position) - 1 if tokens[position - 1] == "]" else position - 1
                 yield self._spelling(range(name, position))
             elif tokens[position - 1] == ">" and tokens[position].isidentifier() and tokens[position + 1] in "({":
                 yield tokens[position]
+
+    def _from_start_of_statement(self, positions: list[int]) -> range:
+        start = positions[0]
+        while start and self.tokens[start - 1] not in ";{}":
+            start -= 1
+        return range(start, positions[-1] + 1)
 
     def _spelling(self, positions: range) -> str:
         return "".join(self.tokens[position] for position in positions).removeprefix("this->")
@@ -188,8 +197,9 @@ class Source:
 
     def buffer_made_at(self, place: Place) -> str | None:
         """`xQueue` for `InitBuffer(xQueue, ...)`, and `tile` for `tile = ...` or `LocalTensor<T> tile(...)`."""
-        unit = next((unit for unit, _ in self._on_line(place)), None)
-        names = set(unit.buffers_made(unit.positions[place])) if unit else set()
+        if not (unit := next((unit for unit, _ in self._on_line(place)), None)):
+            return None
+        names = set(unit.set_up_names(unit.positions[place])) or set(unit.initialized_names(unit.positions[place]))
         return names.pop() if len(names) == 1 else None
 
     def indexed_names(self, place: Place) -> set[str]:
