@@ -13,6 +13,7 @@ from asc_dump.sim.cpp.findings import (  # noqa: F401  (they fill MAKERS)
     flags,
     library,
     memory,
+    moves,
     ordering,
     program,
     queues,

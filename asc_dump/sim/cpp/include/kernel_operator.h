@@ -13,11 +13,15 @@
 #include "asc_sim/vector/core.h"
 #include "asc_sim/vector/dumps.h"
 #include "asc_sim/vector/elementwise.h"
+#include "asc_sim/vector/gathers.h"
 #include "asc_sim/vector/hints.h"
 #include "asc_sim/vector/intrinsics.h"
+#include "asc_sim/vector/moves.h"
 #include "asc_sim/vector/order.h"
 #include "asc_sim/vector/queues.h"
 #include "asc_sim/vector/reductions.h"
 #include "asc_sim/vector/scalar_atomics.h"
+#include "asc_sim/vector/sorting.h"
+#include "asc_sim/vector/transposes.h"
 
 #define GM_ADDR __gm__ uint8_t*

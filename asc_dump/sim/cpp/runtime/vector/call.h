@@ -75,6 +75,8 @@ public:
         unit.require(parameter, value, least, most, pipe);
     }
 
+    void require_multiple(const char* parameter, int64_t value, int64_t factor) const;
+
     // Ends the block with a finding unless this chip's set has the type.
     void require_type(Type type, uint64_t on_910b, uint64_t on_950) const;
 };

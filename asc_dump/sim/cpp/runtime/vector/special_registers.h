@@ -12,6 +12,8 @@ struct SpecialRegisters {
     std::optional<float> scale;
     std::optional<Quantization> quantization;
     std::optional<Local> quantization_table;
+    uint64_t gathered_count = 0;     // by the last GatherMask
+    uint16_t merged_counts[4] = {};  // from each list, by the last MrgSort
 };
 
 }  // namespace asc_sim::vector

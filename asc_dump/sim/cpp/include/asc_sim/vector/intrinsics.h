@@ -1,6 +1,7 @@
 // The compiler's intrinsics and the vendor's inner helpers that tensor kernels call, though neither is documented.
 #pragma once
 
+#include "asc_sim/calls/moves.h"
 #include "asc_sim/vector/control.h"
 #include "asc_sim/vector/copies.h"
 #include "asc_sim/vector/core.h"
@@ -28,6 +29,7 @@ struct AscendCUtils {
     static int32_t GetC0Size() { return ONE_BLK_SIZE; }
     static int32_t GetC0Count(int32_t element_size) { return ONE_BLK_SIZE / element_size; }
     static int32_t GetDefaultBlockNum() { return DEFAULT_BLK_NUM; }
+    static int64_t GetRsvdCnt() { return asc_sim::vector::last_gathered_count(); }
     static void SetOverflow(uint64_t overflows) { SetSaturationFlag<SaturationMode::FLOAT>(overflows != 1); }
 
     template <typename T, bool sets_mask = true, typename... Words>
