@@ -51,7 +51,6 @@ def test_a_file_with_no_main(each_compiler):
     [
         ("AscendC::Mmad(c, a, b, {});", "Mmad"),
         ("AscendC::TQue<AscendC::TPosition::A1, 1> left; pipe.InitBuffer(left, 1, 512);", "this buffer"),
-        ('#include "lib/matmul_intf.h"', "lib/matmul_intf.h"),
     ],
 )
 def test_the_cube_unit_gets_one_sentence(each_compiler, line, name):
@@ -59,6 +58,56 @@ def test_the_cube_unit_gets_one_sentence(each_compiler, line, name):
     outcome = run("simulate", save(source, "cube.asc"))
     expected = f"asc-dump: cube.asc:4: {name} needs the cube unit, which is not simulated\n"
     assert (outcome.code, outcome.err) == (2, expected)
+
+
+UNUSED = """#include "kernel_operator.h"
+#include "lib/matmul_intf.h"
+using namespace matmul;
+namespace ops {
+template <typename T, int size = (1 < 2)>
+class Product {
+public:
+    __aicore__ inline Product() : rows{1}, columns(2) {}
+    __aicore__ inline void Run();
+    __aicore__ inline void Load(const AscendC::LoadData2DParams& parameters) {}
+private:
+    Matmul<T, T, T> product;
+    int rows, columns;
+};
+template <typename T, int size>
+__aicore__ inline void Product<T, size>::Run() {
+    product.IterateAll();
+}
+template <typename T>
+struct Mixed {
+    int cube() {
+        AscendC::Mmad(1, 2);
+    }
+    int vector() { return 7; }
+};
+__aicore__ inline void misspelt() {
+    AscendC::Dupilcate(1);
+}
+}
+int main() {
+    printf("%d", ops::Mixed<int>().vector());
+    USE;
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("use", "shown"),
+    [
+        ("", "7"),
+        ("ops::Mixed<int>().cube()", "unused.asc:22: Mmad needs the cube unit, which is not simulated"),
+        ("ops::Product<half> product", "needs the cube unit"),
+        ("ops::misspelt()", "   27 |     AscendC::Dupilcate(1);"),
+    ],
+)
+def test_code_that_does_not_compile_matters_only_if_it_is_used(each_compiler, use, shown):
+    outcome = run("simulate", save(UNUSED, "unused.asc"), "-D", f"USE={use}")
+    assert (outcome.code, shown in outcome.text + outcome.err) == (2 if use else 0, True), outcome.err
 
 
 @needs_compiler

@@ -4,25 +4,28 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from asc_dump.errors import BuildError, InputError
 from asc_dump.sim.cpp.building import cache, runtime
-from asc_dump.sim.cpp.building.compiler import Compiler, find_compiler
+from asc_dump.sim.cpp.building.compiler import Compiler, ToolFailed, find_compiler
 from asc_dump.sim.cpp.building.diagnostics import explained, file_name
 from asc_dump.sim.cpp.building.headers import header_flags
 from asc_dump.sim.cpp.building.options import BuildOptions
 from asc_dump.sim.cpp.building.rewrite import rewrite
 from asc_dump.sim.cpp.building.rewrite.tokens import sections
+from asc_dump.sim.cpp.building.unused import SetAside
 
 # The vendor's compiler lets braces narrow, as in DataCopyParams{1, size / 32, 0, 0}.
 _PROGRAM_FLAGS = ("-w", "-fPIE", "-fno-plt", "-ffunction-sections", "-Wno-narrowing")
 _LINK_FLAGS = ("-pie", "-pthread", "-Wl,--gc-sections", "-Wl,-rpath,$ORIGIN")
 _ALWAYS_CALLED = ["memcpy", "memmove", "memset", "memcmp", "strcpy", "strncpy", "printf"]  # never expanded in place
 _ALWAYS_CALLED += ["copysignf", "fmaxf", "fminf"]  # the headers give these the device's rules for zeros and NaN
+_MOST_ROUNDS = 6
 
 
 class Executable(NamedTuple):
@@ -49,7 +52,7 @@ def build(sources: Sequence[str], options: BuildOptions, driver: str = "") -> Ex
     # The line table joins a relative name to the folder that the compiler ran in.
     folder = "" if all(map(os.path.isabs, files.values())) else os.getcwd()
     with explained(sources[0], texts):
-        path = _executable(compiler, [os.fsencode(rewrite(text)) for text in texts], ["main"] if driver else [], folder)
+        path = _executable(compiler, texts, ["main"] if driver else [], folder)
     return Executable(path, sources[0], files, texts, options)
 
 
@@ -71,7 +74,8 @@ def _preprocess(compiler: Compiler, source: str, options: BuildOptions, driver: 
     return os.fsdecode(compiler.run(*flags, *options.preprocessor_flags, *inputs, text=os.fsencode(driver)))
 
 
-def _executable(compiler: Compiler, units: list[bytes], wrapped: list[str], folder: str) -> Path:
+def _executable(compiler: Compiler, texts: list[str], wrapped: list[str], folder: str) -> Path:
+    units = [os.fsencode(rewrite(text)) for text in texts]
     identity = [*compiler.command, compiler.version]
     library = runtime.library_path(compiler)
     flags = [*compiler.hook_flags, *_PROGRAM_FLAGS, *(f"-fno-builtin-{name}" for name in _ALWAYS_CALLED)]
@@ -80,11 +84,34 @@ def _executable(compiler: Compiler, units: list[bytes], wrapped: list[str], fold
     has_runtime, has_program = cache.is_built(library), cache.is_built(program)
     if has_runtime and has_program:
         return program
+    set_aside = SetAside()
     with cache.scratch_beside(program) as scratch:
         objects = [str(scratch / f"{number}.o") for number in range(len(units))]
         with nullcontext() if has_runtime else runtime.building(compiler, scratch):
-            for unit, path in zip(units, objects):
-                compiler.run(*flags, "-c", "-xc++-cpp-output", "-", "-o", path, text=unit)
-        compiler.run(*objects, str(library), *link_flags, "-o", str(scratch / "program"))
+            for text, unit, path in zip(texts, units, objects):
+                compile_unit = partial(compiler.run, *flags, "-c", "-xc++-cpp-output", "-", "-o", path)
+                try:
+                    compile_unit(text=unit)
+                except ToolFailed as failure:
+                    _compile_used_code(partial(compile_unit, compiler.all_errors_flag), text, failure, set_aside)
+        try:
+            compiler.run(*objects, str(library), *link_flags, "-o", str(scratch / "program"))
+        except ToolFailed as failure:
+            raise ToolFailed(set_aside.errors_of_used_code(str(failure)) or str(failure)) from None
         cache.publish(scratch / "program", program)
     return program
+
+
+def _compile_used_code(compile_unit: Callable[..., object], text: str, first: ToolFailed, aside: SetAside) -> None:
+    """It takes rounds, since to set a member aside breaks the functions that use it."""
+    messages = str(first)
+    for _ in range(_MOST_ROUNDS):
+        if not (smaller := aside.without_faulty_code(text, messages)):
+            break
+        try:
+            compile_unit(text=os.fsencode(rewrite(text := smaller)))
+        except ToolFailed as failure:
+            messages = str(failure)
+        else:
+            return
+    raise first

@@ -59,6 +59,10 @@ class Compiler:
         poison = ["-ftrivial-auto-var-init=pattern"] if self.is_clang or major_version >= 12 else []
         return *_HOOKS, *(_CLANG_HOOKS if self.is_clang else _GCC_HOOKS), *poison
 
+    @property
+    def all_errors_flag(self) -> str:
+        return "-ferror-limit=0" if self.is_clang else "-fmax-errors=0"
+
     def run(self, *arguments: str, text: bytes = b"") -> bytes:
         with self.running(*arguments, text=text) as output:
             pass

@@ -38,11 +38,16 @@ def explained(source: str, preprocessed: list[str]) -> Iterator[None]:
         raise BuildError(f"cannot build {source}: {error}") from error
 
 
+def errors(messages: str) -> Iterator[tuple[tuple[str, int], str]]:
+    """Each with its file and line."""
+    for error in _ERROR.finditer(messages):
+        yield (normal_name(error[1]), int(error[2])), error[0]
+
+
 def _use_of_cube(preprocessed: list[str], messages: str) -> str | None:
     """One sentence in place of pages of errors, if the compiler stumbled over the cube unit."""
     users = [section for text in preprocessed for section in sections(text) if section.is_users]
-    errors = (line.partition(" error: ")[2] for line in messages.splitlines())
-    unknown = {name for error in errors for name in _CUBE_NAMES.findall(error)}
+    unknown = {name for _, error in errors(messages) for name in _CUBE_NAMES.findall(error.partition(" error: ")[2])}
     uses = [
         (file_name(section.file), section.line + section.text.count("\n", 0, match.start()) - 1, match[0])
         for section in users
@@ -52,8 +57,6 @@ def _use_of_cube(preprocessed: list[str], messages: str) -> str | None:
     if _CUBE_BUFFER in messages:
         files = {file_name(section.file) for section in users}
         uses += [(file, line, "this buffer") for file, line in _PLACE.findall(messages) if normal_name(file) in files]
-    if missing := re.search(r"^(.+?):(\d+):.* fatal error: '?(\S*matmul\S*?)[:'] ", messages, re.MULTILINE):
-        uses.append((missing[1], int(missing[2]), missing[3]))
     sentences = (f"{file}:{line}: {name} needs the cube unit, which is not simulated" for file, line, name in uses)
     return next(sentences, None)
 

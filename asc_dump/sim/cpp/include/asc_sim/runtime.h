@@ -143,6 +143,10 @@ struct Slot {
     uint64_t bits;
 };
 
+// The body of a function that did not compile. It has no definition, so only a use of that function stops the build.
+template <int number>
+[[noreturn]] void set_aside();
+
 void print(const char* format, std::initializer_list<Slot> slots);
 
 // Scalar code adds its own message to that of the assert. A SIMT thread discards it.
