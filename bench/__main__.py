@@ -8,7 +8,7 @@ from pathlib import Path
 import asc_dump
 
 parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-parser.add_argument("--only", choices=["decode", "simulate", "cpp"])
+parser.add_argument("--only", choices=["decode", "simulate", "cpp", "vector"])
 parser.add_argument("--pairs", type=int, default=3, help="paired runs for each median")
 parser.add_argument("--count", type=int, default=2_000_000, help="messages in a decoding job")
 parser.add_argument(
@@ -33,3 +33,9 @@ if options.only in (None, "cpp"):
 
     with tempfile.TemporaryDirectory() as folder:
         cpp_engine.report(Path(folder), options.pairs)
+    print()
+if options.only in (None, "vector"):
+    from bench import vector_cores
+
+    with tempfile.TemporaryDirectory() as folder:
+        vector_cores.report(Path(folder), options.pairs)
