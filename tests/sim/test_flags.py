@@ -199,15 +199,21 @@ def test_a_fence_does_not_make_a_volatile_read_a_poll(fence, before_barrier, bar
     assert not any("fence" in finding.explanation.fix for finding in result.findings)
 
 
-@pytest.mark.parametrize("fence", [asc_threadfence_block, asc_threadfence])
-def test_a_fence_before_the_last_barrier_makes_no_flag_within_the_block(fence):
+@pytest.mark.parametrize(
+    ("fence", "in_shared_memory", "expected"),
+    [(asc_threadfence_block, False, ["race"]), (asc_threadfence, True, ["race"]), (asc_threadfence, False, [])],
+)
+def test_a_fence_before_the_last_barrier_makes_a_flag_only_for_the_device(fence, in_shared_memory, expected):
     def body(x):
+        if in_shared_memory:
+            x = shared(4, np.int32)
+            x[threadIdx.x] = 0
         fence()
         asc_syncthreads()
         if volatile(x)[3 - threadIdx.x] == 0:
             x[threadIdx.x] = 1
 
-    assert findings(body, np.zeros(4, np.int32)) == ["race"]
+    assert findings(body, np.zeros(4, np.int32)) == expected
 
 
 def wait_in_a_condition(flag):

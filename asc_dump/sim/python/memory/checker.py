@@ -203,7 +203,7 @@ class Checker:
         access = self.epoch + self.scheduler.current.stamp + site
         written, raced, shadow.has_stores = shadow.write[cell], False, True
         if self._handovers.in_use:
-            self._handovers.store(self._thread, self._block, access)
+            self._handovers.store(self._thread, self._block, access, is_shared=shadow.is_shared)
         read = shadow.has_loads and shadow.read[cell]
         if read and (shadow.other_read[cell] or read ^ access >= ONE_THREAD):
             raced = self._check_reads(array, shadow, cell, access, _WRITE)
@@ -302,7 +302,7 @@ class Checker:
         for written in filter(self._is_concurrent, (shadow.write[cell], shadow.same_write[cell])):
             if takes_flags:
                 self._signals.send((shadow.key, cell), written)
-                if handovers.receive_flag(thread, self._block, written, self._block_of(written)):
+                if handovers.receive_flag(thread, written, self._block_of(written)):
                     continue
             self._check(array, cell, access, kind, written, _WRITE, is_flag=takes_flags)
 
@@ -338,10 +338,9 @@ class Checker:
 
     def _check_polls(self, array: Named, shadow: Shadow, cell: int, access: int) -> bool:
         """A store after a fence sets a flag, which others may poll."""
-        return any(
+        return not self._handovers.can_set_flag(self._thread, is_shared=shadow.is_shared) and any(
             self._check(array, cell, access, _WRITE, poll, _READ, is_flag=True)
             for poll in (shadow.poll[cell], shadow.other_poll[cell])
-            if not self._handovers.can_set_flag(self._thread, for_other_block=self._block_of(poll) != self._block)
         )
 
     def _check_other_sizes(

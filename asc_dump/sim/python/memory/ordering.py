@@ -55,8 +55,6 @@ class _Channel:
     for_device: dict[int, list[tuple[int, Fenced]]] = field(default_factory=dict)  # by block: when, and what by then
     whole_blocks: int = 0  # a bit for each block that published after the exact entries ran out
     passed_on: dict[Hashable, int] = field(default_factory=dict)  # what its publishers knew of other cells
-    is_flag_in_block: bool = False  # it is a store that the threads of its own block may poll
-    is_flag_on_device: bool = False  # or those of other blocks
 
 
 class _WholeBlock(NamedTuple):
@@ -118,44 +116,34 @@ class Handovers:
         if device_wide:
             self.block.device_fences[thread] = {less_thread(now): 1 << thread}
 
-    def can_set_flag(self, thread: int, *, for_other_block: bool) -> bool:
+    def can_set_flag(self, thread: int, *, is_shared: bool) -> bool:
         """Whether a plain store by this thread, now, is a flag that may be polled.
 
-        For its own block the thread must have fenced since the last barrier, so that one fence early in a kernel does
-        not excuse every later store. For another block, any earlier device fence will do. A thread that has received
-        a hand-over since the last barrier may pass it on to either.
+        The thread must have fenced, or received a hand-over, since the last barrier, so that one fence early in a
+        kernel does not excuse every later store. In global memory, an earlier fence for the device will also do.
         """
         own = self.block
-        if thread in own.thread_knows:
-            return True
-        return bool(own.fenced or thread in own.device_fences) if for_other_block else thread in own.fenced_threads
+        return thread in own.thread_knows or thread in own.fenced_threads or (bool(own.fenced) and not is_shared)
 
     def atomic(self, thread: int, block: int, cell: Hashable) -> None:
         if self.block.fenced or thread in self.block.fences:
             self._publish(thread, block, cell)
 
-    def store(self, thread: int, block: int, access: int) -> None:
+    def store(self, thread: int, block: int, access: int, *, is_shared: bool) -> None:
         """Past the exact channels, a block's flags share one."""
-        in_block = self.can_set_flag(thread, for_other_block=False)
-        on_device = self.can_set_flag(thread, for_other_block=True)
-        if in_block or on_device:
+        if self.can_set_flag(thread, is_shared=is_shared):
             is_exact = len(self._channels) < EXACT_HANDOVERS or access in self._channels
-            channel = self._publish(thread, block, access if is_exact else _WholeBlock(block))
-            channel.is_flag_in_block |= in_block
-            channel.is_flag_on_device |= on_device
+            self._publish(thread, block, access if is_exact else _WholeBlock(block))
 
     def receive(self, thread: int, cell: Hashable) -> None:
         if cell in self._channels:
             self.block.thread_knows.setdefault(thread, {})[cell] = self._channels[cell].time
 
-    def receive_flag(self, thread: int, block: int, store: int, store_block: int) -> bool:
-        """False if the store is no flag for this thread."""
+    def receive_flag(self, thread: int, store: int, store_block: int) -> bool:
+        """False if the store is no flag."""
         flag = store if store in self._channels else _WholeBlock(store_block)
-        channel = self._channels.get(flag)
-        if not channel or not (channel.is_flag_in_block if store_block == block else channel.is_flag_on_device):
-            return False
         self.receive(thread, flag)
-        return True
+        return flag in self._channels
 
     def has_caught_up(self, thread: int, cell: Hashable) -> bool:
         """Whether this thread comes after every atomic that published through the cell."""
@@ -182,7 +170,7 @@ class Handovers:
                 unseen += channel.passed_on.items()
         return False
 
-    def _publish(self, thread: int, block: int, cell: Hashable) -> _Channel:
+    def _publish(self, thread: int, block: int, cell: Hashable) -> None:
         own = self.block
         channel = self._channels.get(cell) or self._channels.setdefault(cell, _Channel())
         channel.time += 1
@@ -192,7 +180,6 @@ class Handovers:
         for fenced in filter(None, (own.fenced, own.device_fences.get(thread))):
             self._publish_to_device(channel, block, fenced)
         learn(channel.passed_on, self._knows(thread))
-        return channel
 
     def _publish_to_device(self, channel: _Channel, block: int, fenced: Fenced) -> None:
         """When room runs out, more counts as handed over than was. That can hide a race, but invents none."""
