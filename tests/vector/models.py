@@ -17,13 +17,14 @@ class Models:
         self._models = {}
         self.cases = []
 
-    def add(self, line, on_910b, on_950):
+    def add(self, line, on_910b, on_950, name=None):
         """The line is run with `T` as each of the types that are given for a chip."""
 
         def register(model):
-            self._models[model.__name__] = line, model
-            self.cases += [("910b", model.__name__, kind) for kind in on_910b]
-            self.cases += [("950", model.__name__, kind) for kind in on_950]
+            key = name or model.__name__
+            self._models[key] = line, model
+            self.cases += [("910b", key, kind) for kind in on_910b]
+            self.cases += [("950", key, kind) for kind in on_950]
 
         return register
 

@@ -1,4 +1,4 @@
-"""What the calls that move elements report, and what they must let pass."""
+"""What the calls that move elements, and the copies, report, and what they must let pass."""
 
 import pytest
 
@@ -14,6 +14,7 @@ START = """
     LocalTensor<float> fresh(TPosition::VECCALC, 100 << 10, 1024);
     LocalTensor<float> few(TPosition::VECCALC, 120 << 10, 16);
     Duplicate(few, 1, 8);
+    PipeBarrier<PIPE_ALL>();
     auto small = few.ReinterpretCast<uint8_t>();
     uint64_t kept;
     uint16_t lengths[4] = {4, 4};
@@ -46,6 +47,12 @@ ON_910B = {
     "Sort32(a, b, fresh.ReinterpretCast<uint32_t>(), 1); use(a(0))": None,
     "MrgSort(a, {b, few[6], b, b}, {lengths, false, 3, 1}); use(a(0))": None,
     "MrgSort(a, {b, few[6], b, b}, {lengths, false, 3, 1}); use(a(2))": "uninitialized",
+    "DataCopyPad<float, PaddingMode::Compact>(gm(0.f), a, {1, 4, 0, 0, 0})": "unsupported: the 910B has no PaddingMode",
+    "SetLoopModePara({}, DataCopyMVType::OUT_TO_UB)": "unsupported: the 910B has no loop mode",
+    "DataCopy(a, gm(0.f), NdDmaParams<float, 1>{})": "unsupported: the 910B has no DataCopy with NdDmaParams",
+    "DataCopyPad(a, gm(0.f), {1, 4, 0, 0, 0}, {false, 0, 1, 0}); use(a(1))": "uninitialized",
+    "SliceInfo to[] = {{4, 11, 0, 1, 99}}; DataCopy(a, gm(0.f), to, to)": "misaligned",
+    "SliceInfo to[] = {{0, 23, 8, 1, 99}}; DataCopy(few, gm(0.f), to, to)": "out-of-bounds",
     # Scalar code writes the first block.
     "CreateVecIndex(a, 0, 8); DataCopy(gm(0.f), a, 8)": None,
     "CreateVecIndex(a, 0, 16); DataCopy(gm(0.f), a, 16)": "race",
@@ -57,6 +64,13 @@ ON_950 = {
     "offsets(1) = 64; Scatter(few, b, offsets, 0, 2)": "out-of-bounds: Scatter goes past the end of few",
     "Scatter(a, b, fresh.ReinterpretCast<uint32_t>(), 0, 8)": "uninitialized: Scatter uses an offset that comes from",
     "offsets(0) = 1 << 17; Gather(ub<half>(0), ub<half>(1), offsets, 0, 1)": "misuse: an offset for this type must be",
+    "SetLoopModePara({2, 1, 32, 16, 0, 0}, DataCopyMVType::OUT_TO_UB)": "misuse: a loop's stride in UB must be a",
+    "DataCopy(a, gm(0.f), NdDmaParams<float, 1>{{{1}, {2}, {4}}, 0}); Duplicate(a[8], 0, 8)": None,
+    "DataCopy(a, gm(0.f), NdDmaParams<float, 1>{{{1}, {2}, {5}}, 0}); Duplicate(a[8], 0, 8)": "race",
+    "DataCopy(few, gm(0.f), NdDmaParams<float, 1>{{{1}, {2}, {8}}, 0}); use(few(9))": "uninitialized",
+    "DataCopy(few, gm(0.f), NdDmaParams<float, 1>{{{1}, {2}, {9}}, 0})": "out-of-bounds",
+    "DataCopy(a, gm(0.f), NdDmaParams<float, 1>{{{5000}, {1}, {2}}, 0})": "out-of-bounds",
+    "DataCopy(a, gm(0.f), NdDmaParams<float, 1>{{{1}, {0}, {2}}, 0})": "misuse: the number of elements",
     "Interleave(a, b, few, few, 7)": "misuse: count must be a multiple of 2",
 }
 EXPECTED = {"910b": ON_910B, "950": ON_950}

@@ -34,6 +34,18 @@ def _undefined_offset(scene: Scene, event: Event) -> Finding:
     )
 
 
+@makes("device departs from manual")
+def _device_departs_from_manual(scene: Scene, event: Event) -> Finding:
+    return worded(
+        "unsupported",
+        "a device may not do this copy as the vendor's manual says, which the simulator follows",
+        step(scene.origin(event["origin"]), "converts ND to NZ"),
+        notes=(f"the vendor's code for it {text(event['departure'])}",),
+        fix="copy each strip of columns with DataCopyPad",
+        is_warning=True,
+    )
+
+
 @makes("no multiple")
 def _no_multiple(scene: Scene, event: Event) -> Finding:
     return worded(

@@ -21,6 +21,7 @@
 #include "asc_sim/vector/queues.h"
 #include "asc_sim/vector/reductions.h"
 #include "asc_sim/vector/scalar_atomics.h"
+#include "asc_sim/vector/shaped_copies.h"
 #include "asc_sim/vector/sorting.h"
 #include "asc_sim/vector/transposes.h"
 

@@ -31,10 +31,25 @@ void Cargo::load(Call& call, const View& source, int64_t offset, size_t size) {
     load_unchecked(source, offset, size);
 }
 
+void Cargo::load(const Transfer& transfer, int64_t global_offset, size_t size) {
+    std::optional<Range> source = transfer.check_read(global_offset, size);
+    if (!source) {
+        return append(transfer.address_of(global_offset), size);
+    }
+    append_from(source->buffer, source->offset, source->size);
+    if (source->size < size) {
+        append_undefined(size - source->size);
+    }
+}
+
 void Cargo::load_unchecked(const View& source, int64_t offset, size_t size) {
-    size_t own_start = bytes_.size(), start = source.start() + offset, end = start + size;
-    append(source.data() + offset, size);
-    const DefinedBytes& defined = source.buffer().defined;
+    append_from(source.buffer(), source.start() + offset, size);
+}
+
+void Cargo::append_from(const Buffer& buffer, size_t start, size_t size) {
+    size_t own_start = bytes_.size(), end = start + size;
+    append(buffer.data() + start, size);
+    const DefinedBytes& defined = buffer.defined;
     for (size_t from = defined.find(false, start, size); from < end;) {
         size_t to = defined.find(true, from, end - from);
         undefine(own_start + from - start, to - from);

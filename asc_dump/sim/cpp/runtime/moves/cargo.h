@@ -1,4 +1,4 @@
-// Bytes on their way from one place in UB to another, together with which of them are defined.
+// Bytes on their way to a place in UB, together with which of them are defined.
 //
 // A call that rearranges elements loads its sources, picks the elements in their new order, and stores them. So what is
 // undefined travels with each element, and a target may overlap a source.
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "asc_sim/calls/arithmetic.h"
-#include "vector/call.h"
+#include "vector/transfer.h"
 
 namespace asc_sim::vector {
 
@@ -35,6 +35,7 @@ public:
 
     // Each of these adds bytes at the end.
     void load(Call& call, const View& source, int64_t offset, size_t size);
+    void load(const Transfer& transfer, int64_t global_offset, size_t size);
     void load_unchecked(const View& source, int64_t offset, size_t size);
     void append(const void* bytes, size_t size);
     void append_undefined(size_t size);
@@ -52,6 +53,8 @@ public:
     void undefine(size_t offset, size_t size);
 
 private:
+    void append_from(const Buffer& buffer, size_t start, size_t size);
+
     std::vector<char> bytes_;
     std::vector<char> is_undefined_;  // for each byte, or empty while all are defined
     size_t unloaded_ = 0;

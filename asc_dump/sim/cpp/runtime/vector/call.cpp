@@ -105,13 +105,6 @@ char* Call::write(const View& view, int64_t offset, size_t size, const char* new
     return view.data() + offset;
 }
 
-void Call::require_multiple(const char* parameter, int64_t value, int64_t factor) const {
-    if (value % factor) {
-        report("no multiple", origin()).text("parameter", parameter).number("value", value).number("unit", factor);
-        stop_here();
-    }
-}
-
 void Call::require_type(Type type, uint64_t on_910b, uint64_t on_950) const {
     uint64_t types = Unit::is_910b() ? on_910b : on_950;
     if (!(types >> int(type) & 1)) {

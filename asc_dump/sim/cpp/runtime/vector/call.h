@@ -75,7 +75,9 @@ public:
         unit.require(parameter, value, least, most, pipe);
     }
 
-    void require_multiple(const char* parameter, int64_t value, int64_t factor) const;
+    void require_multiple(const char* parameter, int64_t value, int64_t factor) const {
+        unit.require_multiple(parameter, value, factor, pipe);
+    }
 
     // Ends the block with a finding unless this chip's set has the type.
     void require_type(Type type, uint64_t on_910b, uint64_t on_950) const;

@@ -85,6 +85,15 @@ void Transfer::load(const View& target, int64_t target_offset, int64_t global_of
     }
 }
 
+std::optional<Range> Transfer::check_read(int64_t global_offset, size_t size) const {
+    std::optional<Range> source = find(Access::read, global_offset, size);
+    if (source && source->size && process.settings.checks) {
+        call_.unit.shared.caches.check_read(call_.actor, *source);
+        device.resources.checker.read(call_.actor, *source);
+    }
+    return source;
+}
+
 void Transfer::store(int64_t global_offset, const View& source, int64_t source_offset, size_t size, bool is_exact) {
     const char* bytes = call_.read(source, source_offset, size);
     std::optional<Range> target = find(Access::write, global_offset, size);

@@ -14,6 +14,13 @@ public:
     // Reading less than a block past the buffer's end is harmless, and gives undefined bytes.
     void load(const View& target, int64_t target_offset, int64_t global_offset, size_t size, bool may_poll = false);
 
+    // For a copy that rearranges what it reads. It checks the read, and gives the part that lies in a buffer, if any
+    // does.
+    std::optional<Range> check_read(int64_t global_offset, size_t size) const;
+    const char* address_of(int64_t global_offset) const {
+        return reinterpret_cast<const char*>(global_ + global_offset);
+    }
+
     // It follows the unit's accumulation mode.
     void store(int64_t global_offset, const View& source, int64_t source_offset, size_t size, bool is_exact);
 

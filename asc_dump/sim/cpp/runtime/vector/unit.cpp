@@ -66,6 +66,16 @@ void Unit::require(const char* parameter, int64_t value, int64_t least, int64_t 
     }
 }
 
+void Unit::require_multiple(const char* parameter, int64_t value, int64_t factor, Pipe pipe) {
+    if (value % factor) {
+        report("no multiple", origin_on(pipe, scalar))
+            .text("parameter", parameter)
+            .number("value", value)
+            .number("unit", factor);
+        stop_here();
+    }
+}
+
 void Unit::refuse(const char* feature, Pipe pipe) {
     report("not on this chip", origin_on(pipe, scalar)).text("feature", feature);
     stop_here();

@@ -39,6 +39,7 @@ struct Modes {
     uint64_t mask[2] = {~uint64_t(0), ~uint64_t(0)};
     bool is_counter_mode = false;
     std::optional<Scalar> pad_value;
+    CopyLoops inward_loops, outward_loops;
     Accumulation accumulation = Accumulation::none;
     Type accumulation_type = Type::float32;
     uint64_t control = uint64_t(1) << control_bit::overrides_casts;  // the bits of that register with no field here
@@ -84,6 +85,7 @@ public:
 
     // For a rule of the API. If it is broken, the block ends with a finding.
     void require(const char* parameter, int64_t value, int64_t least, int64_t most, Pipe pipe = Pipe::S);
+    void require_multiple(const char* parameter, int64_t value, int64_t factor, Pipe pipe = Pipe::S);
 
     // For a feature that this chip lacks. The block ends with a finding.
     [[noreturn]] void refuse(const char* feature, Pipe pipe = Pipe::S);

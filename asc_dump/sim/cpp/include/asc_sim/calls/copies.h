@@ -32,6 +32,17 @@ void copy_in(const Local& target, const void* source, const Rows& rows, const Pa
 void copy_out(void* target, const Local& source, const Rows& rows);
 void copy_within(const Local& target, const Local& source, const Rows& rows);
 
+// On the 950, each later copy in one direction can be repeated by two loops. Strides count bytes from start to start.
+struct CopyLoop {
+    int64_t count = 1, source_stride = 0, target_stride = 0;
+};
+
+struct CopyLoops {
+    CopyLoop inner, outer;
+};
+
+void set_copy_loops(bool is_inward, const CopyLoops& loops);
+
 // As InitOutput does, from UB that the kernel has not set aside.
 void fill_global(void* target, Type type, Scalar value, uint64_t count);
 

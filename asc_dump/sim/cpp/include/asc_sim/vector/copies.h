@@ -4,6 +4,8 @@
 #include "asc_sim/calls/copies.h"
 #include "asc_sim/vector/order.h"
 
+enum pad_t { PAD_NONE, PAD_MODE1, PAD_MODE2, PAD_MODE3, PAD_MODE4, PAD_MODE5, PAD_MODE6, PAD_MODE7, PAD_MODE8 };
+
 namespace AscendC {
 
 // DataCopy counts its length and gaps in blocks of 32 bytes. DataCopyPad counts only a gap in UB so.
@@ -51,6 +53,55 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
 };
 
 enum class PaddingMode : uint8_t { Normal, Compact };
+
+enum class BlockMode : uint8_t {
+    BLOCK_MODE_NORMAL,
+    BLOCK_MODE_MATRIX,
+    BLOCK_MODE_VECTOR,
+    BLOCK_MODE_SMALL_CHANNEL,
+    BLOCK_MODE_DEPTHWISE
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+// These act only on copies to and from the cube unit's buffers.
+struct DataCopyEnhancedParams {
+    BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+    DeqScale deqScale = DeqScale::DEQ_NONE;
+    uint64_t deqValue = 0;
+    uint8_t sidStoreMode = 0;
+    bool isRelu = false;
+    pad_t padMode = PAD_NONE;
+    uint64_t padValue = 0, deqTensorAddr = 0;
+
+    DataCopyEnhancedParams() {}
+    DataCopyEnhancedParams(BlockMode mode, DeqScale scale, uint64_t scale_value, uint8_t store_mode, bool is_relu,
+                           pad_t pad, uint64_t pad_value)
+        : blockMode(mode),
+          deqScale(scale),
+          deqValue(scale_value),
+          sidStoreMode(store_mode),
+          isRelu(is_relu),
+          padMode(pad),
+          padValue(pad_value) {}
+};
+
+enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
+
+// Loop 1 is the inner one. Strides count bytes.
+struct LoopModeParams {
+    LoopModeParams() {}
+    LoopModeParams(uint32_t inner, uint32_t outer, uint64_t inner_source, uint64_t inner_target, uint64_t outer_source,
+                   uint64_t outer_target)
+        : loop1Size(inner),
+          loop2Size(outer),
+          loop1SrcStride(inner_source),
+          loop1DstStride(inner_target),
+          loop2SrcStride(outer_source),
+          loop2DstStride(outer_target) {}
+
+    uint32_t loop1Size = 0, loop2Size = 0;
+    uint64_t loop1SrcStride = 0, loop1DstStride = 0, loop2SrcStride = 0, loop2DstStride = 0;
+};
 
 }  // namespace AscendC
 
@@ -102,6 +153,12 @@ ASC_SIM_DATA_COPY(uint32_t);
 ASC_SIM_DATA_COPY(DataCopyParams);
 #undef ASC_SIM_DATA_COPY
 
+template <typename T, template <typename> class Target, template <typename> class Source>
+void DataCopy(const Target<T>& target, const Source<T>& source, const DataCopyParams& blocks,
+              const DataCopyEnhancedParams&) {
+    DataCopy(target, source, blocks);
+}
+
 #define ASC_SIM_DATA_COPY_PAD(Parameters, PadParameters)                                                    \
     template <typename T, PaddingMode mode = PaddingMode::Normal>                                           \
     void DataCopyPad(const LocalTensor<T>& target, const GlobalTensor<T>& source, const Parameters& rows,   \
@@ -122,6 +179,16 @@ ASC_SIM_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>);
 template <typename T, TPosition = TPosition::MAX>
 void SetPadValue(T value) {
     asc_sim::vector::set_pad_value(asc_sim::vector::scalar_of(value));
+}
+
+inline void SetLoopModePara(const LoopModeParams& loops, DataCopyMVType way) {
+    asc_sim::vector::set_copy_loops(way == DataCopyMVType::OUT_TO_UB,
+                                    {{loops.loop1Size, int64_t(loops.loop1SrcStride), int64_t(loops.loop1DstStride)},
+                                     {loops.loop2Size, int64_t(loops.loop2SrcStride), int64_t(loops.loop2DstStride)}});
+}
+
+inline void ResetLoopModePara(DataCopyMVType way) {
+    asc_sim::vector::set_copy_loops(way == DataCopyMVType::OUT_TO_UB, {});
 }
 
 template <typename T>
