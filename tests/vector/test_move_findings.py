@@ -59,6 +59,9 @@ ON_910B = {
 }
 ON_950 = {
     "CreateVecIndex(a, 0, 8); DataCopy(gm(0.f), a, 8)": "race",
+    "LocalTensor<float> x(TPosition::VECIN, 0, 8), y(TPosition::VECIN, 32, 8); Copy(y, a, 16)": (
+        "out-of-bounds: Copy goes past the end of the buffer of"
+    ),
     "Scatter(a, b, offsets, 0, 8); use(a(0))": None,
     "b(1) = 5; Scatter(a, b, offsets, 0, 8); use(a(0))": "uninitialized",
     "offsets(1) = 64; Scatter(few, b, offsets, 0, 2)": "out-of-bounds: Scatter goes past the end of few",

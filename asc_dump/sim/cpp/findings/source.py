@@ -130,6 +130,9 @@ class _Unit:
                 yield self._spelling(range(name, position))
             elif tokens[position - 1] == ">" and tokens[position].isidentifier() and tokens[position + 1] in "({":
                 yield tokens[position]
+                later = tokens.partner.get(position + 1, position) + 2  # as in `LocalTensor<T> a(...), b(...)`
+                if tokens[later - 1] == "," and tokens[later].isidentifier() and tokens[later + 1] in "({":
+                    yield tokens[later]
 
     def _from_start_of_statement(self, positions: list[int]) -> range:
         start = positions[0]

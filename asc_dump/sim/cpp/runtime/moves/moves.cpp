@@ -2,8 +2,8 @@
 #include "asc_sim/calls/moves.h"
 
 #include "moves/blocks.h"
-#include "moves/scalar_steps.h"
 #include "vector/numbers.h"
+#include "vector/scalar_steps.h"
 #include "vector/walk.h"
 
 namespace asc_sim::vector {

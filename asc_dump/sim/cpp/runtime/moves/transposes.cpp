@@ -1,7 +1,7 @@
 // Transpose and TransDataTo5HD.
 #include "asc_sim/calls/moves.h"
 #include "moves/cargo.h"
-#include "moves/scalar_steps.h"
+#include "vector/scalar_steps.h"
 #include "vector/walk.h"
 
 namespace asc_sim::vector {

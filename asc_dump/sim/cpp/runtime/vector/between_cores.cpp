@@ -5,7 +5,7 @@ namespace asc_sim::vector {
 namespace {
 
 constexpr const char *sync_all_call = "SyncAll", *cross_core_call = "CrossCoreWaitFlag", *signal_call = "IBWait",
-                     *turn_call = "WaitPreBlock";
+                     *turn_call = "WaitPreBlock", *group_call = "GroupBarrier";
 
 Peers finished_work(Unit& unit, Pipes pipes) {
     unit.settle();
@@ -32,11 +32,15 @@ void arrive(Unit& unit, const Shared::Point& point, Pipes triggers) {
     unit.shared.rendezvous[point].arrive(unit.arrivals[point]++, finished_work(unit, triggers));
 }
 
-void wait_for_all(Unit& unit, const Shared::Point& point, uint32_t members, Pipes waiters) {
+void wait_for_group(Unit& unit, const Shared::Point& point, uint32_t arrivers, uint32_t leavers, Pipes waiters) {
     Rendezvous& rendezvous = unit.shared.rendezvous[point];
     uint64_t round = unit.departures[point]++;
-    unit.wait_until(std::get<0>(point), [&] { return rendezvous.is_complete(round, members); });
-    learn(unit, waiters, rendezvous.leave(round, members));
+    unit.wait_until(std::get<0>(point), [&] { return rendezvous.is_complete(round, arrivers); });
+    learn(unit, waiters, rendezvous.leave(round, leavers));
+}
+
+void wait_for_all(Unit& unit, const Shared::Point& point, uint32_t members, Pipes waiters) {
+    wait_for_group(unit, point, members, members, waiters);
 }
 
 void send(Unit& unit, const Shared::Point& point) {
@@ -69,6 +73,17 @@ Shared::Point cross_core_point(const Unit& unit, int64_t id) {
 
 Shared::Point signal_point(const void* workspace, int64_t block, int64_t id) {
     return {signal_call, reinterpret_cast<uintptr_t>(workspace), block << 32 | id};
+}
+
+// A GroupBarrier has a point for its arrivers and one for its waiters.
+Shared::Point group_point(const Groups& groups, bool is_for_waiters) {
+    return {group_call, reinterpret_cast<uintptr_t>(groups.workspace), is_for_waiters};
+}
+
+// A device counts a block in by an atomic copy, and then turns atomic copies off.
+void count_in(Unit& unit, const Shared::Point& point) {
+    arrive(unit, point, bit_of(Pipe::S) | bit_of(Pipe::MTE3));
+    unit.modes.accumulation = Accumulation::none;
 }
 
 }  // namespace
@@ -122,6 +137,23 @@ void set_signal(const void* workspace, int64_t block, int64_t id) {
 
 void wait_signal(const void* workspace, int64_t block, int64_t id) {
     receive(Unit::calling_from(ASC_SIM_CALLER), signal_point(workspace, block, id));
+}
+
+void arrive_at_group_barrier(const Groups& groups, int64_t index) {
+    Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
+    unit.require("arriveIndex", index, 0, int64_t(groups.arrivers) - 1);
+    if (unit.arrivals[group_point(groups, false)]) {
+        wait_for_group(unit, group_point(groups, true), groups.waiters, groups.arrivers, every_pipe);
+    }
+    count_in(unit, group_point(groups, false));
+}
+
+void wait_at_group_barrier(const Groups& groups, int64_t index) {
+    Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
+    unit.require("waitIndex", index, 0, int64_t(groups.waiters) - 1);
+    wait_for_group(unit, group_point(groups, false), groups.arrivers, groups.waiters, every_pipe);
+    expect_cleared(unit, groups.workspace);
+    count_in(unit, group_point(groups, true));
 }
 
 void wait_for_turn(const void* workspace) {

@@ -60,6 +60,8 @@ bool saturates_arithmetic(const Unit& unit, Type type) {
     return unit.saturates_floats && type == Type::float16;
 }
 
+uint32_t asked_buffer_size() { return Unit::calling_from(ASC_SIM_CALLER).core.launch().dynamic_shared_bytes(); }
+
 void require_950(const char* feature) {
     if (Unit::is_910b()) {
         Unit::calling_from(ASC_SIM_CALLER).refuse(feature);

@@ -167,6 +167,13 @@ Local make_buffer(PoolId pool, uint64_t size) {
     return add_part(unit, take_buffers(unit, pool, 1, size));
 }
 
+uint32_t start_of_pool(PoolId pool) { return Unit::calling_from(ASC_SIM_CALLER).pools.pools[pool].start; }
+
+void set_tag(const Local& tensor, int32_t tag) {
+    Unit::calling_from(ASC_SIM_CALLER).pools.tags[tensor.part.offset] = tag;
+}
+int32_t get_tag(const Local& tensor) { return Unit::calling_from(ASC_SIM_CALLER).pools.tags[tensor.part.offset]; }
+
 QueueId make_queue(QueueId old, PoolId pool, QueueType type, int64_t buffers, uint64_t size, const uint32_t* places) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
     unit.require("the queue's number of buffers", buffers, 1, most_buffers);

@@ -1,6 +1,7 @@
 // What a TPipe and its pools have handed out of UB, and the state of each queue.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "asc_sim/calls/buffers.h"
@@ -47,7 +48,8 @@ struct Pools {
     Site opened_at = 0;
     std::vector<Pool> pools{1};
     std::vector<Queue> queues{1};
-    size_t highest_used = 0;  // the end of the last byte that any tensor has been given
+    std::map<uint32_t, int32_t> tags;  // by the offset of their part
+    size_t highest_used = 0;           // the end of the last byte that any tensor has been given
 
     // Null for a part that is no queue's buffer, or whose queue has been set up anew.
     Slot* slot_of(const Part& part) {

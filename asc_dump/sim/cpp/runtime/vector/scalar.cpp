@@ -1,5 +1,5 @@
 // Scalar code's own accesses to UB and global memory, through tensors or raw pointers.
-#include "vector/call.h"
+#include "vector/scalar_steps.h"
 
 namespace asc_sim::vector {
 
@@ -51,6 +51,14 @@ void note_local_element(const Local& tensor, uint64_t offset, uint32_t size) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
     View(unit, Pipe::S, tensor, size, 1).check_bounds(Access::read, int32_t(offset), size, true);
     unit.note_tensor_element(tensor.data + offset);
+}
+
+void set_half_byte(const Local& tensor, uint32_t index, uint8_t bits) {
+    Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
+    View view(unit, Pipe::S, tensor, 1, 1);
+    view.check_bounds(Access::write, index / 2, 1, true);
+    uint8_t old = view.data()[index / 2], byte = index % 2 ? (old & 0xF) | bits << 4 : (old & 0xF0) | bits;
+    set_value(unit, view, index / 2, &byte, 1);
 }
 
 void note_global_element(const void* element) {

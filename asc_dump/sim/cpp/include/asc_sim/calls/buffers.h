@@ -18,6 +18,11 @@ void* current_pipe();
 void reset_pool(PoolId pool);
 PoolId make_pool(PoolId old, PoolId parent, uint64_t size, uint32_t buffers, PoolId shared_with);
 Local make_buffer(PoolId pool, uint64_t size);
+uint32_t start_of_pool(PoolId pool);
+
+// A number that the kernel keeps with a buffer, whichever tensor of it it uses.
+void set_tag(const Local& tensor, int32_t tag);
+int32_t get_tag(const Local& tensor);
 
 // All of UB that the TPipe has not handed out.
 Local spare_space();
@@ -47,6 +52,9 @@ bool has_free_buffer(QueueId queue);
 // These come just before scalar code uses an element through a tensor, which the compiler then synchronises.
 void note_local_element(const Local& tensor, uint64_t offset, uint32_t size);
 void note_global_element(const void* element);
+
+// SetValue for a 4-bit element. It keeps the other half of its byte, which may still be unwritten.
+void set_half_byte(const Local& tensor, uint32_t index, uint8_t bits);
 
 // With a null pointer, all of the scalar unit's cache. Otherwise that one line.
 void flush_data_cache(const void* line);

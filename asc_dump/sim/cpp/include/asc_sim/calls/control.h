@@ -16,6 +16,9 @@ constexpr int overrides_casts = 60;  // else each cast of a register says whethe
 uint64_t get_control();
 void set_control(uint64_t bits);
 
+// The bytes of UB that the launch has asked for, or 0.
+uint32_t asked_buffer_size();
+
 // On the 910B it ends the block with a finding.
 void require_950(const char* feature);
 

@@ -45,6 +45,14 @@ void wait_cross_core_flag(int64_t id);
 void set_signal(const void* workspace, int64_t block, int64_t id);
 void wait_signal(const void* workspace, int64_t block, int64_t id);
 
+// The waiters go on once all the arrivers have come. An arriver's next round waits until all the waiters have.
+struct Groups {
+    const void* workspace;
+    uint32_t arrivers, waiters;
+};
+void arrive_at_group_barrier(const Groups& groups, int64_t index);
+void wait_at_group_barrier(const Groups& groups, int64_t index);
+
 // Blocks take turns in the order of their indices, round after round.
 void wait_for_turn(const void* workspace);
 void end_turn(const void* workspace);

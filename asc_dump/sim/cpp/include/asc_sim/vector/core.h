@@ -1,6 +1,7 @@
 // What a kernel can ask about the core that it runs on, and the macros that choose code by core or by build.
 #pragma once
 
+#include "asc_sim/calls/control.h"
 #include "asc_sim/prelude.h"
 #include "asc_sim/vector/constants.h"
 
@@ -36,6 +37,12 @@ inline int64_t GetTaskRation() { return GetTaskRatio(); }
 inline int64_t GetSystemCycle() { return clock(); }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 constexpr uint32_t GetUBSizeInBytes() { return __NPU_ARCH__ == 2201 ? 0 : TOTAL_UB_SIZE; }
+
+// A kernel with SIMT threads has only what its launch asks for.
+inline uint32_t GetRuntimeUBSize() {
+    uint32_t asked = asc_sim::vector::asked_buffer_size();
+    return asked && asked < GetUBSizeInBytes() ? asked : GetUBSizeInBytes();
+}
 
 enum class EngineType : int32_t { AIC = 1, AIV };
 

@@ -7,6 +7,9 @@
 
 namespace AscendC {
 
+struct DataCopyParams;
+using TBufHandle = uint8_t*;
+
 // These tune a device's bookkeeping, and change no order.
 struct TQueConfig {
     bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
@@ -66,6 +69,19 @@ public:
     bool HasIdleBuffer() { return asc_sim::vector::has_free_buffer(id); }
     void FreeAllEvent() { asc_sim::vector::wait_for_freed(id); }
 
+    // A kernel's own pool calls the first, and then the second for each buffer.
+    void InitStartBufHandle(TBufHandle, uint8_t count, uint32_t /*size*/) { buffers_to_place_ = count; }
+
+    template <typename Pool>
+    void InitBufHandle(Pool* pool, uint32_t number, TBufHandle handle, uint32_t address, uint32_t size) {
+        auto places = reinterpret_cast<uint32_t*>(handle);
+        places[2 * number] = address;
+        places[2 * number + 1] = size;
+        if (number + 1 == buffers_to_place_) {
+            id = asc_sim::vector::make_queue(id, pool->id, type, buffers_to_place_, 0, places);
+        }
+    }
+
     static constexpr TPosition position = target == TPosition::GM ? source : target;
     static constexpr asc_sim::vector::QueueType type{asc_sim::vector::direction_of(source, target), depth};
     asc_sim::vector::QueueId id = 0;
@@ -75,6 +91,8 @@ private:
     ASC_SIM_PURE static LocalTensor<T> whole(const asc_sim::vector::Local& buffer) {
         return {buffer, buffer.part.size, position};
     }
+
+    uint8_t buffers_to_place_ = 0;
 };
 
 template <TPosition position, int32_t depth, auto config = 0>
@@ -115,6 +133,13 @@ public:
 
     template <typename T>
     void FreeTensor(const LocalTensor<T>&) {}
+
+    void InitStartBufHandle(TBufHandle, uint8_t /*count*/, uint32_t /*size*/) {}
+
+    template <typename Pool>
+    void InitBufHandle(Pool*, uint32_t /*number*/, TBufHandle, uint32_t address, uint32_t size) {
+        buffer = asc_sim::vector::tensor_at(address, size);
+    }
 
     asc_sim::vector::Local buffer;
 };
@@ -207,6 +232,34 @@ public:
 
     uint8_t AllocMutexID() { return asc_sim::vector::allocate_mutex(); }
     void ReleaseMutexID(uint8_t mutex) { asc_sim::vector::release_mutex(mutex); }
+
+    // Global memory to spill tensors to. An amount is a count or DataCopyParams, and an offset counts elements.
+    template <typename T>
+    void InitSpmBuffer(const GlobalTensor<T>& workspace, int32_t /*size*/) {
+        spill_space_ = workspace.GetPhyAddr(0);
+    }
+
+    template <typename T, typename Amount = DataCopyParams>
+    void WriteSpmBuffer(const LocalTensor<T>& tensor, const Amount& amount, int32_t offset = 0) {
+        using asc_sim::Pipe, asc_sim::vector::wait_inside_call;
+        wait_inside_call({Pipe::V, Pipe::MTE3});
+        wait_inside_call({Pipe::MTE2, Pipe::MTE3});
+        DataCopy(GlobalTensor<T>(static_cast<T*>(spill_space_) + offset, 0), tensor, amount);
+        wait_inside_call({Pipe::MTE3, Pipe::MTE2});
+        wait_inside_call({Pipe::MTE3, Pipe::V});
+    }
+
+    template <typename T, typename Amount = DataCopyParams>
+    void ReadSpmBuffer(const LocalTensor<T>& tensor, const Amount& amount, int32_t offset = 0) {
+        using asc_sim::Pipe, asc_sim::vector::wait_inside_call;
+        wait_inside_call({Pipe::V, Pipe::MTE2});
+        DataCopy(tensor, GlobalTensor<T>(static_cast<T*>(spill_space_) + offset, 0), amount);
+        wait_inside_call({Pipe::MTE2, Pipe::V});
+        wait_inside_call({Pipe::MTE2, Pipe::MTE3});
+    }
+
+private:
+    void* spill_space_ = nullptr;
 };
 
 template <TPosition position, uint32_t most_buffers = 4>

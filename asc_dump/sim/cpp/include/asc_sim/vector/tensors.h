@@ -1,6 +1,8 @@
 // LocalTensor and GlobalTensor: views of UB and of global memory.
 #pragma once
 
+#include <initializer_list>
+
 #include "asc_sim/vector/names.h"
 
 namespace AscendC {
@@ -29,6 +31,8 @@ struct ShapeInfo {
     uint32_t shape[most_dimensions], originalShape[most_dimensions];
     DataFormat dataFormat = DataFormat::ND;
 };
+
+#define ASCENDC_SHAPE(rank, ...) rank, std::initializer_list<uint32_t>{__VA_ARGS__}.begin()
 
 inline uint64_t GetShapeSize(const ShapeInfo& info) {
     uint64_t size = 1;
@@ -63,11 +67,20 @@ public:
         return *reinterpret_cast<T*>(local.data + bytes_of(index));
     }
 
-    T GetValue(uint32_t index) const { return (*this)(index); }
+    T GetValue(uint32_t index) const {
+        if constexpr (std::is_same_v<T, int4b_t>) {
+            return (*this)(index).storage >> index % 2 * 4;
+        }
+        return (*this)(index);
+    }
 
     template <typename Value>
     void SetValue(uint32_t index, Value value) const {
-        (*this)(index) = static_cast<T>(value);
+        if constexpr (std::is_same_v<T, int4b_t>) {
+            asc_sim::vector::set_half_byte(local, index, T(value).storage);
+        } else {
+            (*this)(index) = static_cast<T>(value);
+        }
     }
 
     ASC_SIM_PURE LocalTensor operator[](uint32_t index) const {
@@ -90,6 +103,13 @@ public:
     int32_t GetPosition() const { return int32_t(position_); }
     void SetShapeInfo(const ShapeInfo& info) { shape_ = info; }
     ShapeInfo GetShapeInfo() const { return shape_; }
+    void SetUserTag(TTagType tag) { asc_sim::vector::set_tag(local, tag); }
+    TTagType GetUserTag() const { return asc_sim::vector::get_tag(local); }
+
+    template <typename U>
+    void SetAddrWithOffset(const LocalTensor<U>& other, uint32_t index) {
+        *this = other[index].template ReinterpretCast<T>();
+    }
 
     asc_sim::vector::Local local;
 
