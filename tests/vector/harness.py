@@ -107,6 +107,11 @@ class Lines:
         return []
 
 
+def assert_found(findings, start):
+    """With no `start`, there must be no finding. Else there must be one, which starts so."""
+    assert [finding[: len(start or "")] for finding in findings] == ([start] if start else []), findings
+
+
 def random_tensor(random, dtype):
     """A whole tensor. Integers take their full range, and floats have both signs and several magnitudes."""
     count = TENSOR_SIZE // dtype.itemsize

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from tests.cpp.compilers import needs_compiler
-from tests.vector.harness import REPEAT, TYPES, Lines, Trial, lane_indices, mask_words, random_tensor
+from tests.vector.harness import REPEAT, TYPES, Lines, Trial, assert_found, lane_indices, mask_words, random_tensor
 
 pytestmark = needs_compiler
 
@@ -289,5 +289,4 @@ def test_widening_in_place_spoils_what_later_repeats_read(start, intact):
     ],
 )
 def test_findings(arch, line, arguments, finding):
-    found = LINES[arch].findings(line, *arguments)
-    assert [each[: len(finding or "")] for each in found] == ([finding] if finding else []), found
+    assert_found(LINES[arch].findings(line, *arguments), finding)

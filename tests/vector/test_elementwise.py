@@ -12,6 +12,10 @@ pytestmark = needs_compiler
 
 FLOATS = ["half", "float"]
 SIGNED = ["int8_t", "int16_t", "int32_t", "int64_t"]
+WORDS = ["int16_t", "uint16_t", "int32_t", "uint32_t"]
+LONGS = ["int64_t", "uint64_t"]
+INTEGERS = ["int8_t", "uint8_t", *WORDS, *LONGS]
+SCALARS = [*FLOATS, "bfloat16_t", "int16_t", "int32_t", *LONGS]
 ALL = list(TYPES)
 
 
@@ -31,6 +35,10 @@ def divide(a, b):
     return np.array([quotient % 2**64 for quotient in quotients], np.uint64)
 
 
+def shifted(a, bits, shift):
+    return np.array([shift(int(x), int(y)) % 2**64 for x, y in np.broadcast(a, bits)], np.uint64)
+
+
 OPERATIONS = {
     "Exp": Operation("a", FLOATS, lambda a, _: np.exp(a.astype(float)), 1),
     "Ln": Operation("a", FLOATS, lambda a, _: np.log(a.astype(float)), 1),
@@ -41,17 +49,34 @@ OPERATIONS = {
     "Relu": Operation("a", [*FLOATS, "int32_t", "int64_t"], lambda a, _: np.maximum(a, 0)),
     "Add": Operation("ab", ALL, lambda a, b, _: a + b),
     "Sub": Operation("ab", ALL, lambda a, b, _: a - b),
-    "Mul": Operation("ab", ALL, lambda a, b, _: a * b),
+    "Mul": Operation("ab", [*FLOATS, "bfloat16_t", *WORDS, *LONGS], lambda a, b, _: a * b),
     "Div": Operation("ab", [*FLOATS, "int16_t", "uint32_t", "int64_t"], lambda a, b, _: divide(a, b)),
     "Max": Operation("ab", ALL, lambda a, b, _: np.maximum(a, b)),
     "Min": Operation("ab", ALL, lambda a, b, _: np.minimum(a, b)),
-    "MulAddDst": Operation("ab", [*FLOATS, "int32_t"], lambda a, b, d: a * b + d),
-    "Adds": Operation("as", ALL, lambda a, s, _: a + s),
-    "Muls": Operation("as", ALL, lambda a, s, _: a * s),
-    "Maxs": Operation("as", ALL, lambda a, s, _: np.maximum(a, s)),
-    "Mins": Operation("as", ALL, lambda a, s, _: np.minimum(a, s)),
+    "MulAddDst": Operation("ab", [*FLOATS, "int64_t"], lambda a, b, d: a * b + d),
+    "Adds": Operation("as", [*SCALARS, "int8_t", "uint8_t"], lambda a, s, _: a + s),
+    "Muls": Operation("as", SCALARS, lambda a, s, _: a * s),
+    "Maxs": Operation("as", [*SCALARS, "int8_t", "uint8_t"], lambda a, s, _: np.maximum(a, s)),
+    "Mins": Operation("as", [*SCALARS, "int8_t", "uint8_t"], lambda a, s, _: np.minimum(a, s)),
     "LeakyRelu": Operation("as", FLOATS, lambda a, s, _: np.where(a > 0, a, a * s)),
     "Axpy": Operation("as", FLOATS, lambda a, s, d: a * s + d),
+    "Neg": Operation("a", ["half", "int8_t", "int64_t"], lambda a, _: -a),
+    "Prelu": Operation("ab", FLOATS, lambda a, b, _: np.where(a > 0, a, a * b)),
+    "Subs": Operation("sa", ["half", "int32_t", "uint64_t"], lambda s, a, _: s - a),
+    "Divs": Operation("sa", FLOATS, lambda s, a, _: s / a),
+    "Not": Operation("a", INTEGERS, lambda a, _: ~a),
+    "And": Operation("ab", INTEGERS, lambda a, b, _: a & b),
+    "Or": Operation("ab", ["uint8_t", "int16_t", "uint64_t"], lambda a, b, _: a | b),
+    "Ands": Operation("as", ["int16_t", "uint64_t"], lambda a, s, _: a & s),
+    "Ors": Operation("sa", ["uint16_t", "int64_t"], lambda s, a, _: s | a),
+    "ShiftLeft": Operation("as", INTEGERS, lambda a, s, _: shifted(a, s, int.__lshift__)),
+    "ShiftRight": Operation("ab", INTEGERS, lambda a, b, _: shifted(a, b, int.__rshift__)),
+    "AddRelu": Operation("ab", [*FLOATS, "int16_t", "int64_t"], lambda a, b, _: np.maximum(a + b, 0)),
+    "SubRelu": Operation("ab", [*FLOATS, "int16_t", "uint64_t"], lambda a, b, _: np.maximum(a - b, 0)),
+    "AbsSub": Operation("ab", FLOATS, lambda a, b, _: abs(a - b)),
+    "ExpSub": Operation("ab", ["float"], lambda a, b, _: np.exp((a - b).astype(float)), 1),
+    "FusedMulAdd": Operation("ab", [*FLOATS, "bfloat16_t", "int64_t"], lambda a, b, d: a * d + b),
+    "MulAddRelu": Operation("ab", [*FLOATS, "int64_t"], lambda a, b, d: np.maximum(a * d + b, 0)),
 }
 COUNT, MASK, BITS, COUNTER = range(4)
 
@@ -101,8 +126,13 @@ def random_trial(random, form, dtype):
 @pytest.mark.parametrize(("name", "kind"), CASES)
 def test_it_agrees_with_numpy(name, kind):
     operation, dtype, random = OPERATIONS[name], TYPES[kind], np.random.default_rng(list(map(ord, name + kind)))
-    forms = [COUNT, MASK, COUNTER] if dtype.itemsize == 1 else [COUNT, MASK, BITS, COUNTER]
+    forms = [COUNT, MASK, BITS, COUNTER] if dtype.itemsize in (2, 4) else [COUNT]
     trials = [random_trial(random, form, dtype) for form in forms * 4]
+    for trial, _ in trials:
+        if name.startswith("Shift"):
+            trial.tensors[2][:] = random.integers(0, 8 * dtype.itemsize + 3, len(trial.tensors[2]))
+        elif name in ("AddRelu", "SubRelu") and kind == "int16_t":  # the vendor does not say what an overflow gives
+            trial.tensors[1:] = [tensor // 2 for tensor in trial.tensors[1:]]
     results = LINES.run(line(name, kind), [trial for trial, _ in trials])
 
     for (trial, used), result in zip(trials, results):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from asc_dump import wording
 from asc_dump.sim.cpp.findings.kinds import makes, worded
 from asc_dump.sim.cpp.findings.scene import Scene, text
 from asc_dump.sim.cpp.running.child import Event
@@ -77,4 +78,38 @@ def _no_scale(scene: Scene, event: Event) -> Finding:
         notes=("a device uses whatever an earlier kernel left in the register",),
         fix=f"call {text(event['setting'])} first",
         ends_launch=True,
+    )
+
+
+@makes("partial repeat compared")
+def _partial_repeat_compared(scene: Scene, event: Event) -> Finding:
+    origin, count, lanes = scene.origin(event["origin"]), event["count"], event["lanes"]
+    return worded(
+        "misaligned",
+        f"{origin.call or 'this call'} compares only whole repeats of 256 bytes on the {scene.chip.name}",
+        step(origin, f"is asked for {wording.count(count, 'element')}, and compares {count - count % lanes:,}"),
+        fix=f"round the count up to a multiple of {lanes}",
+    )
+
+
+@makes("wrong select mode")
+def _wrong_select_mode(scene: Scene, event: Event) -> Finding:
+    sources = "a tensor and a scalar" if event["has_scalar"] else "two tensors"
+    return worded(
+        "misuse",
+        "the mode of Select does not fit its sources",
+        step(scene.origin(event["origin"]), f"is given {sources}"),
+        fix=f"use SELMODE::VSEL_TENSOR_{'SCALAR' if event['has_scalar'] else 'TENSOR'}_MODE",
+        ends_launch=True,
+    )
+
+
+@makes("undefined register")
+def _undefined_register(scene: Scene, event: Event) -> Finding:
+    origin, writer = scene.origin(event["origin"]), text(event["writer"])
+    return worded(
+        "uninitialized",
+        f"{origin.call or 'this call'} reads a register whose value is undefined",
+        step(origin, "uses it"),
+        fix=f"call {writer} first, on elements that have all been written",
     )

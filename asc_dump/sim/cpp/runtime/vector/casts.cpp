@@ -198,8 +198,8 @@ void cast(const Operand& target, const Operand& source, RoundMode mode, const La
         return;
     }
     require_route(call, target.type, source.type, mode);
-    require_count_for(call, source.type, types::f64 | types::complexes, lanes);
-    require_count_for(call, target.type, types::f64, lanes);
+    require_count_for(call, source.type, lanes, types::f64 | types::complexes);
+    require_count_for(call, target.type, lanes, types::f64);
     if (source.type == Type::int32 && target.type == Type::float16) {
         convert_tensor_scaled(call, target, source, lanes);
     } else {

@@ -1,32 +1,53 @@
 #include "vector/elementwise.h"
 
 #include "vector/control.h"
-#include "vector/numbers.h"
+#include "vector/feeds.h"
+#include "vector/type_rules.h"
 
 namespace asc_sim::vector {
 namespace {
 
-// Without a second tensor, `scalar` is the second source, or has no data.
-void apply_to_runs(Unit& unit, Operation operation, const Operand& target, const Operand& first, const Operand* second,
-                   Source scalar, const Lanes& lanes) {
+void require_types(const Call& call, const OperationInfo& info, Type target, Type source, const Lanes& lanes) {
+    call.require_type(is_complex(source) ? source : target, info.on_910b, info.on_950);
+    require_count_for(call, source, lanes);
+    if (target != source && !is_complex(source)) {
+        require_pair(call, target, source, only(source) | (source == Type::float16 ? types::f32 : types::none));
+    }
+}
+
+// Code may clear integers in this way without having written them. A float could be a NaN, and would stay one.
+bool always_gives_zero(Operation operation, const Argument& factor) {
+    return (operation == Operation::Muls || operation == Operation::Ands) && factor.kind == Argument::number &&
+           factor.value.bits == 0 && only(factor.operand.type) & types::integers;
+}
+
+void apply_to_runs(Unit& unit, Operation operation, const Operand& target, const Arguments& sources,
+                   const Lanes& lanes) {
     Call call(unit, Pipe::V);
     const OperationInfo& info = info_of(operation);
-    call.require_type(target.type, info.on_910b, info.on_950);
-    call.require_type(first.type, is_float(target.type) ? types::floats | types::bf16 : only(target.type),
-                      is_float(target.type) ? types::floats | types::bf16 : only(target.type));
-    View to = call.view(target), a = call.view(first), b = second ? call.view(*second) : a;
-    for (const Run& run : Walk(call, lanes, {&target, &first, second})) {
-        Source x{call.read(a, run.offset[1], size_of(run.count, first.type)), first.type}, y = scalar;
-        if (second) {
-            y = {call.read(b, run.offset[2], size_of(run.count, second->type)), second->type};
+    require_types(call, info, target.type, sources.a.operand.type, lanes);
+    bool saturates = saturates_arithmetic(unit, target.type);
+    View to = call.view(target);
+    Feeds feeds(call, sources);
+    for (const Run& run : Walk(call, lanes, {&target, &sources.a.operand, &sources.b.operand})) {
+        Source a = feeds.a.read(run.offset[1], run.count), b = feeds.b.read(run.offset[2], run.count);
+        size_t size = size_of(run.count, target.type);
+        compute(operation, call.write(to, run.offset[0], size), target.type, a, b, run.count, saturates);
+        if (always_gives_zero(operation, sources.b)) {
+            to.set_defined(run.offset[0], size, true);
+        } else {
+            feeds.pass_on_definedness({to, target.type, run.offset[0]}, run.count, info);
         }
-        compute(operation, call.write(to, run.offset[0], size_of(run.count, target.type)), target.type, x, y, run.count,
-                saturates_arithmetic(unit, target.type));
-        Stretch result{to, target.type, run.offset[0]}, from_a{a, first.type, run.offset[1]};
-        pass_on_definedness(
-            result,
-            {from_a, second ? Stretch{b, second->type, run.offset[2]} : from_a, info.reads_target ? result : from_a},
-            run.count);
+    }
+}
+
+void fill_runs(Call& call, const Operand& target, Scalar value, bool is_defined, const Lanes& lanes) {
+    View to = call.view(target);
+    size_t element_size = size_of(1, target.type);
+    for (const Run& run : Walk(call, lanes, {&target})) {
+        size_t size = size_of(run.count, target.type);
+        fill(call.write(to, run.offset[0], size), value, element_size, size / element_size);
+        to.set_defined(run.offset[0], size, is_defined);
     }
 }
 
@@ -70,27 +91,65 @@ void pass_on_definedness(const Stretch& target, std::initializer_list<Stretch> s
     }
 }
 
-void apply(Operation operation, const Operand& target, const Operand& first, const Operand* second,
-           const Lanes& lanes) {
-    apply_to_runs(Unit::calling_from(ASC_SIM_CALLER), operation, target, first, second, {}, lanes);
+void use_as_scratch(Call& call, const Local& work, size_t element_size, size_t count) {
+    if (size_t size = count * element_size) {
+        View view = call.view(work, element_size);
+        std::memset(call.write(view, 0, size), poison, size);
+        view.set_defined(0, size, false);
+    }
 }
 
-void apply(Operation operation, const Operand& target, const Operand& source, Scalar scalar, const Lanes& lanes) {
-    apply_to_runs(Unit::calling_from(ASC_SIM_CALLER), operation, target, source, nullptr,
-                  {&scalar.bits, source.type, true}, lanes);
+void apply(Operation operation, const Operand& target, const Operand& source, const Lanes& lanes) {
+    Arguments sources{{Argument::tensor, source, {}}, {Argument::none, source, {}}};
+    apply_to_runs(Unit::calling_from(ASC_SIM_CALLER), operation, target, sources, lanes);
+}
+
+void apply(Operation operation, const Operand& target, const Arguments& sources, const Lanes& lanes) {
+    Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
+    bool is_shift = operation == Operation::ShiftLeft || operation == Operation::ShiftRight;
+    if (Unit::is_910b() && is_shift && sources.b.kind == Argument::tensor) {
+        unit.refuse("shift by a tensor", Pipe::V);
+    }
+    // With a count, these take any type there. But they treat it as int16_t, so the count is of those.
+    if (Unit::is_910b() && (operation == Operation::And || operation == Operation::Or) && lanes.kind == Lanes::count) {
+        Arguments retyped = sources;
+        retyped.a.operand.type = retyped.b.operand.type = Type::int16;
+        return apply_to_runs(unit, operation, {target.local, Type::int16}, retyped, lanes);
+    }
+    apply_to_runs(unit, operation, target, sources, lanes);
+}
+
+void multiply_wide(const Operand& low, const Operand& high, const Arguments& sources, int64_t count) {
+    Call call(Unit::calling_from(ASC_SIM_CALLER), Pipe::V);
+    call.require_type(low.type, types::none, info_of(Operation::HighProduct).on_950);
+    call.require("count", count, 0, INT32_MAX);
+    View lows = call.view(low), highs = call.view(high);
+    Feeds feeds(call, sources);
+    Source a = feeds.a.read(0, count), b = feeds.b.read(0, count);
+    size_t size = size_of(count, low.type);
+    std::vector<char> high_halves(size);  // kept aside, since either target may be a source too
+    compute(Operation::HighProduct, high_halves.data(), high.type, a, b, count);
+    compute(Operation::Mul, call.write(lows, 0, size), low.type, a, b, count);
+    std::copy_n(high_halves.data(), size, call.write(highs, 0, size));
+    feeds.pass_on_definedness({lows, low.type, 0}, count);
+    highs.copy_defined(0, lows, 0, size);
 }
 
 void duplicate(const Operand& target, Scalar value, const Lanes& lanes) {
     using namespace types;
     Call call(Unit::calling_from(ASC_SIM_CALLER), Pipe::V);
-    call.require_type(target.type, floats | bf16 | i16 | u16 | i32 | u32, ~only(Type::other));
-    View to = call.view(target);
-    size_t element_size = size_of(1, target.type);
-    for (const Run& run : Walk(call, lanes, {&target})) {
-        size_t size = size_of(run.count, target.type);
-        fill(call.write(to, run.offset[0], size), value, element_size, size / element_size);
-        to.set_defined(run.offset[0], size, true);
+    call.require_type(target.type, floats | bf16 | words, ~only(Type::other));
+    require_count_for(call, target.type, lanes);
+    fill_runs(call, target, value, true, lanes);
+}
+
+void duplicate_first(const Operand& target, const Operand& source, const Lanes& lanes) {
+    Call call(Unit::calling_from(ASC_SIM_CALLER), Pipe::V);
+    if (Unit::is_910b()) {
+        call.unit.refuse("Duplicate from a tensor", Pipe::V);
     }
+    Feed first(call, {Argument::element, source, {}});
+    fill_runs(call, target, *static_cast<const Scalar*>(first.read(0, 1).data), first.is_defined(0, 1), lanes);
 }
 
 }  // namespace asc_sim::vector

@@ -15,4 +15,7 @@ struct Stretch {
 // Each element of the target is defined if it is in all the sources. A source may be the target itself.
 void pass_on_definedness(const Stretch& target, std::initializer_list<Stretch> sources, size_t count);
 
+// The device keeps intermediate values there, so the bytes are undefined afterwards.
+void use_as_scratch(Call& call, const Local& work, size_t element_size, size_t count);
+
 }  // namespace asc_sim::vector

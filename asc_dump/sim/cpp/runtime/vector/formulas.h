@@ -28,6 +28,22 @@ T magnitude(T a) {
     }
 }
 
+template <typename T>
+T rectified(T a) {
+    return larger(a, T(0));
+}
+
+// The sign bit is shifted out like any other. The vendor's manual says that it stays, but its operators rely on this.
+template <typename T>
+T shifted_left(T a, T bits) {
+    return uint64_t(bits) < 64 ? uint64_t(a) << bits : 0;
+}
+
+template <typename T>
+T shifted_right(T a, T bits) {
+    return uint64_t(bits) < 64 ? a >> bits : a >> 63 >> 1;
+}
+
 // An integer divided by 0 gives all ones.
 template <typename T>
 T quotient(T a, T b) {
@@ -37,6 +53,26 @@ T quotient(T a, T b) {
         return b == 0 ? T(-1) : std::is_signed_v<T> && b == T(-1) ? -a : a / b;
     }
 }
+
+// Unlike std::complex, it multiplies by the plain formula, as a device does.
+struct Complex {
+    float real, imag;
+};
+
+inline Complex operator+(Complex a, Complex b) { return {a.real + b.real, a.imag + b.imag}; }
+inline Complex operator-(Complex a, Complex b) { return {a.real - b.real, a.imag - b.imag}; }
+
+inline Complex operator*(Complex a, Complex b) {
+    return {a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
+}
+
+// In double, where the squares cannot overflow.
+inline Complex quotient(Complex a, Complex b) {
+    double real = b.real, imag = b.imag, norm = real * real + imag * imag;
+    return {float((a.real * real + a.imag * imag) / norm), float((a.imag * real - a.real * imag) / norm)};
+}
+
+inline Complex modulus(Complex a) { return {std::hypot(a.real, a.imag), 0}; }
 
 // e^x as 2^n * e^r, with |r| at most ln(2) / 2. It works in double, so the result is within 0.51 units of the last
 // place.

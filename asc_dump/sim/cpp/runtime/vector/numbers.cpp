@@ -11,6 +11,8 @@
 namespace asc_sim::vector {
 namespace {
 
+using formulas::Complex;
+
 uint32_t bits_in(float value) { return __builtin_bit_cast(uint32_t, value); }
 float float_from(uint32_t bits) { return __builtin_bit_cast(float, bits); }
 
@@ -69,15 +71,20 @@ struct Row {
     Loop<float> on_floats;
     Loop<int64_t> on_integers;
     Loop<uint64_t> on_unsigned_longs;
+    Loop<Complex> on_complexes;
 };
 
-template <typename Formula, Types on_910b, Types on_950>
-constexpr Row row_of(bool reads_target) {
+// What a row's form means for its loops.
+enum Form { plain, reads_target, bitwise };
+
+template <typename Formula, Form form, Types on_910b, Types on_950>
+constexpr Row row_of() {
     constexpr Types all = on_910b | on_950;
-    return {{on_910b, on_950, reads_target},
-            loop_if<float, Formula, bool(all & (types::floats | types::bf16))>(),
+    return {{on_910b, on_950, form == reads_target, form == bitwise},
+            loop_if<float, Formula, form != bitwise&& bool(all & (types::floats | types::bf16))>(),
             loop_if<int64_t, Formula, bool(all & types::integers & ~types::u64)>(),
-            loop_if<uint64_t, Formula, bool(all & types::u64)>()};
+            loop_if<uint64_t, Formula, bool(all & types::u64)>(),
+            loop_if<Complex, Formula, bool(all & types::complexes)>()};
 }
 
 namespace table {
@@ -94,28 +101,53 @@ using namespace types;
 #include "asc_sim/calls/operations.inc"
 #undef ASC_SIM_OPERATION
 
-// Whether each form reads its target.
-constexpr bool UNARY = false, BINARY = false, WITH_SCALAR = false, BINARY_INTO = true, WITH_SCALAR_INTO = true;
+constexpr Form UNARY = plain, BINARY = plain, BINARY_WIDENING = plain, WITH_SCALAR = plain, SHIFT = plain,
+               INNER = plain;
+constexpr Form BINARY_ONTO = reads_target, BINARY_INTO = reads_target, WITH_SCALAR_INTO = reads_target;
+constexpr Form UNARY_BITWISE = bitwise, BINARY_BITWISE = bitwise, WITH_SCALAR_BITWISE = bitwise;
 
 constexpr Row rows[] = {
-#define ASC_SIM_OPERATION(name, form, on_910b, on_950, result) row_of<name, (on_910b), (on_950)>(form),
+#define ASC_SIM_OPERATION(name, form, on_910b, on_950, result) row_of<name, form, (on_910b), (on_950)>(),
 #include "asc_sim/calls/operations.inc"
 #undef ASC_SIM_OPERATION
 };
 }  // namespace table
 
+// The element type that needs no widening to be a `Number`.
 template <typename Number>
-constexpr Type own_type = std::is_same_v<Number, float> ? Type::float32
-                          : std::is_signed_v<Number>    ? Type::int64
-                                                        : Type::uint64;
+constexpr Type own_type = Type::float32;
 
-// Narrowing and widening treat both kinds of integer alike.
+// clang-format off
+template <> constexpr Type own_type<double> = Type::float64;
+template <> constexpr Type own_type<int64_t> = Type::int64;
+template <> constexpr Type own_type<uint64_t> = Type::uint64;
+template <> constexpr Type own_type<Complex> = Type::complex64;
+// clang-format on
+
 template <typename Number>
-auto* as_wide(Number* numbers) {
-    if constexpr (std::is_same_v<Number, uint64_t>) {
-        return reinterpret_cast<int64_t*>(numbers);
-    } else {
-        return numbers;
+void load(Number* numbers, const void* elements, Type type, size_t count) {
+    if constexpr (std::is_same_v<Number, float>) {
+        widen(numbers, elements, type, count);
+    } else if constexpr (std::is_same_v<Number, Complex>) {
+        widen(&numbers->real, elements, part_type(type), 2 * count);
+    } else {  // the 64-bit types are just copied
+        widen(reinterpret_cast<int64_t*>(numbers), elements, type, count);
+    }
+}
+
+template <typename Number>
+void store(void* elements, Type type, Number* numbers, size_t count, bool saturates) {
+    if constexpr (std::is_same_v<Number, Complex>) {
+        float* parts = &numbers->real;
+        for (size_t i = 0; !is_complex(type) && i < count; ++i) {  // a real type takes the real parts
+            parts[i] = parts[2 * i];
+        }
+        is_complex(type) ? narrow(elements, part_type(type), parts, 2 * count) : narrow(elements, type, parts, count);
+    } else if constexpr (!std::is_same_v<Number, uint64_t>) {
+        if (saturates) {
+            saturate(numbers, type, count);
+        }
+        narrow(elements, type, numbers, count);
     }
 }
 
@@ -128,7 +160,7 @@ public:
         bool overlaps_in_part = distance > 0 && size_t(distance) < chunk_size * sizeof(Number);
         is_used_in_place_ = source.type == own_type<Number> && !source.is_scalar && !overlaps_in_part;
         if (source.is_scalar) {
-            widen(as_wide(widened_), source.data, source.type, 1);
+            load(widened_, source.data, source.type, 1);
             std::fill_n(widened_, std::min(count, chunk_size), widened_[0]);
         }
     }
@@ -139,7 +171,7 @@ public:
             return reinterpret_cast<const Number*>(elements);
         }
         if (!source_.is_scalar) {
-            widen(as_wide(widened_), elements, source_.type, count);
+            load(widened_, elements, source_.type, count);
         }
         return widened_;
     }
@@ -163,11 +195,33 @@ void compute_as(Loop<Number> loop, bool reads_target, void* target, Type type, S
         loop(result, from_first, b.data ? second.at(done, size) : from_first,
              reads_target ? old.at(done, size) : from_first, size);
         if (result == wide) {
-            if (saturates) {
-                saturate(as_wide(wide), type, size);
-            }
-            narrow(place, type, as_wide(wide), size);
+            store(place, type, wide, size, saturates);
         }
+    }
+}
+
+template <typename Number>
+void compare_as(uint8_t* results, CMPMODE mode, Source a, Source b, size_t count) {
+    bool if_less = mode == CMPMODE::LT || mode == CMPMODE::LE, if_greater = mode == CMPMODE::GT || mode == CMPMODE::GE;
+    bool if_equal = mode != CMPMODE::LT && mode != CMPMODE::GT, is_negated = mode == CMPMODE::NE;
+    Chunks<Number> first(a, count, results), second(b, count, results);
+    for (size_t done = 0; done < count; done += chunk_size) {
+        size_t size = std::min(chunk_size, count - done);
+        const Number *x = first.at(done, size), *y = second.at(done, size);
+#pragma omp simd
+        for (size_t i = 0; i < size; ++i) {
+            results[done + i] =
+                (((x[i] < y[i]) & if_less) | ((x[i] == y[i]) & if_equal) | ((x[i] > y[i]) & if_greater)) ^ is_negated;
+        }
+    }
+}
+
+template <typename Bits>
+void choose_as(void* target, const uint8_t* choices, Source a, Source b, size_t count) {
+    auto x = static_cast<const Bits*>(a.data), y = static_cast<const Bits*>(b.data);
+    for (size_t i = 0; i < count; ++i, x += !a.is_scalar, y += !b.is_scalar) {
+        Bits chosen = -Bits(choices[i]);  // all ones or all zeros. A branch would often be mispredicted
+        static_cast<Bits*>(target)[i] = (*x & chosen) | (*y & ~chosen);
     }
 }
 
@@ -211,9 +265,12 @@ void widen(int64_t* to, const void* from, Type type, size_t count) {
     switch (type) {
         case Type::int8: return cast_each<int64_t, int8_t>(to, from, count);
         case Type::int16: return cast_each<int64_t, int16_t>(to, from, count);
+        case Type::float16:
         case Type::uint16: return cast_each<int64_t, uint16_t>(to, from, count);
         case Type::int32: return cast_each<int64_t, int32_t>(to, from, count);
+        case Type::float32:
         case Type::uint32: return cast_each<int64_t, uint32_t>(to, from, count);
+        case Type::float64:
         case Type::int64:
         case Type::uint64: return void(std::memcpy(to, from, count * sizeof *to));
         default: return cast_each<int64_t, uint8_t>(to, from, count);
@@ -248,12 +305,33 @@ const OperationInfo& info_of(Operation operation) { return table::rows[int(opera
 
 void compute(Operation operation, void* target, Type type, Source a, Source b, size_t count, bool saturates) {
     const Row& row = table::rows[int(operation)];
-    if (is_float(type)) {
+    saturates &= row.on_floats != nullptr;  // the operations on bits and shifts have no such loop
+    if (is_complex(a.type)) {
+        compute_as(row.on_complexes, row.info.reads_target, target, type, a, b, count, saturates);
+    } else if (is_float(type) && row.on_floats) {
         compute_as(row.on_floats, row.info.reads_target, target, type, a, b, count, saturates);
     } else if (type == Type::uint64) {
         compute_as(row.on_unsigned_longs, row.info.reads_target, target, type, a, b, count, saturates);
     } else {
         compute_as(row.on_integers, row.info.reads_target, target, type, a, b, count, saturates);
+    }
+}
+
+void compare(uint8_t* results, CMPMODE mode, Source a, Source b, size_t count) {
+    switch (is_float(a.type) ? Type::float32 : a.type) {
+        case Type::float32: return compare_as<float>(results, mode, a, b, count);
+        case Type::float64: return compare_as<double>(results, mode, a, b, count);
+        case Type::uint64: return compare_as<uint64_t>(results, mode, a, b, count);
+        default: return compare_as<int64_t>(results, mode, a, b, count);
+    }
+}
+
+void choose(void* target, const uint8_t* choices, Source a, Source b, size_t count) {
+    switch (bits_of(a.type)) {
+        case 8: return choose_as<uint8_t>(target, choices, a, b, count);
+        case 16: return choose_as<uint16_t>(target, choices, a, b, count);
+        case 32: return choose_as<uint32_t>(target, choices, a, b, count);
+        default: return choose_as<uint64_t>(target, choices, a, b, count);
     }
 }
 

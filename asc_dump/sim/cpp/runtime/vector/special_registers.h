@@ -2,12 +2,32 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "asc_sim/calls/casts.h"
 
 namespace asc_sim::vector {
 
+// A bit for each lane, as Compare makes them, with the first lowest.
+struct LaneBits {
+    std::vector<uint8_t> bytes;
+    std::vector<uint8_t> is_defined;  // for each byte
+
+    // New bytes are undefined.
+    void resize(size_t size) {
+        bytes.resize(size);
+        is_defined.resize(size);
+    }
+};
+
 struct SpecialRegisters {
+    static constexpr size_t compare_size = 16;
+
+    LaneBits compare;
+
+    // As `last_sum` and `last_extreme` give them. They are empty while undefined.
+    std::optional<uint64_t> sum, extreme;
+
     // One for each form of SetDeqScale.
     std::optional<float> scale;
     std::optional<Quantization> quantization;

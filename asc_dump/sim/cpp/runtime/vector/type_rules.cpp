@@ -12,7 +12,7 @@ void require_pair(const Call& call, Type target, Type source, Types targets) {
     }
 }
 
-void require_count_for(const Call& call, Type type, Types types, const Lanes& lanes) {
+void require_count_for(const Call& call, Type type, const Lanes& lanes, Types types) {
     if (lanes.kind != Lanes::count && types & only(type)) {
         report("type needs a count", call.origin()).number("type", int(type));
         stop_here();

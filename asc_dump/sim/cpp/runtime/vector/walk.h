@@ -23,6 +23,12 @@ public:
     const Run* end() const { return begin() + runs_.size(); }
     size_t lanes_per_repeat() const { return lanes_per_repeat_; }
 
+    // Among the lanes of all repeats, masked or not.
+    size_t position_of(const Run& run) const { return run.repeat * lanes_per_repeat_ + run.lane; }
+
+    // Rounds a number of lanes up.
+    size_t whole_repeats_for(size_t lanes) const { return lanes + -lanes % lanes_per_repeat_; }
+
 private:
     void add_repeat(size_t repeat, const uint64_t (&mask)[2]);
     void add(size_t repeat, size_t lane, size_t count);

@@ -33,12 +33,6 @@ void GetUintDivMagicAndShift(T& magic, T& shift, T divisor) {
     magic = static_cast<T>((((__uint128_t{1} << shift) - divisor) << 8 * sizeof(T)) / divisor + 1);
 }
 
-template <class Format>
-ASC_SIM_IN_CALLER constexpr float ToFloat(const asc_sim::numeric::SmallFloat<Format>& value) {
-    return value;
-}
-ASC_SIM_IN_CALLER bfloat16_t ToBfloat16(const float& value) { return value; }
-
 template <class T>
 struct NumericLimits {
     static constexpr T Max() { return std::numeric_limits<T>::max(); }

@@ -17,9 +17,10 @@ constexpr Types i8 = only(Type::int8), i16 = only(Type::int16), i32 = only(Type:
 constexpr Types u8 = only(Type::uint8), u16 = only(Type::uint16), u32 = only(Type::uint32), u64 = only(Type::uint64);
 constexpr Types c32 = only(Type::complex32), c64 = only(Type::complex64), complexes = c32 | c64;
 constexpr Types f64 = only(Type::float64), i4 = only(Type::int4);
-constexpr Types floats = f16 | f32, longs = i64 | u64;
+constexpr Types floats = f16 | f32, bytes = i8 | u8, words = i16 | u16 | i32 | u32, longs = i64 | u64;
 constexpr Types signeds = i8 | i16 | i32 | i64, unsigneds = u8 | u16 | u32 | u64, integers = signeds | unsigneds;
 constexpr Types numbers = floats | i16 | i32, all_numbers = floats | bf16 | integers;
+constexpr Types scalars = numbers | bf16 | longs;  // that the 950 takes in most calls with a scalar
 }  // namespace types
 
 enum class Operation : uint8_t {
@@ -28,24 +29,49 @@ enum class Operation : uint8_t {
 #undef ASC_SIM_OPERATION
 };
 
-// `second` is null for an operation of one source.
-void apply(Operation operation, const Operand& target, const Operand& first, const Operand* second, const Lanes& lanes);
+// A source of a call.
+struct Argument {
+    enum Kind : uint8_t {
+        tensor,
+        element,  // the tensor's first stands for all
+        number,   // `value` does. The operand has only a type
+        none,     // the second source of a unary operation
+    };
 
-// The scalar has the source's type.
-void apply(Operation operation, const Operand& target, const Operand& source, Scalar scalar, const Lanes& lanes);
+    Kind kind;
+    Operand operand;
+    Scalar value;
+};
+
+struct Arguments {
+    Argument a, b;
+};
+
+void apply(Operation operation, const Operand& target, const Operand& source, const Lanes& lanes);
+void apply(Operation operation, const Operand& target, const Arguments& sources, const Lanes& lanes);
+
+// The two halves of each product.
+void multiply_wide(const Operand& low, const Operand& high, const Arguments& sources, int64_t count);
 
 void duplicate(const Operand& target, Scalar value, const Lanes& lanes);
+void duplicate_first(const Operand& target, const Operand& source, const Lanes& lanes);
+
+// Each repeat of the target is a sum of `terms` weighted repeats, whose blocks lie anywhere in the source.
+struct Interpolation {
+    Local source;
+    Local offsets;  // in bytes, for each block of each term
+    Local weights;  // for each term, or for each of its blocks
+    Local work;
+    uint32_t terms;
+    bool weighs_each_block;
+};
+
+void interpolate(const Operand& target, const Interpolation& interpolation, const Lanes& lanes);
 
 // The mask outlasts its call. In counter mode it is a number of elements, and a call's repeats are ignored.
 void set_mask(const Lanes& lanes, Type type);
 void set_counter_mode(bool is_on);
 void reset_state();
-
-enum class Reduction : uint8_t { sum, max, min };
-
-// Of all the lanes, into the target's first element. With `gives_index`, the next one says where it was found.
-void reduce_all(Reduction kind, const Local& target, const Operand& source, const Local& work, const Lanes& lanes,
-                bool gives_index);
 
 }  // namespace asc_sim::vector
 #pragma GCC visibility pop

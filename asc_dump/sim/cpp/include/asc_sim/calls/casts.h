@@ -14,6 +14,10 @@ void cast(const Operand& target, const Operand& source, RoundMode mode, const La
 // To whole numbers of the same type.
 void round_to_whole(const Operand& target, const Operand& source, RoundMode mode, const Lanes& lanes);
 
+enum class FusedCast : uint8_t { AddReluCast, SubReluCast, MulCast, MulsCast, AddDeqRelu };
+
+void apply(FusedCast fused, const Operand& target, const Arguments& sources, const Lanes& lanes);
+
 // The scale for casts from int32_t to half.
 void set_scale(float scale);
 

@@ -58,6 +58,12 @@ public:
     ASC_SIM_PURE LocalTensor(const asc_sim::vector::Local& place, uint32_t bytes, TPosition position)
         : local(place), bytes_(bytes), position_(position) {}
 
+    // For `sum = a + b`, as vector/operators.h makes it.
+    template <typename Expression, typename = typename Expression::Pending>
+    void operator=(const Expression& expression) const {
+        expression.store_in(*this);
+    }
+
     // It is a pointer here, and on a device an offset into UB. That offset is its low 32 bits.
     uint64_t GetPhyAddr() const { return reinterpret_cast<uint64_t>(local.data); }
     uint64_t GetPhyAddr(uint32_t index) const { return GetPhyAddr() + bytes_of(index); }
