@@ -12,9 +12,8 @@ from asc_dump.sim.cpp.building.generated import generated_folder
 from asc_dump.sim.cpp.building.runtime import INCLUDE
 
 _LIBRARY = {
-    "activation": """geglu gelu logsoftmax reglu sigmoid silu simplesoftmax simple_softmax softmax softmaxflashv2
-        softmax_flashv2 softmaxgrad softmax_grad swiglu swish""",
-    "filter": "dropout",
+    "activation": """geglu gelu logsoftmax reglu sigmoid silu simplesoftmax simple_softmax softmax softmaxgrad
+        softmax_grad swiglu swish""",
     "index": "arithprogression",
     "math": """acos acosh asin asinh atan atanh axpy bitwise_and bitwise_not bitwise_or bitwise_xor ceil clamp cos cosh
         cumsum digamma erf erfc exp floor fma fmod frac hypot is_finite is_inf is_nan lgamma log logical_and
@@ -22,7 +21,6 @@ _LIBRARY = {
         tanh trunc where xor""",
     "normalization": "layernorm normalize rmsnorm welfordfinalize",
     "pad": "broadcast pad",
-    "quantization": "ascend_antiquant ascend_dequant ascend_quant",
     "reduce": "mean reduce sum",
     "select": "selectwithbytesmask",
     "sort": "sort topk",

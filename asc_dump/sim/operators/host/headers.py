@@ -44,7 +44,6 @@ _STAND_INS = {
     ],
     "asc_sim/host/platform_info.h": [*_under("platform", _PLATFORM), "aclnn/opdev/platform.h"],
     "asc_sim/host/types.h": _utility("opbase_export"),
-    "asc_sim/host/securec.h": ["securec.h"],
     "asc_sim/host/log.h": _under("log op_common/log", "log error_code"),
     "asc_sim/host/math_util.h": _utility("math_util"),
     "asc_sim/host/platform_util.h": _utility("platform_util"),

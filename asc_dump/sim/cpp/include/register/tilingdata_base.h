@@ -11,9 +11,7 @@
 #include <utility>
 #include <vector>
 
-#ifdef ASC_SIM_HOST_CODE
-#include "asc_sim/host/securec.h"
-#endif
+#include "securec.h"
 
 namespace optiling {
 

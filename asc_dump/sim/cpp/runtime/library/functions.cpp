@@ -108,12 +108,12 @@ Values<Number> evaluate(Routine& routine, Formula<Number> formula, std::initiali
 
 void apply(Function function, const Operand& target, std::initializer_list<Input> inputs, int64_t count,
            const Scratch& scratch, Variant variant) {
-    Routine routine(ASC_SIM_CALLER);
+    Routine routine(Unit::calling_from(ASC_SIM_CALLER));
     const Row& row = table::rows[int(function)];
     auto is_tensor = [](const Input& input) { return input.kind == Input::tensor; };
     const Operand& source = std::find_if(inputs.begin(), inputs.end() - 1, is_tensor)->operand;
     routine.require_type(source.type, row.on_910b, row.on_950);
-    routine.require("count", count, 0, INT32_MAX);
+    routine.require("count", count, 0, process.settings.chip.unified_buffer);
     if (Unit::is_910b() && row.needs.has(top)) {
         routine.unit.use_top_of_buffer();
     }

@@ -5,10 +5,11 @@
 #pragma once
 
 #include "library/values.h"
+#include "moves/cargo.h"
 
 namespace asc_sim::library {
 
-using vector::Unit, vector::View;
+using vector::Cargo, vector::Unit, vector::View;
 
 // The vendor's code cuts its scratch space into equal slices, one for each intermediate tensor. If they are shorter
 // than the source, it works in several rounds.
@@ -18,35 +19,60 @@ struct Slices {
     bool are_packed = false;  // they lie next to each other at the start, and not spread over all the space
 };
 
+// A tensor as a function uses it. Most must start on a block.
+struct Tensor : Operand {
+    Tensor(const Operand& operand, bool starts_anywhere = false)
+        : Operand(operand), alignment(starts_anywhere ? size_of(1, type) : block_size) {}
+
+    size_t alignment;
+};
+
 class Routine : public vector::Call {
 public:
-    explicit Routine(Address caller) : Call(Unit::calling_from(caller), Pipe::V) {}
+    explicit Routine(Unit& unit) : Call(unit, Pipe::V) {}
     ~Routine();
 
     // Indices count elements.
     template <typename Number = double>
-    Values<Number> load(const Operand& source, size_t first, size_t count);
+    Values<Number> load(const Tensor& source, size_t first, size_t count);
 
     template <typename Number = double>
     Values<Number> load(const Input& source, size_t count);
 
     template <typename Number>
-    void store(const Operand& target, size_t first, const Values<Number>& values);
+    void store(const Tensor& target, size_t first, const Values<Number>& values);
+
+    // The values have no gaps between their rows.
+    template <typename Number = double>
+    Values<Number> load_rows(const Tensor& source, const Grid& grid);
+    void store_rows(const Tensor& target, const Grid& grid, const Reals& values);
+
+    // The same for elements that are only moved.
+    Cargo load_bytes(const Tensor& source, size_t first, size_t count);
+    void store_bytes(const Tensor& target, size_t first, Cargo elements);
 
     // Writes these elements, and leaves them undefined.
-    void spoil(const Operand& tensor, size_t first, size_t count);
+    void spoil(const Tensor& tensor, size_t first, size_t count);
 
     // For a source of `elements`. Ends the block if the slices are too small to hold any.
     void use_scratch(const Scratch& scratch, Slices slices, size_t elements);
 
-    // For a function that needs `size` bytes at once.
+    // For a function that writes the first `size` bytes, whatever room there is.
     void use_scratch(const Scratch& scratch, size_t size);
 
-private:
-    char* write_late(const View& view, size_t offset, size_t size);
-    Scratch find_scratch(const Scratch& scratch, size_t least);
+    // Ends the block unless the grid could lie in UB. `pitch_name` is the vendor's, for a pitch of whole blocks.
+    void require_grid(const Grid& grid, Type type, const char* pitch_name = nullptr) const;
 
-    bool has_written_ = false;
+    // Most of the 910B's functions leave the default mask, but not all.
+    bool resets_mask = true;
+
+private:
+    void end_first_step();
+    Scratch find_scratch(const Scratch& scratch);
+    void require_room(const Scratch& space, size_t least) const;
 };
+
+// Some of the 910B's functions use an element in scalar code. The compiler synchronises that like any GetValue.
+void touch_from_scalar_code(Unit& unit, Access access, const Operand& tensor, size_t count);
 
 }  // namespace asc_sim::library

@@ -4,12 +4,16 @@
 #include <vector>
 
 #include "asc_sim/calls/library.h"
+#include "vector/formulas.h"
 #include "vector/numbers.h"
 #include "vector/walk.h"
 
 namespace asc_sim::library {
 
 using vector::block_size, vector::is_float, vector::size_of;
+
+inline size_t per_block(Type type) { return block_size / size_of(1, type); }
+inline size_t round_up(size_t count, size_t unit) { return (count + unit - 1) / unit * unit; }
 
 // Holds the elements of every integer type, signed or not.
 using Integer = __int128;
@@ -22,6 +26,16 @@ struct Value {
     friend Value operator-(Value a, Value b) { return {a.number - b.number, a.is_defined && b.is_defined}; }
     friend Value operator*(Value a, Value b) { return {a.number * b.number, a.is_defined && b.is_defined}; }
     friend Value operator/(Value a, Value b) { return {a.number / b.number, a.is_defined && b.is_defined}; }
+
+    // As on a device, a NaN in either gives NaN.
+    friend Value larger(Value a, Value b) {
+        return {vector::formulas::larger(a.number, b.number), a.is_defined && b.is_defined};
+    }
+    friend Value smaller(Value a, Value b) {
+        return {vector::formulas::smaller(a.number, b.number), a.is_defined && b.is_defined};
+    }
+
+    Value through(Number (*function)(Number)) const { return {function(number), is_defined}; }
 
     Number number;
     bool is_defined;
@@ -45,5 +59,5 @@ void encode(void* elements, Type type, const Values<Number>& values);
 namespace asc_sim::library::types {
 using namespace vector::types;
 constexpr vector::Types reals = floats | bf16, shorts = i16 | u16, ints = integers & ~longs;
-constexpr vector::Types any = all_numbers | vector::only(Type::boolean);
+constexpr vector::Types boolean = vector::only(Type::boolean), any = all_numbers | boolean;
 }  // namespace asc_sim::library::types

@@ -19,7 +19,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "asc_sim/host/securec.h"
+#include "securec.h"
 #include "tiling/graph_types.h"
 
 // Projects rely on the vendor's headers to do this.

@@ -30,6 +30,11 @@ struct Input {
     Scalar value = {};
 };
 
+// A matrix in a tensor. All three count elements, and the pitch is that from one row's start to the next.
+struct Grid {
+    int64_t rows, columns, pitch;
+};
+
 enum class Function : uint8_t {
 #define ASC_SIM_FUNCTION(name, ...) name,
 #include "asc_sim/calls/functions.inc"

@@ -6,26 +6,17 @@
 
 namespace AscendC {
 
-#define ASC_SIM_LIST(...) __VA_ARGS__
-
 // The last four arguments are lists in parentheses. The count defaults to the size of the parameter `a`.
-#define ASC_SIM_OVERLOADS(name, Target, template_parameters, parameters, inputs, variant)                              \
-    template <ASC_SIM_LIST template_parameters>                                                                        \
-    void name(const LocalTensor<Target>& target, ASC_SIM_LIST parameters, const LocalTensor<uint8_t>& scratch,         \
-              int64_t count = asc_sim::library::whole_source) {                                                        \
-        using namespace asc_sim::library;                                                                              \
-        apply(Function::name, operand(target), {ASC_SIM_LIST inputs}, count_in(a, count), scratch_in(scratch),         \
-              {ASC_SIM_LIST variant});                                                                                 \
-    }                                                                                                                  \
-    template <ASC_SIM_LIST template_parameters>                                                                        \
-    void name(const LocalTensor<Target>& target, ASC_SIM_LIST parameters,                                              \
-              int64_t count = asc_sim::library::whole_source) {                                                        \
-        using namespace asc_sim::library;                                                                              \
-        apply(Function::name, operand(target), {ASC_SIM_LIST inputs}, count_in(a, count), {}, {ASC_SIM_LIST variant}); \
-    }
+// clang-format off
+#define ASC_SIM_OVERLOADS(name, template_parameters, parameters, inputs, variant) \
+    ASC_SIM_WITH_SCRATCH(name, template_parameters, \
+        (const LocalTensor<T>& target, ASC_SIM_LIST parameters), (int64_t count = asc_sim::library::whole_source), \
+        apply(Function::name, operand(target), {ASC_SIM_LIST inputs}, count_in(a, count), scratch, \
+              {ASC_SIM_LIST variant}))
+// clang-format on
 
-#define ASC_SIM_CLASSIC(name, parameters, inputs)                                                                   \
-    ASC_SIM_OVERLOADS(name, T, (typename T, bool reuses_source = false, const auto&... config), parameters, inputs, \
+#define ASC_SIM_CLASSIC(name, parameters, inputs)                                                                \
+    ASC_SIM_OVERLOADS(name, (typename T, bool reuses_source = false, const auto&... config), parameters, inputs, \
                       (reuses_source, (bool(config.algo) || ...)))
 
 #define ASC_SIM_FORM_UNARY(name) ASC_SIM_CLASSIC(name, (const LocalTensor<T>& a), (input(a)))
@@ -38,8 +29,8 @@ namespace AscendC {
     ASC_SIM_CLASSIC(name, (const LocalTensor<T>& a, asc_sim::Plain<T> power), (input(a), input(power))) \
     ASC_SIM_CLASSIC(name, (asc_sim::Plain<T> base, const LocalTensor<T>& a), (input(base), input(a)))
 
-#define ASC_SIM_FORM_GELU(name)                                                                 \
-    ASC_SIM_OVERLOADS(name, T, (typename T, bool is_precise = false, bool /*is_fast*/ = false), \
+#define ASC_SIM_FORM_GELU(name)                                                              \
+    ASC_SIM_OVERLOADS(name, (typename T, bool is_precise = false, bool /*is_fast*/ = false), \
                       (const LocalTensor<T>& a), (input(a)), (false, is_precise))
 
 #define ASC_SIM_FORM_CLAMP(name)                                                                                    \
@@ -58,9 +49,9 @@ namespace AscendC {
 #define ASC_SIM_FORM_OWN(name)
 
 // The functions that came with the 950 take a config first.
-#define ASC_SIM_NEW(name, parameters, inputs)                                                                        \
-    using name##Config = asc_sim::library::NewConfig;                                                                \
-    ASC_SIM_OVERLOADS(name, T, (const name##Config& = asc_sim::library::default_config, typename T, typename U = T), \
+#define ASC_SIM_NEW(name, parameters, inputs)                                                                     \
+    using name##Config = asc_sim::library::NewConfig;                                                             \
+    ASC_SIM_OVERLOADS(name, (const name##Config& = asc_sim::library::default_config, typename T, typename U = T), \
                       parameters, inputs, ())
 
 #define ASC_SIM_FORM_NEW_UNARY(name) ASC_SIM_NEW(name, (const LocalTensor<U>& a), (input(a)))
@@ -84,10 +75,11 @@ template <typename T, typename U, bool /*reuses_source*/ = false>
 void Axpy(const LocalTensor<T>& target, const LocalTensor<U>& source, asc_sim::Plain<U> factor,
           const LocalTensor<uint8_t>& scratch, int64_t count) {
     using namespace asc_sim::library;
-    apply(Function::Axpy, operand(target), {input(source), input(factor), input(target)}, count, scratch_in(scratch));
+    apply(Function::Axpy, operand(target), {input(source), input(factor), input(target)}, count,
+          ScratchTensor(scratch));
 }
 
-ASC_SIM_OVERLOADS(Exp, T, (typename T, uint8_t terms, bool reuses_source = false), (const LocalTensor<T>& a),
+ASC_SIM_OVERLOADS(Exp, (typename T, uint8_t terms, bool reuses_source = false), (const LocalTensor<T>& a),
                   (input(a), input(terms)), (reuses_source && terms, false, terms > 0))
 
 ASC_SIM_NEW(Fma, (const LocalTensor<T>& a, const LocalTensor<T>& b, const LocalTensor<T>& c),

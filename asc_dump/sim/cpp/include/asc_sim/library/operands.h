@@ -8,20 +8,24 @@ namespace asc_sim::library {
 
 using vector::operand;
 
-using Bytes = AscendC::LocalTensor<uint8_t>;
+// For an operand that a kernel may leave out. The pointer lasts as long as the statement.
+ASC_SIM_PURE const Operand* used(const Operand& operand) { return &operand; }
+ASC_SIM_PURE const Operand* if_used(bool is_used, const Operand& operand) { return is_used ? &operand : nullptr; }
+
+// A `sharedTmpBuffer` argument, or the lack of one.
+struct ScratchTensor : Scratch {
+    ASC_SIM_PURE ScratchTensor() {}
+    ASC_SIM_PURE ScratchTensor(const AscendC::LocalTensor<uint8_t>& tensor)
+        : Scratch{true, tensor.local, tensor.GetLength()} {}
+};
 
 template <typename T>
-Scratch scratch_in(const AscendC::LocalTensor<T>& tensor) {
-    return {true, tensor.local, tensor.GetLength()};
-}
-
-template <typename T>
-Input input(const AscendC::LocalTensor<T>& tensor) {
+ASC_SIM_PURE Input input(const AscendC::LocalTensor<T>& tensor) {
     return {Input::tensor, operand(tensor)};
 }
 
 template <typename T>
-Input input(T number) {
+ASC_SIM_PURE Input input(T number) {
     return {Input::number, {{}, vector::type_of<T>}, vector::scalar_of(number)};
 }
 
@@ -44,3 +48,22 @@ int64_t count_in(const AscendC::LocalTensor<T>& source, int64_t count) {
 }
 
 }  // namespace asc_sim::library
+
+#define ASC_SIM_LIST(...) __VA_ARGS__
+
+// Most functions have two overloads: one with a scratch tensor between the parameters `before` and `after`, and one
+// without. Those lists, and the template's, stand in parentheses. The rest is the body, which finds either in
+// `scratch`.
+#define ASC_SIM_WITH_SCRATCH(name, template_parameters, before, after, ...)                          \
+    template <ASC_SIM_LIST template_parameters>                                                      \
+    void name(ASC_SIM_LIST before, const LocalTensor<uint8_t>& scratch_tensor, ASC_SIM_LIST after) { \
+        using namespace asc_sim::library;                                                            \
+        ScratchTensor scratch(scratch_tensor);                                                       \
+        __VA_ARGS__;                                                                                 \
+    }                                                                                                \
+    template <ASC_SIM_LIST template_parameters>                                                      \
+    void name(ASC_SIM_LIST before, ASC_SIM_LIST after) {                                             \
+        using namespace asc_sim::library;                                                            \
+        ScratchTensor scratch;                                                                       \
+        __VA_ARGS__;                                                                                 \
+    }

@@ -37,6 +37,17 @@ inline bool is_tensor(const ge::Shape& shape) { return shape.GetDims() != std::v
         copies = asc_sim::library::Copies{__VA_ARGS__}.of(type_size); \
         extra_bytes = 0; \
     }
+
+// The functions that came with the 950 work in registers.
+#define ASC_SIM_NEEDS_NO_SPACE(Name) \
+    inline void Get##Name##MaxMinTmpSize(const asc_sim::library::Platform&, const ge::Shape&, uint32_t, bool, \
+                                         uint32_t& most, uint32_t& least) { \
+        most = least = 0; \
+    } \
+    inline void Get##Name##TmpBufferFactorSize(const asc_sim::library::Platform&, uint32_t, uint32_t& copies, \
+                                               uint32_t& extra_bytes) { \
+        copies = extra_bytes = 0; \
+    }
 // clang-format on
 
 namespace AscendC {
@@ -57,6 +68,7 @@ ASC_SIM_ELEMENT_WISE(Floor, 2, 0)
 ASC_SIM_ELEMENT_WISE(Fmod, 8, 1)
 ASC_SIM_ELEMENT_WISE(Frac, 4, 0)
 ASC_SIM_ELEMENT_WISE(GeGLU, 4, 0)
+ASC_SIM_ELEMENT_WISE(Hypot, 0, 0)
 ASC_SIM_ELEMENT_WISE(Log, 0, 0)
 ASC_SIM_ELEMENT_WISE(Log10, 0, 0)
 ASC_SIM_ELEMENT_WISE(Log2, 2, 0, 128)
@@ -69,6 +81,22 @@ ASC_SIM_ELEMENT_WISE(Tanh, 4, 1)
 ASC_SIM_ELEMENT_WISE(Trunc, 2, 1)
 ASC_SIM_ELEMENT_WISE(Xor, 1, 1)
 
+ASC_SIM_NEEDS_NO_SPACE(BitwiseAnd)
+ASC_SIM_NEEDS_NO_SPACE(BitwiseNot)
+ASC_SIM_NEEDS_NO_SPACE(BitwiseOr)
+ASC_SIM_NEEDS_NO_SPACE(BitwiseXor)
+ASC_SIM_NEEDS_NO_SPACE(Fma)
+ASC_SIM_NEEDS_NO_SPACE(IsInf)
+ASC_SIM_NEEDS_NO_SPACE(IsNan)
+ASC_SIM_NEEDS_NO_SPACE(LogicalAnd)
+ASC_SIM_NEEDS_NO_SPACE(LogicalAnds)
+ASC_SIM_NEEDS_NO_SPACE(LogicalNot)
+ASC_SIM_NEEDS_NO_SPACE(LogicalOr)
+ASC_SIM_NEEDS_NO_SPACE(LogicalOrs)
+ASC_SIM_NEEDS_NO_SPACE(LogicalXor)
+ASC_SIM_NEEDS_NO_SPACE(Rint)
+ASC_SIM_NEEDS_NO_SPACE(Where)
+
 inline void GetSiluTmpSize(const ge::Shape&, uint32_t, bool, uint32_t& most, uint32_t& least) { most = least = 0; }
 inline void GetSwishTmpSize(const ge::Shape&, uint32_t, bool, uint32_t& most, uint32_t& least) { most = least = 0; }
 inline void GetArangeMaxMinTmpSize(uint32_t& most, uint32_t& least) { most = least = 0; }
@@ -80,6 +108,35 @@ inline void GetAxpyMaxMinTmpSize(const ge::Shape& shape, uint32_t type_size, boo
 
 inline void GetSwiGLUMaxMinTmpSize(const ge::Shape& shape, uint32_t type_size, uint32_t& most, uint32_t& least, bool) {
     asc_sim::library::Copies{6, 0}.sizes(shape, type_size, most, least);
+}
+
+inline void GetReGluMaxMinTmpSize(const ge::Shape& shape, uint32_t type_size, bool, uint32_t& most, uint32_t& least) {
+    using namespace asc_sim::library;
+    Copies{6, 0}.sizes(shape, type_size, most, least);
+    most = std::max(most, repeat_bytes);
+    least = std::max(least, repeat_bytes);
+}
+
+inline void GetLgammaMaxMinTmpSize(const ge::Shape& shape, uint32_t type_size, bool reuses_source, uint32_t& most,
+                                   uint32_t& least) {
+    using namespace asc_sim::library;
+    Copies{26, 8u - reuses_source}.sizes(shape, type_size, most, least);
+    if (is_950()) {
+        most = least = shape.GetShapeSize() * float_bytes;
+    }
+}
+
+inline void GetDigammaMaxMinTmpSize(const ge::Shape& shape, uint32_t type_size, bool reuses_source, uint32_t& most,
+                                    uint32_t& least) {
+    using namespace asc_sim::library;
+    (is_950() ? Copies{4, 0} : Copies{16, 7u - reuses_source}).sizes(shape, type_size, most, least);
+    least = is_950() ? most : least;
+}
+
+inline void GetSinCosMaxMinTmpSize(const asc_sim::library::Platform&, const ge::Shape& shape, uint32_t, bool,
+                                   uint32_t& most, uint32_t& least) {
+    using namespace asc_sim::library;
+    most = least = 2 * float_bytes * round_up(shape.GetShapeSize(), 32) + block_bytes;
 }
 
 inline void GetGeluMaxMinTmpSize(const ge::Shape& shape, uint32_t type_size, uint32_t& most, uint32_t& least) {
@@ -153,5 +210,19 @@ inline void GetBroadCastMaxMinTmpSize(const asc_sim::library::Platform&, const g
         most = widened + round_up(rows, 8) * block_bytes + rows * padded_row;
     }
 }
+
+// One of the sources is a scalar. The mask is widened to halves, and copied if its rows must be packed together.
+inline void GetSelectMaxMinTmpSize(const ge::Shape& first, const ge::Shape& second, uint32_t, const ge::Shape& mask,
+                                   uint32_t mask_type_size, bool reuses_mask, uint32_t& most, uint32_t& least) {
+    using namespace asc_sim::library;
+    const ge::Shape& source = first.GetDimNum() && first.GetShapeSize() != 1 ? first : second;
+    const uint32_t count = source.GetShapeSize(), mask_columns = Matrix(mask).columns;
+    const bool copies_mask = !reuses_mask && mask_columns != Matrix(source).columns && mask_columns > 1;
+    const uint32_t copy = copies_mask ? round_up(count * mask_type_size, block_bytes) : 0;
+    most = copy + 512 + half_bytes * std::max(256u, round_up(count, 32));
+    least = std::min(most, copy + 512 + half_bytes * 4096);
+}
+
+inline constexpr auto& GetSelectWithBytesMaskMaxMinTmpSize = GetSelectMaxMinTmpSize;
 
 }  // namespace AscendC

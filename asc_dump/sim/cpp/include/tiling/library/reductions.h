@@ -1,4 +1,4 @@
-// The temporary UB of the library's reductions, running sums and sorts.
+// The temporary UB of the library's reductions and running sums.
 #pragma once
 
 #include "tiling/library/common.h"
@@ -12,7 +12,7 @@ inline uint32_t folded_rows_bytes(const ge::Shape& shape, uint32_t type_size) {
     return folded(shape.GetDim(0)) * round_up(shape.GetDim(1) * type_size, block_bytes);
 }
 
-inline uint32_t sum_bytes(const ge::Shape& shape, ge::DataType, AscendC::ReducePattern pattern) {
+inline uint32_t sum_bytes(const ge::Shape& shape, AscendC::ReducePattern pattern) {
     if (pattern != AscendC::ReducePattern::AR) {
         return folded_rows_bytes(shape, float_bytes);
     }
@@ -29,23 +29,46 @@ inline uint32_t extreme_bytes(const ge::Shape& shape, ge::DataType type, AscendC
     return row_bytes <= block_bytes ? 0 : shape.GetDim(0) * (row_bytes < repeat_bytes ? block_bytes : repeat_bytes);
 }
 
+// Bytes are widened to halves, a row at a time, even where the source may be reused.
+inline uint32_t truth_bytes(const ge::Shape& shape, ge::DataType type, AscendC::ReducePattern pattern,
+                            bool reuses_source) {
+    const bool is_last_axis = pattern == AscendC::ReducePattern::AR;
+    if (type == ge::DT_UINT8 && is_last_axis) {
+        return half_bytes * round_up(shape.GetDim(1), block_bytes) + shape.GetDim(0) * block_bytes;
+    }
+    return reuses_source ? 0 : extreme_bytes(shape, type, pattern);
+}
+
+inline uint32_t product_bytes(const ge::Shape& shape, AscendC::ReducePattern pattern, bool reuses_source) {
+    if (pattern != AscendC::ReducePattern::AR) {
+        return reuses_source ? 0 : folded_rows_bytes(shape, float_bytes);
+    }
+    const uint32_t rows = shape.GetDim(0), columns = shape.GetDim(1);
+    const uint32_t kept = std::max(floats_per_block, rows > 1 ? folded(columns) : power_of_two_within(columns));
+    return repeat_bytes + (reuses_source ? 0 : kept * float_bytes + rows * block_bytes);
+}
+
 }  // namespace asc_sim::library
 
 // clang-format off
 #define ASC_SIM_REDUCTION(Name, bytes) \
-    inline void GetReduce##Name##MaxMinTmpSize(const ge::Shape& shape, ge::DataType type, ReducePattern pattern, \
-                                               bool /*is_padded*/, bool reuses_source, uint32_t& most, \
-                                               uint32_t& least) { \
-        most = least = reuses_source ? 0 : asc_sim::library::bytes(shape, type, pattern); \
+    inline void GetReduce##Name##MaxMinTmpSize(const ge::Shape& shape, [[maybe_unused]] ge::DataType type, \
+                                               ReducePattern pattern, bool /*is_padded*/, bool reuses_source, \
+                                               uint32_t& most, uint32_t& least) { \
+        using namespace asc_sim::library; \
+        most = least = bytes; \
     }
 // clang-format on
 
 namespace AscendC {
 
-ASC_SIM_REDUCTION(Sum, sum_bytes)
-ASC_SIM_REDUCTION(Mean, sum_bytes)
-ASC_SIM_REDUCTION(Max, extreme_bytes)
-ASC_SIM_REDUCTION(Min, extreme_bytes)
+ASC_SIM_REDUCTION(Sum, reuses_source ? 0 : sum_bytes(shape, pattern))
+ASC_SIM_REDUCTION(Mean, reuses_source ? 0 : sum_bytes(shape, pattern))
+ASC_SIM_REDUCTION(Max, reuses_source ? 0 : extreme_bytes(shape, type, pattern))
+ASC_SIM_REDUCTION(Min, reuses_source ? 0 : extreme_bytes(shape, type, pattern))
+ASC_SIM_REDUCTION(Any, truth_bytes(shape, type, pattern, reuses_source))
+ASC_SIM_REDUCTION(All, truth_bytes(shape, type, pattern, reuses_source))
+ASC_SIM_REDUCTION(Prod, product_bytes(shape, pattern, reuses_source))
 
 // A partial sum for each repeat.
 inline void GetSumMaxMinTmpSize(uint32_t count, uint32_t type_size, bool, uint32_t& most, uint32_t& least) {
@@ -73,26 +96,6 @@ inline void GetCumSumMaxMinTmpSize(const ge::Shape& shape, uint32_t type_size, b
     } else {
         most = least = type_size == half_bytes ? rows * columns * float_bytes : 0;
     }
-}
-
-// On both chips, an element to sort is a value and its index in 8 bytes.
-inline uint32_t GetSortTmpSize(const asc_sim::library::Platform&, uint32_t count, uint32_t) { return 8 * count; }
-inline uint32_t GetConcatTmpSize(const asc_sim::library::Platform&, uint32_t, uint32_t) { return 0; }
-
-inline void GetSortMaxMinTmpSize(const ge::Shape& shape, ge::DataType value_type, ge::DataType index_type,
-                                 bool reuses_source, const SortConfig& config, uint32_t& most, uint32_t& least) {
-    if (config.type == SortType::MERGE_SORT) {
-        most = least = 8 * shape.GetShapeSize();
-        return;
-    }
-    const bool makes_indices = config.hasDstIndex && !config.hasSrcIndex;
-    const uint32_t value_size = ge::GetSizeByDataType(value_type);
-    uint32_t per_element = makes_indices ? 5 : 7;
-    if (value_size > 1) {
-        const uint32_t copied = value_size + (config.hasSrcIndex ? ge::GetSizeByDataType(index_type) : 0);
-        per_element = 7 + (makes_indices ? 4 : 0) + (reuses_source ? 0 : copied);
-    }
-    most = least = asc_sim::library::round_up(shape.GetShapeSize(), 32) * per_element + 512;
 }
 
 }  // namespace AscendC

@@ -89,6 +89,20 @@ inline uint32_t GetSoftMaxGradMinTmpSize(const ge::Shape& shape, uint32_t type_s
     return float_bytes * (is_950() ? on_950 : softmax_grad_row(source, type_size, is_front));
 }
 
+// Whether the shape suits the faster path.
+inline bool IsBasicBlockInSoftMax(const tiling::SoftMaxTiling& tiling, uint32_t type_size = 2) {
+    using namespace asc_sim::library;
+    return !tiling.tailM && tiling.srcK * type_size >= repeat_bytes && tiling.srcK < 2048 &&
+           tiling.srcK % floats_per_repeat == 0;
+}
+
+inline bool IsBasicBlockInSoftMax(optiling::SoftMaxTiling& given, uint32_t type_size = 2) {
+    tiling::SoftMaxTiling tiling;
+    tiling.srcK = given.get_srcK();
+    tiling.tailM = given.get_tailM();
+    return IsBasicBlockInSoftMax(tiling, type_size);
+}
+
 // These fill the host's class or the kernel's struct.
 
 template <class Tiling>

@@ -1,0 +1,83 @@
+#include <numeric>
+
+#include "asc_sim/calls/arrangements.h"
+#include "library/routine.h"
+
+namespace asc_sim::library {
+namespace {
+
+constexpr int64_t most_axes = 9;
+
+// Too many are an overrun, so there is no need to count beyond the size of UB.
+size_t count_elements(const uint32_t* shape, size_t rank) {
+    size_t most = process.settings.chip.unified_buffer + 1;
+    return std::accumulate(shape, shape + rank, size_t(1), [&](size_t a, size_t b) { return std::min(most, a * b); });
+}
+
+// For each element of the target, the index of its source. It grows from the last axis to the first.
+Cargo::Indices stretching(const uint32_t* target_shape, const uint32_t* source_shape, size_t rank) {
+    Cargo::Indices indices{0};
+    for (size_t axis = rank, stride = 1; axis--; stride *= source_shape[axis]) {
+        size_t inner = indices.size(), step = source_shape[axis] == 1 ? 0 : stride;
+        indices.resize(inner * target_shape[axis]);
+        for (size_t place = 1; place < target_shape[axis]; ++place) {
+            std::transform(&indices[0], &indices[inner], &indices[place * inner],
+                           [&](uint32_t index) { return index + place * step; });
+        }
+    }
+    return indices;
+}
+
+// The 910B stretches one axis of two. It spreads a column to a block for each row, and adds a block of zeros to a row.
+// This returns the scratch space that those blocks take at the least.
+size_t check_stretch_on_910b(const Routine& routine, Type type, const uint32_t* source_shape, int axis) {
+    routine.require("the source's length along `axis`", source_shape[axis], 1, 1);
+    if (axis == 0) {
+        routine.require_multiple("the length of a row", source_shape[1], std::min<size_t>(per_block(type), 16));
+    }
+    return axis == 0 ? block_size : 8 * block_size;
+}
+
+}  // namespace
+
+void broadcast(const Operand& target, const Operand& source, const uint32_t* target_shape, const uint32_t* source_shape,
+               int64_t rank, int axis, const Scratch& scratch) {
+    using namespace types;
+    Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
+    bool is_910b = Unit::is_910b();
+    if (is_910b && axis == any_axis) {
+        unit.refuse("Broadcast with a BroadcastTiling", Pipe::V);
+    }
+    unit.require("the rank", rank, 1, axis == any_axis ? most_axes : 2, Pipe::V);
+    unit.require("axis", axis, any_axis, 1, Pipe::V);
+    size_t given = count_elements(source_shape, rank), wanted = count_elements(target_shape, rank);
+    if (is_910b && given == 1 && wanted != 1) {
+        unit.wait_inside_call({Pipe::V, Pipe::S});
+        touch_from_scalar_code(unit, Access::read, source, 1);
+        unit.wait_inside_call({Pipe::S, Pipe::V});
+    }
+
+    Routine routine(unit);
+    routine.require_type(source.type, of_8_bits | of_16_bits | of_32_bits, of_whole_bytes);
+    routine.require("the size of the target", wanted, 0, process.settings.chip.unified_buffer);
+    bool is_stretched = given != wanted && wanted;
+    size_t scratch_size = 0;
+    std::vector<uint32_t> shape(source_shape, source_shape + rank);
+    if (is_stretched && is_910b && given != 1) {
+        routine.require("the rank", rank, 2, 2);
+        shape[!axis] = given = target_shape[!axis];  // it never looks at the source's length along the other axis
+        scratch_size = check_stretch_on_910b(routine, source.type, shape.data(), axis);
+    }
+    Cargo elements = routine.load_bytes({source, !is_910b || given == 1}, 0, wanted ? given : 0);
+    if (is_stretched) {
+        for (int64_t i = 0; i < rank; ++i) {
+            uint32_t length = shape[i] == 1 ? target_shape[i] : shape[i];
+            routine.require("the target's length along an axis that is not stretched", target_shape[i], length, length);
+        }
+        elements = elements.picked(stretching(target_shape, shape.data(), rank), size_of(1, source.type));
+    }
+    routine.use_scratch(scratch, scratch_size);
+    routine.store_bytes(target, 0, std::move(elements));
+}
+
+}  // namespace asc_sim::library
