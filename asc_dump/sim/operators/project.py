@@ -51,13 +51,13 @@ class Project:
         return {operator.name: operator for operator in operators}
 
     @property
-    def host_includes(self) -> list[Path]:
-        own = [self.host, self.kernel]
+    def shared_includes(self) -> list[Path]:
+        """The folders that its repository's build adds for host code."""
         if not (root := self.repository):
-            return own
+            return []
         shared = root / "common/inc"
         others = [operator / "op_host" for operator in self._dependencies]
-        return [*own, *others, root, shared, shared / "op_host", shared / "op_api", self.folder / ".."]
+        return [*others, root, shared, shared / "op_host", shared / "op_api", self.folder / ".."]
 
     @cached_property
     def host_sources(self) -> list[Path]:

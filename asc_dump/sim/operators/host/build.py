@@ -40,12 +40,9 @@ class HostBuild:
         self._project = project
         self._compiler = find_compiler()
         self._own_flags = ["-DASC_SIM_HOST_CODE", "-idirafter", str(HOST), "-idirafter", str(INCLUDE)]
-        self._flags = [
-            *(f"-I{folder}" for folder in (*include, *project.host_includes)),
-            *(f"-D{macro}" for macro in define),
-            *("-isystem", str(forwarders(project))),
-            *self._own_flags,
-        ]
+        # As in the vendor's build, its headers hide those of the repository that have the same name.
+        folders = [*include, project.host, project.kernel, forwarders(project), *project.shared_includes]
+        self._flags = [*(f"-I{folder}" for folder in folders), *(f"-D{macro}" for macro in define), *self._own_flags]
         self._objects: dict[Path, Path | BuildError] = {}
 
     @property

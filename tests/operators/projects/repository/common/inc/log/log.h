@@ -1,0 +1,1 @@
+#error "the vendor's header of this name comes first"
