@@ -1,6 +1,7 @@
 """Stream files as the device and the runtime's hosts write them. `SYNC` among the records is the end of a launch."""
 
 import struct
+from bisect import bisect_right
 from itertools import accumulate
 
 import numpy as np
@@ -85,10 +86,18 @@ def poll_by_poll(rng, records, ring, *, every_poll, in_flight=5):
 def _windows(rng, records, ring, every_poll, in_flight):
     starts = [0, *accumulate(map(len, records))]
     stages, reserved, read = [0] * len(records), 0, 0  # 0: reserved. 1: its head is written. 2: finished
+    latest = {}
     while read < len(records):
-        reserved = min(len(records), reserved + rng.randint(1, in_flight))
+        fits = bisect_right(starts, starts[read] + ring) - 1  # later records wait for room
+        for number in range(reserved, min(len(records), reserved + rng.randint(1, in_flight))):
+            # A thread finishes one message before it reserves its next.
+            if (earlier := latest.get(thread := records[number][8:32])) is not None:
+                if earlier >= fits:
+                    break
+                stages[earlier] = 2
+            latest[thread], reserved = number, number + 1
         for number in range(read, reserved):
-            if starts[number + 1] <= starts[read] + ring:
+            if number < fits:
                 stages[number] = max(stages[number], rng.choice([0, 1, *[2] * (in_flight - 2)]))
         forms = [(bytes(len(r)), waiting(r), r)[stage] for r, stage in zip(records[read:reserved], stages[read:])]
         if stages[read] == 2 or (every_poll and stages[read]):

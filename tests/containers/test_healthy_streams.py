@@ -16,6 +16,10 @@ from tests import dumps
 from tests.containers.hosts import SYNC, poll_by_poll, polled
 
 FILES = int(os.environ.get("STREAMS", 80))
+HARD_SEEDS = {
+    "stale": [5650],  # an old head in a record's padding passes for a message
+    "finished start": [104610],  # a poll ends with zeros, and the next launch repeats a long stretch
+}
 
 
 def launches(rng, steps):
@@ -61,7 +65,7 @@ def vector_file(rng, host):
 
 
 def simt_file(rng, host):
-    threads, loops = rng.choice([1, 2, 4, 32]), rng.choice([1, 2, 5, 12])
+    threads, loops = rng.choice([1, 2, 4, 8, 32]), rng.choice([1, 2, 5, 12])
     forms = [(f"call {n}{'.' * rng.randrange(12)} %d\n", rng.random() < 0.35) for n in range(rng.choice([1, 1, 2, 3]))]
     records, expected = [], []
     for step in launches(rng, max(1, loops * 4 // max(threads, 4))):
@@ -108,7 +112,7 @@ HOSTS = [
 
 @pytest.mark.parametrize(("write", "host"), HOSTS)
 def test_no_record_is_lost(write, host):
-    outcomes = {seed: judge(*write(random.Random(seed), host)) for seed in range(FILES)}
+    outcomes = {seed: judge(*write(random.Random(seed), host)) for seed in [*range(FILES), *HARD_SEEDS.get(host, [])]}
     print(write.__name__, host, dict(Counter(outcomes.values())))
     good = ["exact", "exact, with a warning", "kept copies, with a warning"]
     if host == "every poll":  # zeros that a later poll saved as a WAIT record are not always known for a copy

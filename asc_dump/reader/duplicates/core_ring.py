@@ -82,9 +82,10 @@ class _LapReader:
         if proven != possible:
             walk.keeps_stale_runs = True
             yield possible_copies(self._buffer, start + possible.start, start + possible.stop)
-        yield from walk.until(start + proven.start) if proven else ()
-        if proven and walk.position == start + proven.start:
-            yield from walk.skip_to(start + proven.stop)
+        if proven:
+            yield from walk.until(start + proven.start)
+            if walk.position == start + proven.start:  # unless damage has led the walk past it
+                yield from walk.skip_to(start + proven.stop)
         ring_end = start + self.ring_size + min(sizes)
         if len(sizes) > 1:
             return (yield from self._to_next_skip(walk, unsearched=ring_end))
@@ -102,7 +103,8 @@ class _LapReader:
             if walk.position < ring_end - WORD:  # the stream has ended
                 return None
             if not self._wraps_unmarked(walk.position, ring_end):
-                return (yield from self._to_next_skip(walk, unsearched=walk.start))
+                overruns = walk.position > ring_end  # the file is filtered, or damage has hidden a stale run
+                return (yield from self._to_next_skip(walk, unsearched=walk.start if overruns else ring_end))
             is_marked, walk.position = walk.position < ring_end, ring_end  # a spare word shows the wrap too
         return self._ended(walk, run_starts, is_marked=is_marked)
 
@@ -118,7 +120,7 @@ class _LapReader:
         for event in events:
             yield event
             if isinstance(event, Frame) and event.type == codes.SKIP:
-                if ring_end or not walk.keeps_stale_runs:
+                if ring_end or not walk.keeps_stale_runs:  # else the old record in a real SKIP would raise a doubt
                     yield from doubts_about_skip(event.offset, event.data, self._buffer, ring_end)
                 walk.position = event.offset + len(event.data)
                 return True

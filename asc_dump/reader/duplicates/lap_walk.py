@@ -12,6 +12,7 @@ from asc_dump.reader.source import Span
 from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, SIMD, WORD
+from asc_dump.wire.kinds.tensor import PADDING
 
 _SKIP_TYPE = HEAD.build(type=codes.SKIP)[: HEAD.fields["type"].size]
 
@@ -38,10 +39,16 @@ class LapWalk(Walk):
         return max(self._span.start, self.position - 2 * self._ring_size)
 
     def _record(self, extent: framing.Extent, data: bytes) -> Iterator[Event]:
-        is_doubtful = self.keeps_stale_runs and extent.type == codes.SKIP
-        if is_doubtful and not wrap_size(self._span, self.position, self._ring_size):
-            return self._gap()
-        return super()._record(extent, data)
+        return self._gap() if self.keeps_stale_runs and self._is_false(extent) else super()._record(extent, data)
+
+    def _is_false(self, extent: framing.Extent) -> bool:
+        """Whether this is the end of an old record that passes for a whole one, by its data or its padding."""
+        span, position = self._span, self.position
+        if extent.type == codes.SKIP:
+            return not wrap_size(span, position, self._ring_size)
+        after_padding = range(position + WORD, position + PADDING, WORD)
+        holds_a_record = any(framing.is_convincing(span, start, SIMD) for start in after_padding)
+        return holds_a_record and not self._is_head(position + extent.size)
 
     def _swallowed(self, extent: framing.Extent) -> int | None:
         """Padding holds old bytes. If a stale run goes on with them, an old record can seem to start there."""

@@ -10,7 +10,7 @@ If the kernel repeats itself, the poll can have ended in several places. Only th
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from itertools import chain, pairwise, starmap
 
 from asc_dump.columns import strings
@@ -69,16 +69,21 @@ class _SkippingWalk(Walk):
         if not end:
             yield from super()._unfinished(wait)
             return
-        is_proven = not zeros or (polls and self._has_fresh_record(gap, zeros, polls[1]))
-        proven_end = end if is_proven else min(end, gap + zeros)
-        yield from self._skip_to(proven_end)
+        if not zeros:
+            proven_end = end
+        elif polls and self._has_fresh_record(gap, zeros, polls[1]):
+            proven_end = min([end, *self._ends_of_earlier_copies(gap, end)])
+        else:
+            proven_end = min(end, gap + zeros)
+        yield from self._skip_to(proven_end, polls[1:])
         possible_end = max([end, *filter(None, starmap(self._copies.later_copy, pairwise(polls)))])
         if possible_end > proven_end and self._copies.has_finished_record(proven_end, possible_end):
             yield possible_copies(self._buffer, proven_end, possible_end)
 
-    def _skip_to(self, stop: int) -> Iterator[Event]:
+    def _skip_to(self, stop: int, polls: Iterable[int] = ()) -> Iterator[Event]:
+        """Each of the `polls` that starts on the way may have saved more than is skipped, so each is remembered."""
         start, self.position = self.position, stop
-        self._skipped.append(range(start, stop))
+        self._skipped.extend(starmap(range, pairwise([start, *(poll for poll in polls if poll < stop), stop])))
         return resent(Span(self._span.source, start, stop), self._buffer, keep=self._keep)
 
     def _is_finished(self, position: int) -> bool:
@@ -101,12 +106,17 @@ class _SkippingWalk(Walk):
     def _polls_until_finished(self, gap: int, reach: int) -> list[int]:
         """The gap, and where each later poll saved its place, the last time finished. Empty if none did."""
         for distance in chain(self._copies.distances(gap, at_most=reach), self._bare_zeros(gap)):
-            if not (later := self._until_finished(gap + distance)):
-                continue
-            # What looks like several polls, as `W | W c d | e c d` does, can be one that ends sooner: `W W c | d e c`.
-            sooner = self._copies.distances(gap, distance, later[-1] - gap) if len(later) > 1 else ()
-            return next(([gap, gap + size] for size in sooner if self._is_finished(gap + size)), [gap, *later])
+            if later := self._until_finished(gap + distance):
+                return min(self._shortcuts([gap, *later]), key=lambda polls: polls[-1])
         return []
+
+    def _shortcuts(self, polls: list[int]) -> Iterator[list[int]]:
+        """What looks like several polls, as `W | W c d | e c d` does, can be fewer that end sooner: `W W c | d e c`."""
+        yield polls
+        for count, (start, following) in enumerate(pairwise(polls[:-1][:_REMEMBERED]), 1):
+            ends = (start + size for size in self._copies.distances(start, following - start, polls[-1] - start))
+            if end := next(filter(self._is_finished, ends), None):
+                yield [*polls[:count], end]
 
     def _until_finished(self, copy: int) -> list[int]:
         """From a copy of a gap, on to the first one that is finished.
@@ -139,12 +149,17 @@ class _SkippingWalk(Walk):
 
         If not, the poll may have ended with the zeros: in a loop, `a b 0 | c a b c a` looks like `a b 0 c a | b c a`.
         """
+        if not (suspects := self._records_in(gap + zeros, min(gap + zeros + _CONTEXT, copy))):
+            return False
         after_copy = 2 * copy - gap
-        suspects = self._records_in(gap + zeros, min(gap + zeros + _CONTEXT, copy))
-        originals = self._records_in(max(copy, copy + zeros - _CONTEXT), min(copy + zeros + _CONTEXT, after_copy))
+        near_copy = self._records_in(max(copy, copy + zeros - _CONTEXT), min(copy + zeros + _CONTEXT, after_copy))
         before = self._records_in(max(self._span.start, gap - _CONTEXT), gap)
         newer = [position for position in before if not any(position in skip for skip in self._skipped)]
-        return bool(suspects and fresh_records(self._span, SIMT, suspects, {copy, *originals}, [*newer, after_copy]))
+        originals = {copy, *near_copy}
+        # In such a loop, the b that seems to take the zeros' place has been written before, so it must be fresh too.
+        in_place = {position for position in originals if position < copy + zeros}
+        fresh = set(fresh_records(self._span, SIMT, [*suspects, *in_place], originals, [*newer, after_copy]))
+        return fresh > in_place
 
     def _records_in(self, start: int, stop: int) -> list[int]:
         data = self._span.read(start, stop - start)

@@ -6,7 +6,7 @@ written e over a, the file goes `a b c | d e b c | f g h`, where `b c` is stale.
 
 1. starts where a record of this lap ends, and ends where one of the previous lap did;
 2. equals the previous lap at the same ring offsets; and
-3. is as long as the lap, in the file, is longer than the ring.
+3. makes its lap longer than the ring by its own size. A SKIP marks the ring's end, and so measures the run.
 
 Offsets count from the lap's start in the file. Up to the run's end, they are also offsets in the ring.
 """
@@ -65,6 +65,11 @@ class _Chain(NamedTuple):
 
 
 class LapSearch:
+    """Looks for the stale run of the lap that starts at file position `start`.
+
+    A match is a stretch that equals the previous lap. `_starts` has the boundaries in matches, and `_reach` their ends.
+    """
+
     def __init__(self, span: Span, start: int, old: OldRing) -> None:
         self._span = span
         self._start = start
@@ -119,8 +124,9 @@ class LapSearch:
         on_time = self._start + ring_size  # where the lap ends if it has no run
         found = boundaries(span, self._start + offset, on_time + ring_size, ring_size)
         last = found.item(-1)
-        lap_ends, open_from, is_unbroken = found, None, last >= on_time + ring_size  # a record may fill the ring
-        if skip := wrap_size(span, last, ring_size):
+        lap_ends = found  # a record that fills the ring exactly leaves no mark, so any of them may be the lap's last
+        open_from, is_unbroken = None, last >= on_time + ring_size
+        if skip := wrap_size(span, last, ring_size):  # it ends this lap, or a whole later one
             lap_ends = np.append(found[found + ring_size <= last + skip], last + skip)
         elif ends_the_stream(span, last) or self._is_cut(last):
             open_from, is_unbroken = last - on_time, True
