@@ -13,7 +13,7 @@ from bench.decoding import cpu_seconds
 
 KERNELS = Path(__file__).with_name("kernels")
 VALUES = 1 << 20
-LAUNCHES = {"add": 4000, "softmax": 600}
+LAUNCHES = {"add": 4000, "softmax": 600, "register-softmax": 600}
 
 
 def ours(folder, *arguments):

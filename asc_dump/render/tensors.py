@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asc_dump.printf.format import parse_conversion
 from asc_dump.records import Tensor
@@ -68,14 +70,28 @@ def summary_view(tensor: Tensor) -> Iterator[bytes]:
 def register_view(tensor: Tensor) -> Iterator[bytes]:
     yield _header(tensor)
     element, values = elements.BY_NAME[tensor.dtype], tensor.values
+    registers = len(values) / element.count(_REGISTER_BYTES)
+    yield from _register_rows(
+        values, element, is_pair=registers == 2 or (tensor.position == "REG" and 1 < registers < 2)
+    )
+
+
+def printed_register(data: bytes, element: elements.ElementType) -> bytes:
+    """As `RegTensor::Print` shows it. Unlike a dump, it gives int4 no sign, and counts it in bytes."""
+    values = element.values(data)
+    if element.name == "int4":
+        values, element = (values & 0xF).reshape(-1, 2), elements.BY_NAME["uint8"]
+    return b"".join(_register_rows(values, element, is_pair=len(data) > _REGISTER_BYTES))
+
+
+def _register_rows(values: NDArray[Any], element: elements.ElementType, *, is_pair: bool) -> Iterator[bytes]:
     per_row, per_register = element.count(_ROW_BYTES), element.count(_REGISTER_BYTES)
-    is_pair = len(values) == 2 * per_register or (tensor.position == "REG" and 1 < len(values) / per_register < 2)
     for number, register in enumerate([values[:per_register], values[per_register:]] if is_pair else [values]):
         if is_pair:
             yield b"reg[%d]:\n" % number
         for offset in range(0, len(register), per_row):
             row = register[offset : offset + per_row]
-            numbers = (row.view(row.real.dtype) if row.dtype.kind == "c" else row).tolist()
+            numbers = (row.view(row.real.dtype) if row.dtype.kind == "c" else row).ravel().tolist()
             words = (_GENERAL.render(value) if isinstance(value, float) else b"%d" % value for value in numbers)
             yield b"%04d : %s \n" % (offset, b" ".join(words))
     yield b"\n"

@@ -51,7 +51,7 @@ def build(sources: Sequence[str], options: BuildOptions, driver: str = "") -> Ex
     files = {os.path.realpath(name): name for name in map(file_name, sorted(names)) if os.path.isfile(name)}
     # The line table joins a relative name to the folder that the compiler ran in.
     folder = "" if all(map(os.path.isabs, files.values())) else os.getcwd()
-    with explained(sources[0], texts):
+    with explained(sources[0], texts, options.chip):
         path = _executable(compiler, texts, ["main"] if driver else [], folder)
     return Executable(path, sources[0], files, texts, options)
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from asc_dump.errors import BuildError
+from asc_dump.sim.chips import ASCEND_950, Chip
 from asc_dump.sim.cpp.building.compiler import ToolFailed
 from asc_dump.sim.cpp.building.rewrite.tokens import sections
 
@@ -19,11 +20,12 @@ _NO_MAIN = re.compile(r"undefined (?:reference to|symbol:) \W?main\b")
 # The names of the cube unit, and what our headers say when a template is given one of its buffers.
 _CUBE_NAMES = re.compile(r"\b(?:Mmad\w*|[Mm]atmul\w*|REGIST_MATMUL_OBJ|Fixpipe\w*|LoadData\w*|Conv[23]D\w*|__cube__)\b")
 _CUBE_BUFFER = "asc-dump: this needs the cube unit"
+_REGISTER_NAMES = re.compile(r"\b(?:Reg|MicroAPI|RegTensor|MaskReg|vector_(?:bool|float|half|u?int\d+_t))\b")
 _PLACE = re.compile(r"^(.+?):(\d+):", re.MULTILINE)
 
 
 @contextmanager
-def explained(source: str, preprocessed: list[str]) -> Iterator[None]:
+def explained(source: str, preprocessed: list[str], chip: Chip = ASCEND_950) -> Iterator[None]:
     try:
         yield
     except ToolFailed as failure:
@@ -32,8 +34,8 @@ def explained(source: str, preprocessed: list[str]) -> Iterator[None]:
             raise BuildError(
                 f"{source} has no main; name the program's other sources too, or launch a kernel with cpp_kernel"
             ) from None
-        cube = _use_of_cube(preprocessed, messages)
-        raise BuildError(cube or f"{source} does not compile:\n{_with_source_lines(messages)}") from None
+        lack = _use_of_registers(messages, chip) or _use_of_cube(preprocessed, messages)
+        raise BuildError(lack or f"{source} does not compile:\n{_with_source_lines(messages)}") from None
     except OSError as error:
         raise BuildError(f"cannot build {source}: {error}") from error
 
@@ -42,6 +44,14 @@ def errors(messages: str) -> Iterator[tuple[tuple[str, int], str]]:
     """Each with its file and line."""
     for error in _ERROR.finditer(messages):
         yield (normal_name(error[1]), int(error[2])), error[0]
+
+
+def _use_of_registers(messages: str, chip: Chip) -> str | None:
+    """The headers declare them for the 950 alone."""
+    for (file, line), error in errors(messages):
+        if chip is not ASCEND_950 and _REGISTER_NAMES.search(error.partition(" error: ")[2]):
+            return f"{file}:{line}: this needs registers, which the {chip.name} lacks; build it with --arch 950"
+    return None
 
 
 def _use_of_cube(preprocessed: list[str], messages: str) -> str | None:

@@ -17,6 +17,7 @@ from asc_dump.sim.cpp.findings import (  # noqa: F401  (they fill MAKERS)
     ordering,
     program,
     queues,
+    registers,
 )
 from asc_dump.sim.cpp.findings.kinds import MAKERS, Maker
 from asc_dump.sim.cpp.findings.scene import Scene, index

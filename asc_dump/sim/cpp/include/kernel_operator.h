@@ -9,6 +9,7 @@
 #include "asc_sim/ascendc/simt_threads.h"
 #include "asc_sim/ascendc/tensor_lists.h"
 #include "asc_sim/library.h"
+#include "asc_sim/registers.h"
 #include "asc_sim/vector/casts.h"
 #include "asc_sim/vector/comparisons.h"
 #include "asc_sim/vector/copies.h"

@@ -108,7 +108,7 @@ class Child:
         *lines, self._unread = (self._unread + data).split(b"\n")
         for name, printed in prints.items():
             if printed:
-                _write(getattr(sys, name), printed)
+                pass_on_output(getattr(sys, name), printed)
         handle([orjson.loads(line) for line in lines if line])
         return bool(data or any(prints.values()))
 
@@ -127,7 +127,7 @@ class Child:
         return data
 
 
-def _write(stream: Any, data: bytes) -> None:
+def pass_on_output(stream: Any, data: bytes) -> None:
     stream.flush()
     if hasattr(stream, "buffer"):
         stream.buffer.write(data)

@@ -66,6 +66,8 @@ class CppLaunch(Launch):
             "printf": records.printf,
             "assert": records.failed_assert,
             "tensor": records.tensor,
+            "register": records.printed_register,
+            "end of function": records.end_of_function,
             "time stamp": records.time_stamp,
             "atomic": self._check_atomic,
             "configuration": self._configure,

@@ -4,20 +4,27 @@ from __future__ import annotations
 
 import math
 import struct
+import sys
 from collections.abc import Callable, Iterable
 
 from asc_dump.errors import LaunchError
 from asc_dump.printf import asserts
+from asc_dump.render.tensors import printed_register
 from asc_dump.sim import arguments as kinds
 from asc_dump.sim import findings
 from asc_dump.sim.cpp.findings.ledger import Ledger
 from asc_dump.sim.cpp.findings.scene import index
-from asc_dump.sim.cpp.running.child import Event, raw_bytes
+from asc_dump.sim.cpp.running.child import Event, pass_on_output, raw_bytes
 from asc_dump.sim.launch import Launch
-from asc_dump.wire import codes, encode
+from asc_dump.wire import codes, elements, encode
 
 _CORE_PREFIX = b"[AIV Block %u/%u] "
 _ASSERT_WITH_MESSAGE = asserts.SIMT_FORMAT.rstrip() + b" "
+_ASSERT_IN_FUNCTION = asserts.SIMT_FORMAT.replace(b"`", b"'")
+
+# A vector function gathers its records in UB. Scalar code then moves them to the ring.
+_FUNCTION_BUFFER = 2028  # bytes
+_OVERFLOW = b"[WARNING]: SIMD VF debug buffer overflow (max limit is 2KB), output was truncated.\n"
 
 _SLOT_KINDS = {"i": kinds.INTEGER, "f": kinds.FLOAT, "s": kinds.STRING, "x": "of a type that the device prints as 0"}
 _THREAD_SLOT_KINDS = {**_SLOT_KINDS, "D": "a double, which the device truncates to an integer"}
@@ -32,6 +39,7 @@ class RecordWriter:
         self._ledger = ledger
         self._hang = hang
         self._last_ring: object = None
+        self._gathered = 0  # bytes of records that the running vector function has tried to write
 
     def printf(self, event: Event) -> None:
         self._message(event, codes.SCALAR, codes.SIMT_PRINTF, raw_bytes(event["format"]), _slots(event))
@@ -40,17 +48,30 @@ class RecordWriter:
     def failed_assert(self, event: Event) -> None:
         file, function, condition = (raw_bytes(event[name]) for name in ("file", "function", "condition"))
         form, slots = asserts.SIMT_FORMAT, [file, event["line"], function, condition]
-        if event["format"] and "pipe" in event["origin"]:  # a thread's message is discarded
+        if "vector_function" in event:
+            form, self._gathered = _ASSERT_IN_FUNCTION, 0  # it ends the function, and must not be lost
+        elif event["format"] and "pipe" in event["origin"]:  # a thread's message is discarded
             form, slots = _ASSERT_WITH_MESSAGE + raw_bytes(event["format"]), slots + _slots(event)
             self._check_format(event)
         self._message(event, codes.ASSERT, codes.SIMT_ASSERT, form, slots)
         self._launch.asserted = True
+        self._gathered = 0
 
     def tensor(self, event: Event) -> None:
         fields = {"tensorAddr": event["address"], "dataType": event["type"], "desc": event["desc"]}
-        fields |= {"position": codes.POSITIONS.index("UB" if event["is_local"] else "GM"), "blockIdx": _block(event)}
+        fields |= {"position": codes.POSITIONS.index(event["position"]), "blockIdx": _block(event)}
         room = self._launch.host.vector(event["core"]).room
         self._write_to_core(event, encode.tensor(raw_bytes(event["data"]), event["shape"], room, **fields))
+
+    def printed_register(self, event: Event) -> None:
+        """`RegTensor::Print` writes no record. The vendor has it for runs on a CPU, where it prints at once."""
+        self._launch.host.show()
+        pass_on_output(sys.stdout, printed_register(raw_bytes(event["data"]), elements.by_code(event["type"])))
+
+    def end_of_function(self, event: Event) -> None:
+        has_overflowed, self._gathered = self._gathered > _FUNCTION_BUFFER, 0
+        if has_overflowed:
+            self._message(event, codes.SCALAR, codes.SIMT_PRINTF, _OVERFLOW, [])
 
     def time_stamp(self, event: Event) -> None:
         start = self._launch.setup.entry_cycle
@@ -62,8 +83,9 @@ class RecordWriter:
         origin = event["origin"]
         if "pipe" in origin:
             block = _block(event)
-            record = encode.scalar_message(scalar_code, block, _CORE_PREFIX + form, [block, event["blocks"], *slots])
-            return self._write_to_core(event, [record])
+            if "vector_function" not in event:
+                form, slots = _CORE_PREFIX + form, [block, event["blocks"], *slots]
+            return self._write_to_core(event, [encode.scalar_message(scalar_code, block, form, slots)])
         self._turn_to(self._launch.host.simt)
         record = encode.simt_message(simt_code, index(origin["block"]), index(origin["thread"]), form, slots)
         try:
@@ -74,6 +96,11 @@ class RecordWriter:
             self._hang()
 
     def _write_to_core(self, event: Event, records: Iterable[bytes]) -> None:
+        if "vector_function" in event:
+            records = list(records)
+            self._gathered += sum(map(len, records))
+            if self._gathered > _FUNCTION_BUFFER:
+                return
         self._turn_to(self._launch.host.vector(event["core"]))
         self._launch.write_vector(event["core"], records)
 

@@ -10,6 +10,7 @@ from asc_dump.sim.cpp.building.rewrite.local_arrays import rewrite_local_arrays
 from asc_dump.sim.cpp.building.rewrite.loops import rewrite_loops
 from asc_dump.sim.cpp.building.rewrite.shared import rewrite_shared_variables
 from asc_dump.sim.cpp.building.rewrite.tokens import Tokens
+from asc_dump.sim.cpp.building.rewrite.vector_functions import rewrite_vector_functions
 
 # g++ expands these in place, with no hook. The library's functions are wrapped.
 _BUILTINS = {f"__builtin_{name}": f"::{name}" for name in ("memcpy", "memmove", "memset", "memcmp")}
@@ -22,5 +23,6 @@ def rewrite(preprocessed: str) -> str:
     rewrite_shared_variables(tokens)
     rewrite_local_arrays(tokens)
     rewrite_kernels(tokens)
+    rewrite_vector_functions(tokens)
     rewrite_launches(tokens)
     return tokens.joined()

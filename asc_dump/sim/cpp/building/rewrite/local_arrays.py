@@ -10,8 +10,10 @@ from asc_dump.sim.cpp.building.rewrite.tokens import DEVICE_FUNCTION_MARKERS, St
 
 _FITS_REGISTERS = 128  # bytes
 _OPENS_BLOCK = frozenset({"if", "else", "for", "while", "do", "switch", "case", "default", "try"})
-# A constant table needs no stack.
-_NOT_ON_STACK = frozenset({"static", "extern", "const", "constexpr", "typedef", "using", "__ubuf__"})
+# A constant table needs no stack, and nor do registers.
+_NOT_ON_STACK = frozenset(
+    {"static", "extern", "const", "constexpr", "typedef", "using", "__ubuf__", "RegTensor", "MaskReg"}
+)
 _NOT_TYPES = frozenset({"return", "else", "do", "delete", "goto", "case", "throw"})
 
 

@@ -9,7 +9,9 @@ from typing import NamedTuple
 # include/asc_sim/keywords.h lets these through the preprocessor. None reaches the compiler.
 DEVICE_FUNCTION_MARKERS = frozenset({"__global__", "__aicore__", "__simt_vf__", "__simt_callee__", "__callee__"})
 BOUND_MARKERS = frozenset({"__launch_bounds__", "__maxnreg__"})  # these take arguments
-MARKERS = DEVICE_FUNCTION_MARKERS | BOUND_MARKERS | {"__vector__", "__ubuf__", "__gm__"}
+MARKERS = (
+    DEVICE_FUNCTION_MARKERS | BOUND_MARKERS | {"__vector__", "__simd_vf__", "__simd_callee__", "__ubuf__", "__gm__"}
+)
 
 _LINE_MARKER = re.compile(r'^# (\d{1,10}) "((?:[^"\\\n]|\\.)*)"((?: \d)*)$', re.MULTILINE)
 _MARKER = re.compile(rf"(?:{'|'.join(sorted(MARKERS - BOUND_MARKERS))})\b")

@@ -80,6 +80,9 @@ aclError aclrtMemcpyAsync(void* to, size_t room, const void* from, size_t size, 
                           aclrtStream stream);
 aclError aclrtMemset(void* to, size_t room, int32_t value, size_t size);
 aclError aclrtMemsetAsync(void* to, size_t room, int32_t value, size_t size, aclrtStream stream);
+
+float aclFloat16ToFloat(aclFloat16 value);
+aclFloat16 aclFloatToFloat16(float value);
 }
 #pragma GCC visibility pop
 

@@ -7,6 +7,8 @@
 #define __vector__ __vector__
 #define __simt_vf__ __simt_vf__
 #define __simt_callee__ __simt_callee__
+#define __simd_vf__ __simd_vf__
+#define __simd_callee__ __simd_callee__
 #define __callee__ __callee__
 #define __launch_bounds__ __launch_bounds__
 #define __maxnreg__ __maxnreg__
@@ -19,5 +21,6 @@
 #define ASC_SIM_MIX_WITH_1 __cube__
 
 #define __host__
+#define __no_simd_vf_fusion__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __forceinline__ inline

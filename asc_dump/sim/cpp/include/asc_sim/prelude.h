@@ -2,6 +2,7 @@
 #pragma once
 
 #include "asc_sim/atomics.h"
+#include "asc_sim/calls/vector_functions.h"
 #include "asc_sim/debug.h"
 #include "asc_sim/indices.h"
 #include "asc_sim/keywords.h"

@@ -1,4 +1,8 @@
-// Its functions need the vector unit. With the header here, a program that calls one is told so.
+// The part of the vendor's C API that hybrid kernels use. Each call is another spelling of one in kernel_operator.h.
 #pragma once
 
-#include "kernel_operator.h"
+#include "asc_sim/c_api/pipes.h"
+
+#if __NPU_ARCH__ != 2201
+#include "asc_sim/c_api/registers.h"
+#endif

@@ -1,6 +1,6 @@
 #include "entries/accesses.h"
 
-#include "vector/unit.h"
+#include "registers/function.h"
 
 namespace asc_sim {
 
@@ -41,7 +41,11 @@ void on_device_access(Thread& thread, uintptr_t address, size_t size) {
         buffer->defined.define(offset, size);
     }
     if (is_checked_by_unit) {
-        return thread.core->unit->access(use, *buffer, offset, size);
+        // A vector function cannot reach global memory, so the compiler has scalar code fetch what it needs from there.
+        vector::Unit& unit = *thread.core->unit;
+        bool is_on_pipe_v = unit.function && buffer->kind == Buffer::on_chip;
+        return is_on_pipe_v ? unit.function->access(use, *buffer, offset, size)
+                            : unit.access(use, *buffer, offset, size);
     }
     if (!process.settings.checks) {
         return access == Access::write ? device.resources.activity.note_change() : void();

@@ -3,7 +3,7 @@
 
 #include "asc_sim/runtime.h"
 #include "entries/accesses.h"
-#include "vector/unit.h"
+#include "registers/function.h"
 
 namespace asc_sim {
 namespace {
@@ -14,6 +14,11 @@ void check_strings(std::initializer_list<Slot> slots, const void* caller) {
             on_text_read(reinterpret_cast<const char*>(slot.bits), PTRDIFF_MAX, caller);
         }
     }
+}
+
+Event start_record(const char* kind) {
+    registers::Function* function = registers::Function::running();
+    return function ? function->record(kind) : current->core->record(kind);
 }
 
 void add_message(Event& event, const char* format, std::initializer_list<Slot> slots) {
@@ -49,7 +54,7 @@ void print(const char* format, std::initializer_list<Slot> slots) {
     if (vector::Unit* unit = current->is_scalar() ? current->core->unit : nullptr) {
         unit->shared.caches.flush_all(unit->block.serial);  // as a device does, to get the record out
     }
-    Event event = current->core->record("printf");
+    Event event = start_record("printf");
     add_message(event, format, slots);
 }
 
@@ -63,7 +68,7 @@ void assert_failed(const char* condition, const char* file, uint32_t line, const
     check_strings(slots, __builtin_return_address(0));
     current->calls.address = ASC_SIM_CALLER;
     {
-        Event event = current->core->record("assert");
+        Event event = start_record("assert");
         event.text("condition", condition).text("file", file).number("line", line).text("function", function);
         add_message(event, format, slots);
     }

@@ -16,7 +16,7 @@ using namespace types;
 
 // A bit for each `RoundMode`.
 using RoundModes = uint32_t;
-constexpr RoundModes mode(RoundMode mode) { return 1 << int(mode); }
+constexpr RoundModes mode(RoundMode mode) { return 1u << std::min(int(mode), 31); }
 
 constexpr RoundModes absent = 0, any = ~absent;
 constexpr RoundModes plain = mode(RoundMode::CAST_NONE), to_even = mode(RoundMode::CAST_RINT);

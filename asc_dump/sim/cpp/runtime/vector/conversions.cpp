@@ -194,6 +194,18 @@ void store_doubles(void* target, double* values, const Conversion& conversion, s
     }
 }
 
+// An e8m0 is a bfloat16's exponent, and its largest code is NaN.
+void convert_exponents(void* target, const void* source, Type to, size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+        if (to == Type::float8_e8m0) {
+            static_cast<uint8_t*>(target)[i] = static_cast<const uint16_t*>(source)[i] >> 7;
+        } else {
+            uint8_t code = static_cast<const uint8_t*>(source)[i];
+            static_cast<uint16_t*>(target)[i] = code == 0xFF ? 0x7FC0 : code << 7;
+        }
+    }
+}
+
 void convert_chunk(void* target, const void* source, const Conversion& conversion, size_t count) {
     auto [to, from, rounding, saturation] = conversion;
     bool is_to_nearest = to == Type::float32 || numeric::rounding_of(rounding) == numeric::Rounding::rn;
@@ -201,6 +213,8 @@ void convert_chunk(void* target, const void* source, const Conversion& conversio
         float values[chunk_size];
         widen(values, source, from, count);
         store_floats(target, values, conversion, count);
+    } else if (to == Type::float8_e8m0 || from == Type::float8_e8m0) {
+        convert_exponents(target, source, to, count);
     } else if (is_integer(from) && is_integer(to)) {
         int64_t values[chunk_size];
         load_integers(values, source, from, count);

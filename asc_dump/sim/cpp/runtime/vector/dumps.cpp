@@ -27,7 +27,7 @@ void dump_tensor(const void* data, const Local* local, Type type, uint32_t desc,
     event.number("type", int(type))
         .number("desc", desc)
         .number("address", uint32_t(address))
-        .number("is_local", bool(local));
+        .text("position", local ? "UB" : "GM");
     event.bytes("data", data, size).open("shape", '[');
     for (uint32_t axis = 0; axis < std::min(rank, 8u); ++axis) {
         event.number(nullptr, shape[axis]);

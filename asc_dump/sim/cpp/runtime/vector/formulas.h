@@ -44,6 +44,12 @@ T shifted_right(T a, T bits) {
     return uint64_t(bits) < 64 ? a >> bits : a >> 63 >> 1;
 }
 
+// The product is not rounded. A double holds that of two floats exactly.
+template <typename T>
+T multiply_add(T a, T b, T addend) {
+    return std::conditional_t<std::is_floating_point_v<T>, double, T>(a) * b + addend;
+}
+
 // An integer divided by 0 gives all ones.
 template <typename T>
 T quotient(T a, T b) {

@@ -103,7 +103,8 @@ using namespace types;
 
 constexpr Form UNARY = plain, BINARY = plain, BINARY_WIDENING = plain, WITH_SCALAR = plain, SHIFT = plain,
                INNER = plain;
-constexpr Form BINARY_ONTO = reads_target, BINARY_INTO = reads_target, WITH_SCALAR_INTO = reads_target;
+constexpr Form BINARY_ONTO = reads_target, INNER_ONTO = reads_target, BINARY_INTO = reads_target,
+               WITH_SCALAR_INTO = reads_target;
 constexpr Form UNARY_BITWISE = bitwise, BINARY_BITWISE = bitwise, WITH_SCALAR_BITWISE = bitwise;
 
 constexpr Row rows[] = {

@@ -19,16 +19,12 @@ class Reducer {
 public:
     Reducer(Call& call, ReduceType kind, const Operand& source, const Walk& walk)
         : kind_(kind), type_(source.type), saturates_(saturates_arithmetic(call.unit, source.type)) {
-        using Limits = std::numeric_limits<Number>;
-        Number highest = Limits::has_infinity ? Limits::infinity() : Limits::max();
-        Number lowest = Limits::has_infinity ? -highest : Limits::min();
-        Number neutral = kind == ReduceType::SUM ? 0 : kind == ReduceType::MAX ? lowest : highest;
         View from = call.view(source);
         size_t size = size_of(1, type_);
         for (const Run& run : walk) {
             const char* elements = call.read(from, run.offset[0], run.count * size);
             size_t first = walk.position_of(run);
-            values_.resize(walk.whole_repeats_for(first + run.count), neutral);
+            values_.resize(walk.whole_repeats_for(first + run.count), neutral());
             states_.resize(values_.size(), LaneState::masked);
             widen(&values_[first], elements, type_, run.count);
             order_as_signed(&values_[first], run.count);
@@ -38,6 +34,21 @@ public:
                     from.is_defined(run.offset[0] + i * size, size) ? LaneState::defined : LaneState::undefined;
             }
         }
+    }
+
+    // Of a register, which has a state for each lane.
+    Reducer(const Unit& unit, ReduceType kind, Source lanes, std::vector<LaneState> states)
+        : kind_(kind),
+          type_(lanes.type),
+          saturates_(saturates_arithmetic(unit, type_)),
+          values_(states.size()),
+          states_(std::move(states)) {
+        widen(values_.data(), lanes.data, type_, size());
+        order_as_signed(values_.data(), size());
+        std::transform(values_.begin(), values_.end(), states_.begin(), values_.begin(),
+                       [masked = neutral()](Number value, LaneState state) {
+                           return state == LaneState::masked ? masked : value;
+                       });
     }
 
     size_t size() const { return states_.size(); }
@@ -119,6 +130,13 @@ public:
     }
 
 private:
+    Number neutral() const {
+        using Limits = std::numeric_limits<Number>;
+        Number highest = Limits::has_infinity ? Limits::infinity() : Limits::max();
+        Number lowest = Limits::has_infinity ? -highest : Limits::min();
+        return kind_ == ReduceType::SUM ? 0 : kind_ == ReduceType::MAX ? lowest : highest;
+    }
+
     // With its top bit flipped, a uint64_t compares as an int64_t. To flip it again undoes that.
     void order_as_signed(Number* values, size_t count) const {
         if constexpr (std::is_integral_v<Number>) {

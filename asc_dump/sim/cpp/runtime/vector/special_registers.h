@@ -34,6 +34,9 @@ struct SpecialRegisters {
     std::optional<Local> quantization_table;
     uint64_t gathered_count = 0;     // by the last GatherMask
     uint16_t merged_counts[4] = {};  // from each list, by the last MrgSort
+
+    // In bytes: what the last Squeeze of a register has kept, and the register AR, which sums that as it is stored.
+    size_t last_squeezed = 0, squeezed_so_far = 0;
 };
 
 }  // namespace asc_sim::vector

@@ -13,6 +13,10 @@
 #include "vector/rendezvous.h"
 #include "vector/special_registers.h"
 
+namespace asc_sim::registers {
+class Function;
+}
+
 namespace asc_sim::vector {
 
 // Elements of a vector call that lie in a row in every operand.
@@ -69,7 +73,8 @@ public:
     uint32_t cross_core_modes[16] = {};                      // as each flag was last set
     const uint64_t entry_cycle = process.cycle;
     bool has_stamped = false;
-    std::vector<Run> runs;  // for `Walk`
+    std::vector<Run> runs;                    // for `Walk`
+    registers::Function* function = nullptr;  // the vector function that is running
 
     Buffer& unified_buffer();
     Local spare_space();  // all of it that the TPipe has not handed out

@@ -63,4 +63,11 @@ ASC_SIM_OPERATION(Axpy,             WITH_SCALAR_INTO,   floats,             floa
 ASC_SIM_OPERATION(Modulus,          INNER,              none,               complexes,                      modulus(a))
 ASC_SIM_OPERATION(HighProduct,      INNER,              none,               i32 | u32,                      a * b >> 32)
 ASC_SIM_OPERATION(RoundedShift,     INNER,              i16 | i32,          none,                           shifted_right(a, b) + (shifted_right(a, b - 1) & (b > 0)))
+
+// Only registers have these, by the names in registers/operations.inc.
+ASC_SIM_OPERATION(Log2,             INNER,              none,               floats,                         std::log2(a))
+ASC_SIM_OPERATION(Log10,            INNER,              none,               floats,                         std::log10(a))
+ASC_SIM_OPERATION(Xor,              INNER,              none,               integers,                       a ^ b)
+ASC_SIM_OPERATION(ExactMulAddDst,   INNER_ONTO,         none,               all_numbers,                    multiply_add(a, b, d))
+ASC_SIM_OPERATION(ExactMulDstAdd,   INNER_ONTO,         none,               floats | bf16,                  multiply_add(a, d, b))
 // clang-format on

@@ -16,6 +16,7 @@ enum class RoundMode : uint8_t {
     CAST_HYBRID,
     CAST_EVEN,
     CAST_ZERO,
+    UNKNOWN = 0xFF,  // for a cast of registers that does not round
 };
 
 }  // namespace AscendC

@@ -82,6 +82,7 @@ namespace AscendC {
 #define ASC_SIM_BINARY_INTO             ASC_SIM_BINARY_WIDENING
 #define ASC_SIM_WITH_SCALAR_BITWISE     ASC_SIM_WITH_SCALAR
 #define ASC_SIM_INNER(name)
+#define ASC_SIM_INNER_ONTO(name)
 // clang-format on
 
 #define ASC_SIM_OPERATION(name, form, ...) ASC_SIM_##form(name)
