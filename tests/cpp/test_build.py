@@ -155,7 +155,19 @@ def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
 
 
 def test_the_runtimes_includes_point_down():
-    layers = ["entries", "registers", "library", "moves", "vector", "launch", "simt", "races", "memory", "process"]
+    layers = [
+        "entries",
+        "registers",
+        "library",
+        "moves",
+        "arithmetic",
+        "vector",
+        "launch",
+        "simt",
+        "races",
+        "memory",
+        "process",
+    ]
     for path in runtime.RUNTIME.glob("*/*"):
         included = set(re.findall(r'#include "(\w+)/', path.read_text())).intersection(layers)
         assert included <= set(layers[layers.index(path.parent.name) :]), path

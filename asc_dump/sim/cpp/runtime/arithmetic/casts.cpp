@@ -1,4 +1,4 @@
-#include "vector/casts.h"
+#include "arithmetic/casts.h"
 
 #include <array>
 #include <cmath>

@@ -1,5 +1,5 @@
 // The calls that compute in the type of their sources, and cast the result to another.
-#include "vector/casts.h"
+#include "arithmetic/casts.h"
 #include "vector/control.h"
 #include "vector/feeds.h"
 #include "vector/type_rules.h"
