@@ -17,6 +17,12 @@ PROLOGUE = """
 constexpr BinaryConfig left = {0};
 constexpr DivConfig exact = {DivAlgo::PRECISION_0ULP_FTZ_FALSE};
 
+using Floats = const LocalTensor<float>&;
+using Unary = void(Floats, Floats, const int32_t&);
+using Binary = void(Floats, Floats, Floats, const int32_t&);
+using Masked = void(Floats, Floats, Floats, uint64_t, uint8_t, const BinaryRepeatParams&);
+using WithScalar = void(Floats, Floats, const float&, const int32_t&);
+
 // 64 elements, of which only the first `written` are.
 template <typename T>
 LocalTensor<T> fresh(int written = 0) {
@@ -45,6 +51,10 @@ def to_byte(values, dtype):
 
 
 ON_BOTH = [
+    Case("Unary* f = Abs; f(OUT(float), A(float), 128)", "f4", "f4", lambda a, b, d: abs(a)),
+    Case("Binary* f = Max; f(OUT(float), A(float), B(float), 128)", "f4", "f4", lambda a, b, d: np.maximum(a, b)),
+    Case("Masked* f = Div; f(OUT(float), A(float), B(float), 64, 2, {})", "f4", "f4", lambda a, b, d: a / b),
+    Case("WithScalar* f = Adds; f(OUT(float), A(float), 1, 128)", "f4", "f4", lambda a, b, d: a + 1),
     Case("Muls(OUT(half), A(half), 0.5, 128)", "f2", "f2", lambda a, b, d: a / 2),
     Case("Adds<float, float>(OUT(float), A(float), 2, 128)", "f4", "f4", lambda a, b, d: a + 2),
     Case("Adds<int, int, true>(OUT(int), A(int), 2, 64, 2, {})", "i4", "i4", lambda a, b, d: a + 2),
@@ -127,6 +137,7 @@ ON_950 = [
 
 USE_LAST = "OUT(float)(0) = ub<float>(4).GetValue(63)"
 FINDINGS = [
+    ("910b", "Add(OUT(int), A(int), B(int), uint64_t(8), 256, {})", "misuse: repeatTimes must be from 0 to 255"),
     ("910b", "Subs(OUT(float), A(float), 1, 8)", "unsupported: Subs takes no float32 tensors on the 910B"),
     ("910b", "Adds(OUT(float), 1, A(float), 8)", "unsupported: the 910B has no form of this call whose scalar comes"),
     ("910b", "ShiftLeft(OUT(int), A(int), B(int), 8)", "unsupported: the 910B has no shift by a tensor"),
@@ -156,6 +167,7 @@ INTERPOLATE = """LocalTensor<uint8_t> work(TPosition::VECCALC, 100000, n[1]);
 
 # Each sets an int64_t.
 SCALAR_CALLS = {
+    "sqrt(n[0] + 49.0f)": 7,
     "ScalarCast<float, int32_t, RoundMode::CAST_ROUND>(-2.5f)": -3,
     "Cast<float, int32_t, RoundMode::CAST_RINT>(2.5f)": 2,
     "Cast<float, half, RoundMode::CAST_ODD>(2048.5f)": 2050,

@@ -5,6 +5,9 @@
 #include "asc_sim/numeric/float4.h"
 #include "asc_sim/numeric/round_mode.h"
 
+// The device's compiler knows it without a header. This is how <math.h> declares it, in case that is included too.
+extern "C" double sqrt(double) noexcept;
+
 namespace AscendC {
 
 template <typename From, typename To, RoundMode mode>

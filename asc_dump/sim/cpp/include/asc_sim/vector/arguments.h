@@ -43,6 +43,10 @@ ASC_SIM_PURE Arguments tensor_and_scalar(const Argument& a, const Argument& b, c
     return both;
 }
 
+ASC_SIM_PURE Arguments tensor_and_number(const Operand& a, Scalar b) {
+    return {{Argument::tensor, a, {}}, {Argument::number, {{}, a.type}, b}};
+}
+
 ASC_SIM_PURE Arguments two_tensors(const Operand& a, const Operand& b) {
     return {{Argument::tensor, a, {}}, {Argument::tensor, b, {}}};
 }
@@ -53,6 +57,10 @@ Arguments two_tensors(const AscendC::LocalTensor<T>& a, const AscendC::LocalTens
     return two_tensors(operand(a, strides.src0BlkStride, strides.src0RepStride),
                        operand(b, strides.src1BlkStride, strides.src1RepStride));
 }
+
+// The vendor's types for a mask and the repeats. No other type may convert to these, since 256 repeats would become 0.
+template <typename Word, typename Byte>
+using IfExactMask = std::enable_if_t<std::is_same_v<Word, uint64_t> && std::is_same_v<Byte, uint8_t>, int>;
 
 // Told not to set the mask, a call with a count ignores the count on the 910B. It runs once with the mask that is set.
 ASC_SIM_PURE Lanes first(int64_t count, bool sets_mask) {

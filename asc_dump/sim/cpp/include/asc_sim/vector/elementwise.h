@@ -1,4 +1,6 @@
 // The overloads of each row of calls/operations.inc: one with a count, and one with a mask and repeats.
+//
+// Kernels also pass `Add` or `Exp` as a pointer to a function, so some overloads have the vendor's exact parameters.
 #pragma once
 
 #include "asc_sim/vector/arguments.h"
@@ -8,7 +10,7 @@ namespace AscendC {
 
 #define ASC_SIM_UNARY(name)                                                                                            \
     template <typename T, const auto&... config>                                                                       \
-    void name(const LocalTensor<T>& target, const LocalTensor<T>& source, int32_t count) {                             \
+    void name(const LocalTensor<T>& target, const LocalTensor<T>& source, const int32_t& count) {                      \
         using namespace asc_sim::vector;                                                                               \
         apply(Operation::name, operand(target), operand(source), first(count));                                        \
     }                                                                                                                  \
@@ -23,7 +25,7 @@ namespace AscendC {
 // `A` and `B` are the types of the sources. The arguments after them declare the template's types.
 #define ASC_SIM_TWO_TENSORS(name, row, A, B, ...)                                                                      \
     template <__VA_ARGS__, const auto&... config>                                                                      \
-    void name(const LocalTensor<T>& target, const LocalTensor<A>& a, const LocalTensor<B>& b, int32_t count) {         \
+    void name(const LocalTensor<T>& target, const LocalTensor<A>& a, const LocalTensor<B>& b, const int32_t& count) {  \
         using namespace asc_sim::vector;                                                                               \
         apply(Operation::row, operand(target), two_tensors(operand(a), operand(b)), first(count));                     \
     }                                                                                                                  \
@@ -33,6 +35,14 @@ namespace AscendC {
         using namespace asc_sim::vector;                                                                               \
         apply(Operation::row, operand(target, strides.dstBlkStride, strides.dstRepStride), two_tensors(a, b, strides), \
               mask.repeated(repeats, sets_mask));                                                                      \
+    }                                                                                                                  \
+    template <__VA_ARGS__, bool sets_mask = true, typename Word, typename Byte,                                        \
+              asc_sim::vector::IfExactMask<Word, Byte> = 0>                                                            \
+    void name(const LocalTensor<T>& target, const LocalTensor<A>& a, const LocalTensor<B>& b, Word mask, Byte repeats, \
+              const BinaryRepeatParams& strides) {                                                                     \
+        using namespace asc_sim::vector;                                                                               \
+        apply(Operation::row, operand(target, strides.dstBlkStride, strides.dstRepStride), two_tensors(a, b, strides), \
+              Mask(mask).repeated(repeats, sets_mask));                                                                \
     }
 
 // The arguments after the name are the types that a caller may name before `sets_mask`. They are deduced all the same.
@@ -51,6 +61,13 @@ namespace AscendC {
         apply(Operation::name, operand(target, strides.dstBlkStride, strides.dstRepStride),                       \
               tensor_and_scalar(a, b, config, strides.srcBlkStride, strides.srcRepStride),                        \
               mask.repeated(repeats, sets_mask));                                                                 \
+    }
+
+#define ASC_SIM_EXACT_SCALAR(name)                                                                                     \
+    template <typename T, bool sets_mask = true>                                                                       \
+    void name(const LocalTensor<T>& target, const LocalTensor<T>& a, const T& b, const int32_t& count) {               \
+        using namespace asc_sim::vector;                                                                               \
+        apply(Operation::name, operand(target), tensor_and_number(operand(a), scalar_of(b)), first(count, sets_mask)); \
     }
 
 #define ASC_SIM_WITH_SCALAR_INTO(name)                                                                        \
@@ -72,7 +89,8 @@ namespace AscendC {
 // clang-format off
 #define ASC_SIM_BINARY(name)            ASC_SIM_TWO_TENSORS(name, name, T, T, typename T)
 #define ASC_SIM_BINARY_WIDENING(name)   ASC_SIM_TWO_TENSORS(name, name, U, U, typename T, typename U)
-#define ASC_SIM_WITH_SCALAR(name)       ASC_SIM_TENSOR_AND_SCALAR(name, typename = BinaryDefaultType) \
+#define ASC_SIM_WITH_SCALAR(name)       ASC_SIM_EXACT_SCALAR(name) \
+                                        ASC_SIM_TENSOR_AND_SCALAR(name, typename = BinaryDefaultType) \
                                         ASC_SIM_TENSOR_AND_SCALAR(name, typename, typename)
 #define ASC_SIM_SHIFT(name)             ASC_SIM_WITH_SCALAR(name) \
                                         ASC_SIM_TWO_TENSORS(name, name, T, U, typename T, typename U)
