@@ -68,6 +68,7 @@ FAULTS = {
     "reuse": line("ReduceSum<T, Pattern::Reduce::AR, true>(d, a, shape, true); d(0) = a(0) > 0"),
     "small scratch": line("ReduceSum<T, Pattern::Reduce::AR>(d, a, s[16384 - 256], shape, true)"),
     "undefined": line("Tanh(p, a, a[64].ReinterpretCast<uint8_t>(), 8); Sum(d, a, {2, 64, 64}); x(0) = d(n[0]) > 0"),
+    "short scratch": line("s.SetSize(n[0]); CumSum(d, x, a, s, {2, 16})"),
     "padding": line("Sum(d, a, {rows, pitch, columns})"),
     "fractals": line("SoftMax<T, false, false, true>(d, x, y, a, s, {}, {16, 16, 16, 16})"),
     "no shape": line("SoftMax(d, a, s, {})"),
@@ -113,18 +114,22 @@ def test_reductions_along_an_axis(arch, name, kind, pattern):
 class Run:
     """One call on 5 rows of 70 columns, padded to 80. Inputs are doubles, and outputs have the call's type."""
 
-    def __init__(self, arch, name, kind="float"):
+    def __init__(self, arch, name, kind="float", columns=70):
         dtype, random = TYPES[kind], np.random.default_rng(list(map(ord, name)))
         whole, small = random.uniform(-3, 3, (5, 80)).astype(dtype), random.uniform(1, 2, (2, 8192 // dtype.itemsize))
         small = small.astype(dtype)
-        [after] = LINES[arch].run(CASES[name, kind], [Trial([whole[:0], whole, small], [5, 70, 80])])
-        self.whole, self.a, (self.p, self.q) = whole.astype(float), whole[:, :70].astype(float), small.astype(float)
+        [after] = LINES[arch].run(CASES[name, kind], [Trial([whole[:0], whole, small], [5, columns, 80])])
+        self.whole, self.a, (self.p, self.q) = (
+            whole.astype(float),
+            whole[:, :columns].astype(float),
+            small.astype(float),
+        )
         self.d, self.source, (self.x, self.y) = (
             after[0].view(dtype),
             after[1].view(dtype),
             np.split(after[3].view(dtype), 2),
         )
-        self.matrix = self.d[:400].reshape(5, 80)[:, :70]
+        self.matrix = self.d[:400].reshape(5, 80)[:, :columns]
 
 
 def blocks(tensor):
@@ -171,15 +176,21 @@ class TestEachType:
         assert_close(run.matrix, run.a / np.sqrt((run.a**2).mean(1, keepdims=True) + 0.125) * run.p[:70])
 
     def test_layer_norm(self, arch, kind):
-        run = Run(arch, "LayerNorm", kind)
+        run = Run(arch, "LayerNorm", kind, columns=80)
         assert_close(run.matrix, layer_norm(run))
         assert_close(run.x[:5], run.a.mean(1))
         assert_close(run.y[:5], run.a.var(1))
 
+    def test_it_sums_the_padding_too(self, arch, kind):
+        run = Run(arch, "LayerNorm", kind)
+        assert_close(run.x[:5], run.whole.sum(1) / 70)
+
 
 def layer_norm(run):
     centred = run.a - run.a.mean(1, keepdims=True)
-    return centred / np.sqrt(run.a.var(1, keepdims=True) + 0.125) * run.p[:70] + run.q[:70]
+    return (
+        centred / np.sqrt(run.a.var(1, keepdims=True) + 0.125) * run.p[: centred.shape[1]] + run.q[: centred.shape[1]]
+    )
 
 
 @on_each_chip
@@ -219,6 +230,8 @@ def test_rows_with_a_given_maximum_are_replaced(arch):
         ("reuse", [2, 65], "uninitialized"),
         ("small scratch", [1, 100], None),
         ("small scratch", [2, 100], "out-of-bounds: ReduceSum goes past the end"),
+        ("short scratch", [2048], None),
+        ("short scratch", [2016], "misuse: CumSum needs at least 2,048 bytes of scratch space"),
         ("undefined", [0], None),
         ("undefined", [1], "uninitialized"),
         ("padding", [1, 7, 7], None),

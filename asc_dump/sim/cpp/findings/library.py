@@ -36,3 +36,15 @@ def _scratch_without_pipe(scene: Scene, event: Event) -> Finding:
         fix="give it a scratch tensor",
         is_warning=True,
     )
+
+
+@makes("target overlaps source")
+def _target_overlaps_source(scene: Scene, event: Event) -> Finding:
+    origin = scene.origin(event["origin"])
+    return worded(
+        "misuse",
+        f"{origin.call or 'this call'} gives wrong results if its destination overlaps this source",
+        step(origin, "is given the same bytes for both"),
+        notes=("it keeps intermediate values in the destination, and then reads the source again",),
+        fix="give the result a tensor of its own",
+    )

@@ -28,14 +28,25 @@ Cargo::Indices stretching(const uint32_t* target_shape, const uint32_t* source_s
     return indices;
 }
 
-// The 910B stretches one axis of two. It spreads a column to a block for each row, and adds a block of zeros to a row.
-// This returns the scratch space that those blocks take at the least.
-size_t check_stretch_on_910b(const Routine& routine, Type type, const uint32_t* source_shape, int axis) {
+// The 910B stretches one axis of two, and never looks at the source's length along the other.
+std::vector<uint32_t> shape_on_910b(const Routine& routine, Type type, const uint32_t* target_shape,
+                                    const uint32_t* source_shape, int64_t rank, int axis) {
+    routine.require("the rank", rank, 2, 2);
     routine.require("the source's length along `axis`", source_shape[axis], 1, 1);
-    if (axis == 0) {
-        routine.require_multiple("the length of a row", source_shape[1], std::min<size_t>(per_block(type), 16));
+    if (axis == 1) {
+        return {target_shape[0], 1};
     }
-    return axis == 0 ? block_size : 8 * block_size;
+    routine.require_multiple("the length of a row", target_shape[1], std::min<size_t>(per_block(type), 16));
+    return {1, target_shape[1]};
+}
+
+// To repeat a row, it adds a block of zeros to it. To repeat a column, it spreads each element to a block, and that to
+// a padded row if the target's rows are not whole blocks. It does so for as many rows at once as a block has elements.
+void use_scratch_on_910b(Routine& routine, const Scratch& scratch, Type type, size_t columns, int axis) {
+    size_t element_size = std::max<size_t>(2, size_of(1, type)), row_size = columns * element_size;
+    size_t for_each_row = block_size + (row_size % block_size ? round_up(row_size, block_size) : 0);
+    axis == 0 ? routine.use_scratch(scratch, block_size)
+              : routine.use_scratch(scratch, 8 * block_size, block_size / element_size * for_each_row);
 }
 
 }  // namespace
@@ -57,18 +68,15 @@ void broadcast(const Operand& target, const Operand& source, const uint32_t* tar
         unit.wait_inside_call({Pipe::S, Pipe::V});
     }
 
-    Routine routine(unit);
+    Routine routine(unit, Barriers::also_first);
     routine.require_type(source.type, of_8_bits | of_16_bits | of_32_bits, of_whole_bytes);
     routine.require("the size of the target", wanted, 0, process.settings.chip.unified_buffer);
-    bool is_stretched = given != wanted && wanted;
-    size_t scratch_size = 0;
-    std::vector<uint32_t> shape(source_shape, source_shape + rank);
-    if (is_stretched && is_910b && given != 1) {
-        routine.require("the rank", rank, 2, 2);
-        shape[!axis] = given = target_shape[!axis];  // it never looks at the source's length along the other axis
-        scratch_size = check_stretch_on_910b(routine, source.type, shape.data(), axis);
-    }
-    Cargo elements = routine.load_bytes({source, !is_910b || given == 1}, 0, wanted ? given : 0);
+    bool is_stretched = given != wanted && wanted, has_one_axis = is_stretched && is_910b && given != 1;
+    std::vector<uint32_t> shape = has_one_axis
+                                      ? shape_on_910b(routine, source.type, target_shape, source_shape, rank, axis)
+                                      : std::vector(source_shape, source_shape + rank);
+    Cargo elements =
+        routine.load_bytes({source, !is_910b || given == 1}, 0, wanted ? count_elements(shape.data(), rank) : 0);
     if (is_stretched) {
         for (int64_t i = 0; i < rank; ++i) {
             uint32_t length = shape[i] == 1 ? target_shape[i] : shape[i];
@@ -76,7 +84,9 @@ void broadcast(const Operand& target, const Operand& source, const uint32_t* tar
         }
         elements = elements.picked(stretching(target_shape, shape.data(), rank), size_of(1, source.type));
     }
-    routine.use_scratch(scratch, scratch_size);
+    if (has_one_axis) {
+        use_scratch_on_910b(routine, scratch, source.type, target_shape[1], axis);
+    }
     routine.store_bytes(target, 0, std::move(elements));
 }
 

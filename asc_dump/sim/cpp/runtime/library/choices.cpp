@@ -32,7 +32,7 @@ Cargo chosen(Routine& routine, const Input& if_zero, const Input& otherwise, con
 void choose_by_bytes(const Operand& target, const Input& if_zero, const Input& otherwise, const Operand& mask,
                      const Grid& grid, bool reuses_mask, const Scratch& scratch) {
     using namespace types;
-    Routine routine(Unit::calling_from(ASC_SIM_CALLER));
+    Routine routine(Unit::calling_from(ASC_SIM_CALLER), Barriers::also_first);
     routine.require_type(target.type, floats, floats);
     routine.require_type(mask.type, ints | boolean, ints | boolean);
     routine.require_grid(grid, mask.type);
@@ -40,7 +40,7 @@ void choose_by_bytes(const Operand& target, const Input& if_zero, const Input& o
     if (Unit::is_910b()) {
         routine.unit.use_top_of_buffer();
         routine.use_scratch(scratch, block_size);
-        if (reuses_mask && grid.pitch != grid.columns) {
+        if (reuses_mask && grid.rows > 1 && grid.pitch != grid.columns) {
             routine.spoil(mask, 0, grid.rows * grid.columns);
         }
     }

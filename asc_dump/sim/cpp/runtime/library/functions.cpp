@@ -9,21 +9,24 @@ using vector::Types;
 
 // What the vendor's code for a function does besides computing. It is that for the 910B, unless the name says 950.
 enum Habit {
-    own_type = 1,      // its slices have the source's type, and not float. The precise variant has one more, of floats
-    packed = 2,        // see `Slices`
-    reuse = 4,         // with isReuseSource, a source of floats serves as one of the slices
-    top = 8,           // it uses the top 8 KiB of UB
-    also_950 = 16,     // most of the 950's functions work in registers, but this one uses scratch space
-    precise_950 = 32,  // the same, in its precise variant only
+    own_type = 1 << 0,      // its slices have the source's type. The precise variant has one more, and they are floats
+    packed = 1 << 1,        // see `Slices`
+    uneven = 1 << 2,        // see `Slices`
+    reuse = 1 << 3,         // with isReuseSource, a source of floats serves as one of the slices
+    top = 1 << 4,           // it uses the top 8 KiB of UB
+    waits = 1 << 5,         // it starts with a barrier
+    one_step = 1 << 6,      // it is one vector call, with no barrier
+    apart_a = 1 << 7,       // it writes its target while it still needs `a`, unless it has widened that
+    apart_b = 1 << 8,       // the same for `b`
+    also_950 = 1 << 9,      // most of the 950's functions work in registers, but this one uses scratch space
+    precise_950 = 1 << 10,  // the same, in its precise variant only
+    apart = apart_a | apart_b,
 };
 
 struct Needs {
-    constexpr Needs(int for_halves = 0, int for_floats = 0, int habits = 0)
-        : for_halves(for_halves), for_floats(for_floats), habits(habits) {}
+    int for_halves, for_floats, habits = 0;
 
     bool has(Habit habit) const { return habits & habit; }
-
-    int for_halves, for_floats, habits;
 };
 
 template <typename Number>
@@ -53,7 +56,7 @@ namespace table {
 using namespace formulas;
 using namespace types;
 
-#define ASC_SIM_FUNCTION(name, form, on_910b, on_950, needs, result)                       \
+#define ASC_SIM_FUNCTION(name, form, on_910b, on_950, result, ...)                         \
     struct name {                                                                          \
         template <typename Number>                                                         \
         static Number of(Number a, [[maybe_unused]] Number b, [[maybe_unused]] Number c) { \
@@ -64,30 +67,54 @@ using namespace types;
 #undef ASC_SIM_FUNCTION
 
 constexpr Row rows[] = {
-#define ASC_SIM_FUNCTION(name, form, on_910b, on_950, needs, result) row_of<(on_910b), (on_950)>(Needs needs, name()),
+#define ASC_SIM_FUNCTION(name, form, on_910b, on_950, result, ...) row_of<(on_910b), (on_950)>({__VA_ARGS__}, name()),
 #include "asc_sim/calls/functions.inc"
 #undef ASC_SIM_FUNCTION
 };
 }  // namespace table
 
-bool reuses(Needs needs, Variant variant, Type type) {
-    return Unit::is_910b() && needs.has(reuse) && variant.reuses_source && type == Type::float32;
-}
-
-Slices slices_of(Needs needs, Variant variant, Type type) {
+// What a function needs on this chip, in this variant.
+Needs needs_of(const Row& row, Variant variant, Type type) {
+    Needs needs = row.needs;
     if (!variant.needs_scratch) {
-        return {0};
+        return {0, 0, one_step};
     }
     if (!Unit::is_910b()) {
-        bool uses_any = needs.has(also_950) || (needs.has(precise_950) && variant.is_precise);
-        return {uses_any, sizeof(float), true};
+        int slices = needs.has(also_950) || (needs.has(precise_950) && variant.is_precise);
+        return {slices, slices, packed};
     }
+    if (needs.has(reuse) && variant.reuses_source && type == Type::float32) {
+        return {0, needs.for_floats - 1, needs.habits | apart_a};
+    }
+    needs.habits &= ~reuse;
+    if (type == Type::float16 && needs.has(own_type) && variant.is_precise) {
+        return {needs.for_halves + 1, 0};
+    }
+    if (size_of(1, type) < sizeof(float) && needs.for_halves && !needs.has(own_type)) {
+        needs.habits &= ~apart;
+    }
+    return needs;
+}
+
+Slices slices_of(Needs needs, Type type) {
     size_t size = size_of(1, type);
-    size_t count = size == sizeof(float) ? needs.for_floats - reuses(needs, variant, type) : needs.for_halves;
-    if (needs.has(own_type) && variant.is_precise && size < sizeof(float)) {
-        return {count + 1};
+    return {size_t(size == sizeof(float) ? needs.for_floats : needs.for_halves),
+            needs.has(own_type) ? size : sizeof(float),
+            needs.has(packed)   ? Slices::packed
+            : needs.has(uneven) ? Slices::uneven
+                                : Slices::spread};
+}
+
+// A device gives wrong results for these, and no error.
+void check_overlaps(const Routine& routine, Needs needs, const Operand& target, std::initializer_list<Input> inputs,
+                    size_t count) {
+    for (size_t i = 0; i < std::min<size_t>(2, inputs.size()); ++i) {
+        const Input& input = inputs.begin()[i];
+        size_t distance = std::abs(input.operand.local.data - target.local.data);
+        if (needs.has(i ? apart_b : apart_a) && input.kind == Input::tensor && distance < size_of(count, target.type)) {
+            report("target overlaps source", routine.origin());
+        }
     }
-    return {count, needs.has(own_type) ? size : sizeof(float), needs.has(packed)};
 }
 
 template <typename Number>
@@ -108,19 +135,28 @@ Values<Number> evaluate(Routine& routine, Formula<Number> formula, std::initiali
 
 void apply(Function function, const Operand& target, std::initializer_list<Input> inputs, int64_t count,
            const Scratch& scratch, Variant variant) {
-    Routine routine(Unit::calling_from(ASC_SIM_CALLER));
-    const Row& row = table::rows[int(function)];
+    Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
     auto is_tensor = [](const Input& input) { return input.kind == Input::tensor; };
     const Operand& source = std::find_if(inputs.begin(), inputs.end() - 1, is_tensor)->operand;
+    bool is_whole_power = function == Function::Power && !is_float(source.type);
+    const Row& row = table::rows[int(is_whole_power ? Function::WholePower : function)];
+    Needs needs = needs_of(row, variant, source.type);
+
+    Routine routine(unit, needs.has(waits)      ? Barriers::also_first
+                          : needs.has(one_step) ? Barriers::none
+                                                : Barriers::after_steps);
     routine.require_type(source.type, row.on_910b, row.on_950);
     routine.require("count", count, 0, process.settings.chip.unified_buffer);
-    if (Unit::is_910b() && row.needs.has(top)) {
-        routine.unit.use_top_of_buffer();
+    if (needs.has(top)) {
+        unit.use_top_of_buffer();
+    }
+    if (process.settings.checks) {
+        check_overlaps(routine, needs, target, inputs, count);
     }
     auto compute = [&](auto formula) {
         auto results = evaluate(routine, formula, inputs, count);
-        routine.use_scratch(scratch, slices_of(row.needs, variant, target.type), count);
-        if (reuses(row.needs, variant, source.type)) {
+        routine.use_scratch(scratch, slices_of(needs, target.type), count);
+        if (needs.has(reuse)) {
             routine.spoil(source, 0, count);
         }
         routine.store(target, 0, results);

@@ -13,19 +13,24 @@ bool is_older(Norm::Kind kind) { return kind == Norm::root_mean_square || kind =
 // The 950 reads and writes single statistics, wherever they lie.
 Tensor statistics(const Operand& operand) { return {operand, !Unit::is_910b()}; }
 
-Real mean_square(const Real* first, size_t count, Real centre) {
+Real sum_of_squares(const Real* first, size_t count, Real centre) {
     auto add_square = [&](Real sum, Real value) { return sum + (value - centre) * (value - centre); };
-    return std::accumulate(first, first + count, Real(), add_square) / count;
+    return std::accumulate(first, first + count, Real(), add_square);
 }
 
 }  // namespace
 
 void normalize(const Norm& call, const Scratch& scratch) {
-    Routine routine(Unit::calling_from(ASC_SIM_CALLER));
+    Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
+    if (Unit::is_910b() && call.kind != Norm::layer) {  // scalar code reads the statistics of each row
+        unit.wait_inside_call({Pipe::V, Pipe::S});
+    }
+    Routine routine(unit, is_older(call.kind) ? Barriers::after_steps : Barriers::also_first);
     routine.require_type(call.source.type, types::floats, is_older(call.kind) ? types::floats : types::reals);
     routine.require_grid(call.grid, call.source.type, "the length of a padded row");
     auto [rows, columns, pitch] = call.grid;
     Grid grid{rows, is_older(call.kind) ? pitch : columns, pitch};
+    int64_t summed = call.kind == Norm::layer ? pitch : columns;  // as on a device, so its padding must be zeros
     bool is_given = call.kind == Norm::given_statistics;
 
     Reals values = routine.load_rows(call.source, grid), rstds;
@@ -37,8 +42,8 @@ void normalize(const Norm& call, const Scratch& scratch) {
         Real* first = &values[row * grid.columns];
         if (!is_given) {
             bool is_centred = call.kind != Norm::root_mean_square;
-            means[row] = is_centred ? std::accumulate(first, first + columns, Real()) / columns : 0;
-            variances[row] = mean_square(first, columns, means[row]);
+            means[row] = is_centred ? std::accumulate(first, first + summed, Real()) / columns : 0;
+            variances[row] = sum_of_squares(first, summed, means[row]) / columns;
         }
         Real rstd = rstds.emplace_back(1 / (variances[row] + call.epsilon).through(std::sqrt));
         for (int64_t column = 0; column < grid.columns; ++column) {
@@ -52,7 +57,7 @@ void normalize(const Norm& call, const Scratch& scratch) {
             routine.spoil(call.source, 0, values.size());
         }
         if (call.kind != Norm::root_mean_square && !is_given) {
-            routine.unit.use_top_of_buffer();
+            unit.use_top_of_buffer();
         }
     }
     routine.store_rows(call.target, grid, values);
@@ -68,7 +73,7 @@ void normalize(const Norm& call, const Scratch& scratch) {
 
 void add_to_moments(const Moments& targets, const Moments& sources, const Operand& row, int64_t used, int64_t carried,
                     float weight, const Scratch& scratch) {
-    Routine routine(Unit::calling_from(ASC_SIM_CALLER));
+    Routine routine(Unit::calling_from(ASC_SIM_CALLER), Barriers::also_first);
     routine.require_type(row.type, types::floats, types::reals);
     size_t columns = std::max(used, carried);
     Reals values = routine.load(row, 0, used);
@@ -97,8 +102,11 @@ void merge_moments(const Moments& targets, const Moments& sources, const Counts&
         total = total + squares[i] + weights[i] * (means[i] - mean) * (means[i] - mean);
     }
     routine.use_scratch(scratch, sizeof(float));
-    routine.store(statistics(targets.means), 0, Reals{mean});
-    routine.store(statistics(targets.squares), 0, Reals{total * variance_scale});
+    for (auto [target, result] : {std::pair{targets.means, mean}, {targets.squares, total * variance_scale}}) {
+        Reals block(Unit::is_910b() ? per_block(target.type) : 1);
+        block[0] = result;
+        routine.store(statistics(target), 0, block);
+    }
 }
 
 }  // namespace asc_sim::library

@@ -51,7 +51,7 @@ void require_type_of(const Routine& routine, Fold fold, Type type) {
 size_t partial_results(Fold fold, const Grid& grid, Type type, Axis axis) {
     size_t row_size = size_of(grid.columns, type);
     if (axis == Axis::first) {
-        return grid.rows > 2 ? row_size : 0;
+        return grid.rows > 1 ? row_size : 0;
     }
     if (!Unit::is_910b() || fold == Fold::sum || fold == Fold::mean) {
         return row_size > vector::repeat_size ? vector::repeat_size * (Unit::is_910b() ? grid.rows : 1) : 0;
@@ -89,7 +89,10 @@ void reduce_rows(Fold fold, const Operand& target, const Operand& source, const 
     routine.require_grid(grid, source.type, "inner");
     Reals results = folded(fold, routine.load_rows(source, grid), grid, Axis::last);
     size_t repeats = round_up(size_of(grid.columns, source.type), vector::repeat_size) / vector::repeat_size;
-    routine.use_scratch(scratch, Unit::is_910b() && repeats > 1 ? size_of(repeats, source.type) : 0);
+    if (Unit::is_910b() && repeats > 1) {
+        routine.use_scratch(scratch, size_of(repeats, source.type));
+        routine.final_mask = fold == Fold::mean ? grid.rows : repeats;  // its last count, now taken for bits
+    }
     routine.store({target, true}, 0, results);
 }
 
@@ -106,9 +109,12 @@ void sum_up(const Operand& target, const Operand* last_row, const Operand& sourc
             sums[i] = sums[i] + sums[i - step];
         }
     }
-    // The 910B transposes rows to sum along them, and widens halves.
-    bool uses_scratch = Unit::is_910b() && (axis == Axis::last || source.type == Type::float16);
-    routine.use_scratch(scratch, uses_scratch ? grid.columns * sizeof(float) : 0);
+    // The 910B widens halves. To sum along rows, it transposes 16 at a time there and back.
+    bool is_widened = source.type == Type::float16;
+    if (Unit::is_910b() && (axis == Axis::last || is_widened)) {
+        size_t least = axis == Axis::last ? 16 * size_of(grid.columns, source.type) * (is_widened ? 3 : 2) : 0;
+        routine.use_scratch(scratch, grid.columns * sizeof(float), least);
+    }
     routine.store(target, 0, sums);
     if (last_row) {
         routine.store(*last_row, 0, Reals(sums.end() - grid.columns, sums.end()));

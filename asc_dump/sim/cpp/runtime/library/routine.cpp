@@ -4,10 +4,16 @@
 
 namespace asc_sim::library {
 
-// The 910B's functions set the mask for themselves, and then put the defaults back. The 950's never use it.
+Routine::Routine(Unit& unit, Barriers barriers) : Call(unit, Pipe::V), barriers_(barriers) {
+    if (barriers == Barriers::also_first) {
+        end_first_step();
+    }
+}
+
+// The 910B's functions set the mask for themselves. The 950's never use it.
 Routine::~Routine() {
-    if (Unit::is_910b() && resets_mask) {
-        unit.modes.mask[0] = unit.modes.mask[1] = ~uint64_t(0);
+    if (Unit::is_910b() && final_mask) {
+        std::memcpy(unit.modes.mask, &*final_mask, sizeof unit.modes.mask);
         unit.modes.is_counter_mode = false;
     }
 }
@@ -93,26 +99,34 @@ void Routine::spoil(const Tensor& tensor, size_t first, size_t count) {
 }
 
 // The first step of a function reads its sources. A barrier follows each step, so its writes race with no vector call.
-void Routine::end_first_step() { unit.block.clocks.note_finished(Pipe::V); }
+void Routine::end_first_step() {
+    if (barriers_ != Barriers::none) {
+        unit.block.clocks.note_finished(Pipe::V);
+    }
+}
 
 void Routine::use_scratch(const Scratch& scratch, Slices slices, size_t elements) {
     Scratch space = slices.count && elements ? find_scratch(scratch) : Scratch{};
     if (!space.local.data) {
         return;
     }
-    size_t granule = slices.are_packed ? block_size : 32 * slices.element_size;
+    size_t granule = slices.layout == Slices::packed ? block_size : 32 * slices.element_size;
     require_room(space, slices.count * granule);
     size_t room = space.size / slices.count / granule * granule, used = std::min(room, elements * slices.element_size);
-    size_t stride = slices.are_packed ? round_up(used, granule) : room;
+    if (slices.layout == Slices::uneven) {
+        return spoil(Operand{space.local, Type::uint8}, 0, std::min<size_t>(used, block_size));
+    }
+    size_t stride = slices.layout == Slices::packed ? round_up(used, granule) : room;
     for (size_t slice = 0; slice < slices.count; ++slice) {
         spoil(Operand{space.local, Type::uint8}, slice * stride, used);
     }
 }
 
-void Routine::use_scratch(const Scratch& scratch, size_t size) {
+void Routine::use_scratch(const Scratch& scratch, size_t size, size_t least) {
     Scratch space = size ? find_scratch(scratch) : Scratch{};
     if (space.local.data) {
-        require_room(space, scratch.is_given ? 0 : size);  // a tensor that is too small is an overrun like any other
+        // A tensor that is shorter than `size` is an overrun like any other.
+        require_room(space, scratch.is_given ? least : std::max(size, least));
         spoil(Operand{space.local, Type::uint8}, 0, size);
     }
 }

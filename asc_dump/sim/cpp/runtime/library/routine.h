@@ -14,10 +14,18 @@ using vector::Cargo, vector::Unit, vector::View;
 // The vendor's code cuts its scratch space into equal slices, one for each intermediate tensor. If they are shorter
 // than the source, it works in several rounds.
 struct Slices {
-    size_t count;
-    size_t element_size = sizeof(float);
-    bool are_packed = false;  // they lie next to each other at the start, and not spread over all the space
+    enum Layout {
+        spread,  // over all the space
+        packed,  // next to each other, at its start
+        uneven,  // some hold only masks. Here only the first block counts as written
+    };
+
+    size_t count, element_size;
+    Layout layout;
 };
+
+// Where a function has a PipeBarrier<PIPE_V>. That matters on a 910B whose compiler adds none.
+enum class Barriers { none, after_steps, also_first };
 
 // A tensor as a function uses it. Most must start on a block.
 struct Tensor : Operand {
@@ -29,7 +37,7 @@ struct Tensor : Operand {
 
 class Routine : public vector::Call {
 public:
-    explicit Routine(Unit& unit) : Call(unit, Pipe::V) {}
+    explicit Routine(Unit& unit, Barriers barriers = Barriers::after_steps);
     ~Routine();
 
     // Indices count elements.
@@ -57,19 +65,22 @@ public:
     // For a source of `elements`. Ends the block if the slices are too small to hold any.
     void use_scratch(const Scratch& scratch, Slices slices, size_t elements);
 
-    // For a function that writes the first `size` bytes, whatever room there is.
-    void use_scratch(const Scratch& scratch, size_t size);
+    // For a function that writes the first `size` bytes, whatever room there is. With less than `least`, it cannot
+    // start.
+    void use_scratch(const Scratch& scratch, size_t size, size_t least = 0);
 
     // Ends the block unless the grid could lie in UB. `pitch_name` is the vendor's, for a pitch of whole blocks.
     void require_grid(const Grid& grid, Type type, const char* pitch_name = nullptr) const;
 
-    // Most of the 910B's functions leave the default mask, but not all.
-    bool resets_mask = true;
+    // What it leaves in the 910B's mask, in normal mode. Without a value, it leaves both alone.
+    std::optional<__uint128_t> final_mask = ~__uint128_t(0);
 
 private:
     void end_first_step();
     Scratch find_scratch(const Scratch& scratch);
     void require_room(const Scratch& space, size_t least) const;
+
+    Barriers barriers_;
 };
 
 // Some of the 910B's functions use an element in scalar code. The compiler synchronises that like any GetValue.

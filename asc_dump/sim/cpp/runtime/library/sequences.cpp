@@ -51,20 +51,17 @@ void write_progression(const Operand& target, Scalar first, Scalar step, int64_t
         unit.wait_inside_call({Pipe::S, Pipe::V});
     }
     size_t written = is_910b && !is_all_scalar ? round_up(count, per_block(target.type)) : count;
-    {
-        Routine routine(unit);
-        routine.resets_mask = false;
-        routine.require_type(target.type, numbers, numbers | i64);
-        auto write = [&](auto zero) {
-            routine.store({target, is_all_scalar}, 0, progression<decltype(zero)>(target.type, first, step, written));
-        };
-        is_float(target.type) ? write(0.0) : write(Integer(0));
-    }
+    Routine routine(unit);
+    routine.require_type(target.type, numbers, numbers | i64);
+    auto write = [&](auto zero) {
+        routine.store({target, is_all_scalar}, 0, progression<decltype(zero)>(target.type, first, step, written));
+    };
+    is_float(target.type) ? write(0.0) : write(Integer(0));
     if (is_all_scalar) {
         unit.block.clocks.wait_for(Pipe::S, Pipe::V);
+        routine.final_mask.reset();
     } else if (is_910b) {
-        auto mask = ~__uint128_t(0) >> (128 - last_lanes(written, target.type));
-        std::memcpy(unit.modes.mask, &mask, sizeof mask);
+        *routine.final_mask >>= 128 - last_lanes(written, target.type);
     }
 }
 

@@ -78,10 +78,14 @@ void backward(Routine& routine, const Softmax& call, Reals values, const Scratch
 }  // namespace
 
 void softmax(const Softmax& call, const Scratch& scratch) {
-    Routine routine(Unit::calling_from(ASC_SIM_CALLER));
+    Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
+    bool is_backward = call.kind == Softmax::gradient || call.kind == Softmax::gradient_front;
+    if (is_backward && Unit::is_910b()) {
+        unit.wait_inside_call({Pipe::V, Pipe::S});
+    }
+    Routine routine(unit, Barriers::also_first);
     require_plain_rows(routine, call.source.type, call.grid, call.is_in_fractals);
     Reals values = routine.load(call.source, 0, call.grid.rows * call.grid.pitch);
-    bool is_backward = call.kind == Softmax::gradient || call.kind == Softmax::gradient_front;
     (is_backward ? backward : forward)(routine, call, std::move(values), scratch);
 }
 

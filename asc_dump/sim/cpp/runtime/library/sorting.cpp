@@ -72,10 +72,8 @@ Cargo::Indices every(size_t step, size_t first, size_t count) {
 }  // namespace
 
 void merge_groups(const Operand& records, const Local& scratch, int64_t groups) {
-    Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
-    unit.barrier(vector::bit_of(Pipe::V));
-    Routine routine(unit);
-    routine.resets_mask = false;
+    Routine routine(Unit::calling_from(ASC_SIM_CALLER), Barriers::also_first);
+    routine.final_mask.reset();
     Operand whole{records.local, Type::uint64};
     size_t count = groups * records_in_group, size = sizeof(uint64_t);
     Cargo unsorted = routine.load_bytes(whole, 0, count);
@@ -113,7 +111,7 @@ void sort_values(const Ranking& target, const Ranking& source, int64_t count, bo
 }
 
 void find_top(const Ranking& target, const Ranking& source, const Grid& grid, const Top& top, const Scratch& scratch) {
-    Routine routine(Unit::calling_from(ASC_SIM_CALLER));
+    Routine routine(Unit::calling_from(ASC_SIM_CALLER), Barriers::also_first);
     Type type = source.values.type;
     routine.require_type(type, types::floats, types::all_numbers);
     routine.require_grid(grid, type, "inner");
