@@ -189,8 +189,9 @@ def test_each_group_of_lanes(arch, name, kind):
 
 
 @pytest.mark.parametrize("name", ["Max", "Min"])
-def test_the_first_nan_wins(name):
-    values = np.float32([1, -np.inf, np.inf, np.nan, np.nan])
+@pytest.mark.parametrize("nan", [np.nan, -np.nan])
+def test_the_first_nan_wins(name, nan):
+    values = np.float32([1, -np.inf, np.inf, nan, nan])
     result = LINES["910b"].run(of_all(name, "float"), [Trial([np.zeros(1), values], [5])])[0, 0]
     assert np.isnan(result.view(np.float32)[0])
     assert result.view(np.uint32)[1] == 3

@@ -13,6 +13,29 @@ namespace asc_sim::vector {
 // Of a lane, or of a group of lanes. A group has the last of these that any of its lanes has.
 enum class LaneState : uint8_t { masked, defined, undefined };
 
+// A plain loop over integers vectorises, unlike std::minmax_element.
+template <typename Number, typename Key>
+auto range_of_keys(const Number* values, size_t count, Key key) {
+    auto lowest = key(values[0]), highest = lowest;
+    for (size_t i = 0; i < count; ++i) {
+        lowest = std::min(lowest, key(values[i]));
+        highest = std::max(highest, key(values[i]));
+    }
+    return std::pair(lowest, highest);
+}
+
+inline std::pair<int64_t, int64_t> range_of(const int64_t* values, size_t count) {
+    return range_of_keys(values, count, [](int64_t value) { return value; });
+}
+
+// With the magnitudes of the negative ones inverted, floats compare as integers do. NaNs lie beyond the infinities.
+inline std::pair<float, float> range_of(const float* values, size_t count) {
+    auto inverted = [](int32_t bits) { return bits ^ (bits >> 31 & INT32_MAX); };
+    auto [lowest, highest] =
+        range_of_keys(values, count, [&](float value) { return inverted(__builtin_bit_cast(int32_t, value)); });
+    return {__builtin_bit_cast(float, inverted(lowest)), __builtin_bit_cast(float, inverted(highest))};
+}
+
 // All the lanes of a call's repeats, in a row, as float or int64_t. A masked lane holds a value that changes no result.
 template <typename Number>
 class Reducer {
@@ -64,15 +87,8 @@ public:
     // The largest or the smallest. A NaN beats both. If `index` is given, it gets the first place of that value.
     Number extreme(size_t first, size_t count, uint32_t* index = nullptr) const {
         const Number* lanes = &values_[first];
-        Number highest = lanes[0], lowest = lanes[0];
-        int has_nan = 0;
-#pragma omp simd reduction(max : highest) reduction(min : lowest) reduction(| : has_nan)
-        for (size_t i = 0; i < count; ++i) {
-            highest = std::max(highest, lanes[i]);
-            lowest = std::min(lowest, lanes[i]);
-            has_nan |= lanes[i] != lanes[i];
-        }
-        Number best = has_nan ? std::numeric_limits<Number>::quiet_NaN() : kind_ == ReduceType::MAX ? highest : lowest;
+        auto [lowest, highest] = range_of(lanes, count);
+        Number best = lowest != lowest ? lowest : highest != highest || kind_ == ReduceType::MAX ? highest : lowest;
         for (size_t i = 0; index && i < count; ++i) {
             if (states_[first + i] != LaneState::masked && (lanes[i] == best || lanes[i] != lanes[i])) {
                 *index = i;
