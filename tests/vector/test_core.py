@@ -14,6 +14,12 @@ SPILL = """TPipe& pipe = *GetTPipePtr();
     Duplicate(ub<int>(1), 9, 8);
     pipe.WriteSpmBuffer(ub<int>(1), 8, 16);
     pipe.ReadSpmBuffer(ub<int>(2), {1, 1, 0, 0}, 16)"""
+BY_ADDRESS = """auto first = (int*)ub<int>(1).GetPhyAddr(), second = (int*)ub<int>(2).GetPhyAddr();
+    DuplicateImpl(first, 6, 8);
+    PipeBarrier<PIPE_ALL>();
+    DataCopyUB2GMImpl(gm(0).GetPhyAddr(0), first, {1, 1, 0, 0});
+    PipeBarrier<PIPE_ALL>();
+    DataCopyPadGm2UBImpl(second, gm(0).GetPhyAddr(0), {1, 8, 0, 0, 0}, {})"""
 POOL_CLASS = """struct OwnPool {
     template <typename Queue>
     void Place(Queue& queue, int count, int size) {
@@ -52,6 +58,7 @@ VALUES = [
     ("LocalTensor<half> t; t.SetAddrWithOffset(ub<int>(1), 8)", "t.GetPhyAddr() - ub<int>(1).GetPhyAddr()", 32),
     ("", "GetShapeSize(ShapeInfo(ASCENDC_SHAPE(2, 3, 5)))", 15),
     ("", "GetRuntimeUBSize()", 248 * 1024),
+    (BY_ADDRESS, "ub<int>(2)(1)", 6),
     (SPILL, "ub<int>(2)(1)", 9),
     (OWN_POOL, "queue.AllocTensor<int>().GetPhyAddr() - buffer.Get<int>().GetPhyAddr()", -64),
     ("", "GetScalarBitcodeValue(half(-2))", 0xC000),

@@ -5,7 +5,7 @@
 #include "asc_sim/vector/control.h"
 #include "asc_sim/vector/copies.h"
 #include "asc_sim/vector/core.h"
-#include "asc_sim/vector/masks.h"
+#include "asc_sim/vector/elementwise.h"
 
 inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
@@ -22,7 +22,32 @@ inline void dcci(const volatile void* line, uint64_t is_entire_cache, uint64_t /
     asc_sim::vector::flush_data_cache(is_entire_cache ? nullptr : const_cast<const void*>(line));
 }
 
+namespace asc_sim::vector {
+
+// Its bounds are those of the buffer that the address points into.
+template <typename T>
+AscendC::LocalTensor<T> tensor_from(T* address) {
+    return {Local(reinterpret_cast<char*>(address), {}), 0, AscendC::TPosition::VECCALC};
+}
+
+}  // namespace asc_sim::vector
+
 namespace AscendC {
+
+template <typename T>
+void DataCopyUB2GMImpl(T* target, T* source, const DataCopyParams& blocks) {
+    DataCopy(GlobalTensor<T>(target, 0), asc_sim::vector::tensor_from(source), blocks);
+}
+
+template <typename T>
+void DataCopyPadGm2UBImpl(T* target, T* source, const DataCopyExtParams& rows, const DataCopyPadExtParams<T>& pad) {
+    DataCopyPad(asc_sim::vector::tensor_from(target), GlobalTensor<T>(source, 0), rows, pad);
+}
+
+template <typename T>
+void DuplicateImpl(T* target, asc_sim::Plain<T> value, int32_t count) {
+    Duplicate(asc_sim::vector::tensor_from(target), value, count);
+}
 
 struct AscendCUtils {
     static int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
