@@ -41,30 +41,26 @@ void apply_to_lanes(Function& function, const Instruction& instruction, Operand 
                     Source scalar, const Mask& mask) {
     require_type(function, target, instruction.types);
     Selection selection(function, mask, target);
-    Input first(function, a, selection);
-    std::optional<Input> second, old;
-    if (b) {
-        function.call.require("the size of the second source's elements", element_size(*b), element_size(a),
-                              element_size(a));
-        second.emplace(function, *b, selection);
-    }
+    bool reads_target = vector::info_of(instruction.operation).reads_target;
+    Input first(function, a, selection), second(function, b, selection);
+    Input old(function, reads_target ? &target : nullptr, selection);
     Row result;
-    if (vector::info_of(instruction.operation).reads_target) {
-        std::memcpy(result.bytes, old.emplace(function, target, selection).span.bytes, selection.size);
+    if (reads_target) {
+        std::memcpy(result.bytes, old.span.bytes, selection.size);
     }
-    Source x{first.span.bytes, a.type}, y = b ? Source{second->span.bytes, b->type} : scalar;
+    Source x{first.span.bytes, a.type()}, y = b ? Source{second.span.bytes, b->type()} : scalar;
     uint8_t flushed[2][register_size];
-    bool flushes = flushes_subnormals(instruction, target.type);
+    bool flushes = flushes_subnormals(instruction, target.type());
     if (flushes) {
         x.data = flush_subnormals(flushed[0], x.data, x.type);
         y.data = b ? flush_subnormals(flushed[1], y.data, y.type) : nullptr;
     }
-    vector::compute(instruction.operation, result.bytes, target.type, x, y, lane_count(target),
-                    vector::saturates_arithmetic(function.call.unit, target.type));
+    vector::compute(instruction.operation, result.bytes, target.type(), x, y, lane_count(target),
+                    vector::saturates_arithmetic(function.call.unit, target.type()));
     if (flushes) {
-        flush_subnormals(result.bytes, result.bytes, target.type);
+        flush_subnormals(result.bytes, result.bytes, target.type());
     }
-    inherit_states(result, target, {&first, second ? &*second : nullptr, old ? &*old : nullptr});
+    inherit_states(result, target, {&first, &second, &old});
     put(target, result, selection, instruction.merges);
 }
 
@@ -72,13 +68,11 @@ void compare_lanes(Function& function, Mask& target, CMPMODE mode, Operand a, co
                    const Mask& mask) {
     require_type(function, a, vector::types::all_numbers);
     Selection selection(function, mask, a);
-    Input first(function, a, selection);
-    std::optional<Input> second;
-    Source other =
-        b ? Source{second.emplace(function, *b, selection).span.bytes, a.type} : Source{scalar, a.type, true};
+    Input first(function, a, selection), second(function, b, selection);
+    Source other = b ? Source{second.span.bytes, a.type()} : Source{scalar, a.type(), true};
     Row result;
-    vector::compare(result.bytes, mode, {first.span.bytes, a.type}, other, lane_count(a));
-    inherit_states(result, a, {&first, second ? &*second : nullptr});
+    vector::compare(result.bytes, mode, {first.span.bytes, a.type()}, other, lane_count(a));
+    inherit_states(result, a, {&first, &second});
     put(target, a, result.bytes, result, selection);
 }
 
@@ -95,7 +89,7 @@ void apply(const Instruction& instruction, Operand target, Operand a, Operand b,
 void apply(const Instruction& instruction, Operand target, Operand a, Scalar b, const Mask& mask) {
     bool is_shift = instruction.operation == Operation::ShiftLeft || instruction.operation == Operation::ShiftRight;
     apply_to_lanes(Function::calling_from(ASC_SIM_CALLER), instruction, target, a, nullptr,
-                   {&b, is_shift ? Type::int16 : a.type, true}, mask);
+                   {&b, is_shift ? Type::int16 : a.type(), true}, mask);
 }
 
 void add_with_carry(Mask& carry, Operand target, Operand a, Operand b, const Mask* carried, const Mask& mask,
@@ -128,7 +122,7 @@ void multiply_whole(Operand low, Operand high, Operand a, Operand b, const Mask&
     Input first(function, a, selection), second(function, b, selection);
     Row lows, highs;
     for (auto [row, operation] : {std::pair(&lows, Operation::Mul), std::pair(&highs, Operation::HighProduct)}) {
-        vector::compute(operation, row->bytes, a.type, {first.span.bytes, a.type}, {second.span.bytes, a.type},
+        vector::compute(operation, row->bytes, a.type(), {first.span.bytes, a.type()}, {second.span.bytes, a.type()},
                         lane_count(a));
         inherit_states(*row, a, {&first, &second});
     }
@@ -152,9 +146,9 @@ void count_from(Operand target, Scalar lowest, bool descends) {
     for (size_t i = 0; i < count; ++i) {
         floats[i] = integers[i] = descends ? count - 1 - i : i;
     }
-    Source steps = vector::is_float(target.type) ? Source{floats, Type::float32} : Source{integers, Type::int64};
+    Source steps = vector::is_float(target.type()) ? Source{floats, Type::float32} : Source{integers, Type::int64};
     Row result;
-    vector::compute(Operation::Add, result.bytes, target.type, steps, {&lowest, target.type, true}, count);
+    vector::compute(Operation::Add, result.bytes, target.type(), steps, {&lowest, target.type(), true}, count);
     inherit_states(result, target, {});
     put(target, result);
 }

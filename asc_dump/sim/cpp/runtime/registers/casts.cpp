@@ -56,11 +56,11 @@ public:
     Resizing(Function& function, Operand target, Operand source, RegLayout layout, const Mask& mask)
         : function_(function), target_(target), selection_(function, mask, source) {
         // A 4-bit type's lane has two elements.
-        per_lane_ = std::min(vector::bits_of(target.type), vector::bits_of(source.type)) == 4 ? 2 : 1;
-        auto size_in_lane = [&](Operand operand) { return per_lane_ * vector::bits_of(operand.type) / 8; };
+        per_lane_ = std::min(vector::bits_of(target.type()), vector::bits_of(source.type())) == 4 ? 2 : 1;
+        auto size_in_lane = [&](Operand operand) { return per_lane_ * vector::bits_of(operand.type()) / 8; };
         size_t wider = std::max(size_in_lane(target), size_in_lane(source));
         size_t narrower = std::min(size_in_lane(target), size_in_lane(source));
-        bool has_pair = target.count == 2 || source.count == 2;
+        bool has_pair = target.count() == 2 || source.count() == 2;
         if (!has_pair && narrower < wider) {
             function.call.require("the layout", int(layout), 0, wider / narrower - 1);
         }
@@ -119,7 +119,7 @@ Row converted(Function& function, Operand target, Operand source, RegLayout layo
               Saturation saturation, const Mask& mask) {
     Resizing lanes(function, target, source, layout, mask);
     Row elements = lanes.take(source), results;
-    vector::convert(results.bytes, elements.bytes, {target.type, source.type, rounding, saturation}, lanes.count());
+    vector::convert(results.bytes, elements.bytes, {target.type(), source.type(), rounding, saturation}, lanes.count());
     return lanes.laid_out(results, elements, elements);
 }
 
@@ -127,8 +127,8 @@ Row converted(Function& function, Operand target, Operand source, RegLayout layo
 
 void cast(Operand target, Operand source, const CastTrait& trait, const Mask& mask) {
     Function& function = Function::calling_from(ASC_SIM_CALLER);
-    vector::require_pair(function.call, target.type, source.type, targets_of(source.type));
-    Saturation saturation = saturation_for(function.call.unit, trait.satMode, target.type, source.type);
+    vector::require_pair(function.call, target.type(), source.type(), targets_of(source.type()));
+    Saturation saturation = saturation_for(function.call.unit, trait.satMode, target.type(), source.type());
     Row row = converted(function, target, source, trait.layoutMode, trait.roundMode, saturation, mask);
     if (trait.mrgMode == MaskMergeMode::MERGING) {
         return put(target, row, Selection(function, mask, target), true);
@@ -140,20 +140,20 @@ void round_to_whole(Operand target, Operand source, RoundMode mode, const Mask& 
     Function& function = Function::calling_from(ASC_SIM_CALLER);
     require_type(function, source, vector::types::floats | vector::types::bf16);
     Saturation saturation =
-        vector::saturates_arithmetic(function.call.unit, source.type) ? Saturation::on : Saturation::off;
+        vector::saturates_arithmetic(function.call.unit, source.type()) ? Saturation::on : Saturation::off;
     put(target, converted(function, target, source, RegLayout::ZERO, mode, saturation, mask));
 }
 
 void multiply_and_cast(Operand target, Operand source, float factor, RegLayout layout, const Mask& mask) {
     Function& function = Function::calling_from(ASC_SIM_CALLER);
     require_type(function, source, vector::types::f32);
-    vector::require_pair(function.call, target.type, source.type, vector::types::f16);
+    vector::require_pair(function.call, target.type(), source.type(), vector::types::f16);
     Resizing lanes(function, target, source, layout, mask);
     Row elements = lanes.take(source), results;
-    vector::compute(Operation::Muls, elements.bytes, source.type, {elements.bytes, source.type},
-                    {&factor, source.type, true}, lanes.count());
-    Saturation saturation = saturation_for(function.call.unit, SatMode::UNKNOWN, target.type, source.type);
-    vector::convert(results.bytes, elements.bytes, {target.type, source.type, RoundMode::CAST_ROUND, saturation},
+    vector::compute(Operation::Muls, elements.bytes, source.type(), {elements.bytes, source.type()},
+                    {&factor, source.type(), true}, lanes.count());
+    Saturation saturation = saturation_for(function.call.unit, SatMode::UNKNOWN, target.type(), source.type());
+    vector::convert(results.bytes, elements.bytes, {target.type(), source.type(), RoundMode::CAST_ROUND, saturation},
                     lanes.count());
     put(target, lanes.laid_out(results, elements, elements));
 }
@@ -161,10 +161,10 @@ void multiply_and_cast(Operand target, Operand source, float factor, RegLayout l
 void exp_of_difference(Operand target, Operand a, Operand b, RegLayout layout, const Mask& mask) {
     Function& function = Function::calling_from(ASC_SIM_CALLER);
     require_type(function, a, vector::types::floats);
-    vector::require_pair(function.call, target.type, a.type, vector::types::f32);
+    vector::require_pair(function.call, target.type(), a.type(), vector::types::f32);
     Resizing lanes(function, target, a, layout, mask);
     Row first = lanes.take(a), second = lanes.take(b), results;
-    vector::compute(Operation::ExpSub, results.bytes, target.type, {first.bytes, a.type}, {second.bytes, a.type},
+    vector::compute(Operation::ExpSub, results.bytes, target.type(), {first.bytes, a.type()}, {second.bytes, a.type()},
                     lanes.count());
     put(target, lanes.laid_out(results, first, second));
 }
@@ -172,7 +172,7 @@ void exp_of_difference(Operand target, Operand a, Operand b, RegLayout layout, c
 // The results lie in a row, so those of a single register fill half of the target.
 void modulus(Operand target, Operand source, const Mask& mask) {
     Function& function = Function::calling_from(ASC_SIM_CALLER);
-    vector::require_pair(function.call, target.type, source.type, vector::only(vector::part_type(source.type)));
+    vector::require_pair(function.call, target.type(), source.type(), vector::only(vector::part_type(source.type())));
     Selection selection(function, mask, source), of_results(register_size, 0, 0);
     Input input(function, source, selection);
     size_t size = element_size(target), count = lane_count(source);
@@ -181,7 +181,7 @@ void modulus(Operand target, Operand source, const Mask& mask) {
     fill(result, register_size, 0, 0);
     copy_lanes(result, size, wide, 2 * size, size, count);
     copy_lanes(of_results, size, selection, 2 * size, size, count);
-    vector::compute(Operation::Modulus, result.bytes, target.type, {input.span.bytes, source.type}, {}, count);
+    vector::compute(Operation::Modulus, result.bytes, target.type(), {input.span.bytes, source.type()}, {}, count);
     put(target, result, of_results);
 }
 

@@ -16,7 +16,7 @@ size_t bytes_in(Type type, uint32_t count) { return size_t(count) * std::max(1u,
 // A pair shows as its two registers.
 Row side_by_side(Operand source) {
     Row row;
-    for (size_t part = 0; part < source.count; ++part) {
+    for (size_t part = 0; part < source.count(); ++part) {
         copy_register(row + part * register_size, span_of(source.registers[part]));
     }
     return row;
@@ -26,7 +26,7 @@ Row side_by_side(Operand source) {
 
 void print(Operand source) {
     Event event = Unit::calling_from(ASC_SIM_CALLER).core.record("register");
-    event.number("type", int(source.type)).bytes("data", side_by_side(source).bytes, size_of(source));
+    event.number("type", int(source.type())).bytes("data", side_by_side(source).bytes, size_of(source));
 }
 
 void dump(Operand source, Type type, uint32_t desc, uint32_t count) {

@@ -53,11 +53,11 @@ void load_from(Function& function, const Place& place, LoadDist distribution, Re
 // A pair always parts its elements' halves, whatever mode the call names.
 void load_whole(Function& function, Operand target, Pointer source, LoadDist distribution, bool is_aligned) {
     size_t element = element_size(target);
-    if (target.count == 2) {
+    if (target.count() == 2) {
         distribution = element == 8 ? LoadDist::DIST_DINTLV_B32 : LoadDist::DIST_DINTLV_B16;
     }
     Place place = function.find(source, element, is_aligned ? spread_of(distribution).alignment() : element);
-    load_from(function, place, distribution, target.registers[0], target.count == 2 ? &target.registers[1] : nullptr);
+    load_from(function, place, distribution, target.registers[0], target.count() == 2 ? &target.registers[1] : nullptr);
 }
 
 // The loads that have a mask know at once which of their bytes are used.

@@ -31,7 +31,7 @@ void join_pair(Span row, Operand pair) {
 }
 
 void set_contents(Operand target, const Row& row) {
-    if (target.count == 1) {
+    if (target.count() == 1) {
         return copy_register(span_of(*target.registers), row);
     }
     size_t half = element_size(target) / 2;
@@ -47,7 +47,7 @@ Selection::Selection(Function& function, const Mask& mask, size_t element, size_
     if (mask.source == Mask::unset && process.settings.checks) {
         report("unset mask", function.call.origin());
     }
-    size_t lane = element / registers;
+    size_t lane = registers == 1 ? element : element / 2;
     uint64_t sure_bits = ~uint64_t(0);
     for (size_t i = 0; i < register_size / 8; ++i) {
         sure_bits &= word_at<uint64_t>(mask.bytes, i) & ~word_at<uint64_t>(mask.states, i);
@@ -95,18 +95,21 @@ Extent Selection::extent() const {
     return {first, end};
 }
 
-Input::Input(Function& function, Operand source, const Selection& selection) {
-    bool may_be_loaded = source.registers->load.function == function.serial || source.count > 1;
-    read(function, source, may_be_loaded ? selection.extent() : Extent());
+Input::Input(Function& function, const Operand* source, const Selection& selection) {
+    if (!source) {
+        return;
+    }
+    bool may_be_loaded = source->registers->load.function == function.serial || source->count() > 1;
+    read(function, *source, may_be_loaded ? selection.extent() : Extent());
     if (state_bits > undefined) {
-        function.accuse(span.states, selection.bytes, size_of(source), selection.is_counted);
+        function.accuse(span.states, selection.bytes, size_of(*source), selection.is_counted);
     }
 }
 
 Input::Input(Function& function, Operand source, Extent used) { read(function, source, used); }
 
 void Input::read(Function& function, Operand source, Extent used) {
-    if (source.count == 1) {
+    if (source.count() == 1) {
         complete_load(function, source.registers->load, used);
         span = span_of(*source.registers);
     } else {
@@ -122,7 +125,7 @@ void inherit_states(Row& result, Operand target, std::initializer_list<const Inp
     size_t size = size_of(target);
     std::memset(result.states, 0, size);
     for (const Input* source : sources) {
-        if (source && source->state_bits & undefined) {
+        if (source->state_bits & undefined) {
             std::transform(result.states, result.states + size, source->span.states, result.states, std::bit_or());
             spread_undefined(result.states, element_size(target), size);
         }
@@ -136,7 +139,7 @@ void put(Operand target, Row& result, const Selection& selection, bool merges) {
     Row old;
     if (!merges) {
         fill(old, selection.size, 0, 0);
-    } else if (target.count == 1) {
+    } else if (target.count() == 1) {
         copy_register(old, span_of(*target.registers));
     } else {
         join_pair(old, target);
@@ -152,13 +155,13 @@ void put(Operand target, Row& result, const Selection& selection, bool merges) {
 
 void put(Operand target, const Row& result) {
     set_contents(target, result);
-    for (size_t part = 0; part < target.count; ++part) {
+    for (size_t part = 0; part < target.count(); ++part) {
         target.registers[part].load.function = 0;
     }
 }
 
 void put(Mask& target, Operand source, const uint8_t* bits, const Row& result, const Selection& selection) {
-    size_t element = element_size(source), lane = element / source.count;
+    size_t element = element_size(source), lane = element / source.count();
     fill(span_of(target), register_size, 0, 0);
     for (size_t i = 0, at = 0; at < selection.size; ++i, at += element) {
         target.bytes[i * lane] = bits[i] & selection.bytes[at];

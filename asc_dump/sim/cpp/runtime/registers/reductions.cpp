@@ -24,7 +24,7 @@ void reduce_as(Function& function, ReduceType kind, Group group, Operand target,
                        : selection.bytes[at] ? LaneState::defined
                                              : LaneState::masked;
     }
-    vector::Reducer<Number> reducer(function.call.unit, kind, {input.span.bytes, source.type}, std::move(states));
+    vector::Reducer<Number> reducer(function.call.unit, kind, {input.span.bytes, source.type()}, std::move(states));
 
     size_t lanes = group == Group::pair ? 2 : group == Group::block ? vector::block_size / element : count;
     size_t groups = count / lanes;
@@ -35,16 +35,16 @@ void reduce_as(Function& function, ReduceType kind, Group group, Operand target,
                     result_size);
     }
     if (kind == ReduceType::SUM) {
-        vector::narrow(row.bytes, target.type, reducer.sums(lanes).data(), groups);
+        vector::narrow(row.bytes, target.type(), reducer.sums(lanes).data(), groups);
         return put(target, row);
     }
     uint32_t index = 0;
     for (size_t i = 0; i < groups; ++i) {
         Number extreme = reducer.extreme(i * lanes, lanes, group == Group::repeat ? &index : nullptr);
         if constexpr (std::is_integral_v<Number>) {  // with no lanes, it is the limit of this type
-            vector::saturate(&extreme, target.type, 1);
+            vector::saturate(&extreme, target.type(), 1);
         }
-        vector::narrow(row.bytes + i * result_size, target.type, &extreme, 1);
+        vector::narrow(row.bytes + i * result_size, target.type(), &extreme, 1);
     }
     if (group == Group::repeat) {
         std::memcpy(row.bytes + result_size, &index, std::min(result_size, sizeof index));
@@ -60,11 +60,11 @@ void reduce(ReduceType kind, Group group, Operand target, Operand source, const 
     Function& function = Function::calling_from(ASC_SIM_CALLER);
     require_type(function, source,
                  floats | (group == Group::pair ? none : words) | (group == Group::repeat ? longs : none));
-    Types widened = source.type == Type::int16 ? i32 : source.type == Type::uint16 ? u32 : none;
-    Types own = vector::only(source.type);
+    Types widened = source.type() == Type::int16 ? i32 : source.type() == Type::uint16 ? u32 : none;
+    Types own = vector::only(source.type());
     Types targets = kind != ReduceType::SUM || !widened ? own : group == Group::block ? own | widened : widened;
-    vector::require_pair(function.call, target.type, source.type, targets);
-    if (vector::is_float(source.type)) {
+    vector::require_pair(function.call, target.type(), source.type(), targets);
+    if (vector::is_float(source.type())) {
         reduce_as<float>(function, kind, group, target, source, mask);
     } else {
         reduce_as<int64_t>(function, kind, group, target, source, mask);
@@ -74,7 +74,7 @@ void reduce(ReduceType kind, Group group, Operand target, Operand source, const 
 void add_to_histogram(Operand counts, Operand source, const Mask& mask, uint32_t first_value, bool is_running) {
     Function& function = Function::calling_from(ASC_SIM_CALLER);
     require_type(function, source, vector::types::u8);
-    vector::require_pair(function.call, counts.type, source.type, vector::types::u16);
+    vector::require_pair(function.call, counts.type(), source.type(), vector::types::u16);
     Selection selection(function, mask, source);
     Input values(function, source, selection), old(function, counts, Selection(register_size, 0, register_size));
     uint16_t found[UINT8_MAX + 1] = {};
@@ -87,8 +87,8 @@ void add_to_histogram(Operand counts, Operand source, const Mask& mask, uint32_t
         std::partial_sum(found, std::end(found), found);
     }
     Row row;
-    vector::compute(Operation::Add, row.bytes, counts.type, {old.span.bytes, counts.type},
-                    {found + first_value, counts.type}, lane_count(counts));
+    vector::compute(Operation::Add, row.bytes, counts.type(), {old.span.bytes, counts.type()},
+                    {found + first_value, counts.type()}, lane_count(counts));
     inherit_states(row, counts, {&old});
     if (state & undefined) {
         std::memset(row.states, undefined, register_size);

@@ -136,14 +136,14 @@ void deinterleave(Operand even, Operand odd, Operand a, Operand b) {
 
 void pack(Operand target, Operand source, HighLowPart part) {
     Input input(Function::calling_from(ASC_SIM_CALLER), source);
-    put(target, packed(input.span, element_size(target), lane_count(source), source.count == 1 ? start_of(part) : 0));
+    put(target, packed(input.span, element_size(target), lane_count(source), source.count() == 1 ? start_of(part) : 0));
 }
 
 void unpack(Operand target, Operand source, HighLowPart part) {
-    size_t narrow = element_size(source), start = target.count == 1 ? start_of(part) : 0;
+    size_t narrow = element_size(source), start = target.count() == 1 ? start_of(part) : 0;
     Input input(Function::calling_from(ASC_SIM_CALLER), source, Extent{start, start + size_of(target) / 2});
     Row row = unpacked(input.span + start, narrow, lane_count(target));
-    for (size_t high = narrow; vector::is_signed(source.type) && high < size_of(target); high += 2 * narrow) {
+    for (size_t high = narrow; vector::is_signed(source.type()) && high < size_of(target); high += 2 * narrow) {
         fill(row + high, narrow, row.bytes[high - 1] & 0x80 ? 0xFF : 0, row.states[high - 1]);
     }
     put(target, row);

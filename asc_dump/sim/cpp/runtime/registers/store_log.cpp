@@ -20,6 +20,7 @@ void StoreLog::start_function() {
     }
     before_function_ = before_barrier_ = last();
     stores_.clear();
+    stored_ = stored_since_barrier_ = {};
     for (Kind& kind : kinds_) {
         std::fill(kind.awaited, std::end(kind.awaited), last());
     }
@@ -27,6 +28,7 @@ void StoreLog::start_function() {
 
 void StoreLog::add_barrier(MemType earlier, MemType later) {
     before_barrier_ = last();
+    stored_since_barrier_ = {};
     for (MemType store : {MemType::VEC_STORE, MemType::SCALAR_STORE}) {
         for (MemType access : access_kinds) {
             if (includes(earlier, store) && includes(later, access)) {
@@ -38,6 +40,8 @@ void StoreLog::add_barrier(MemType earlier, MemType later) {
 
 void StoreLog::add_store(const Buffer& buffer, size_t offset, size_t size, const Accessor& store) {
     stores_.push_back({store, false});
+    stored_.add(buffer.start + offset, size);
+    stored_since_barrier_.add(buffer.start + offset, size);
     Kind& kind = kind_of(store.kind);
     std::fill_n(last_stores_to(buffer) + offset, size, kind.last = last());
     if (is_scalar(store.kind)) {  // scalar code runs in order
@@ -56,7 +60,8 @@ std::optional<Conflict> StoreLog::find_conflict(const Buffer& buffer, size_t off
             by_stores = std::max(by_stores, awaited);
         }
     }
-    if (surely_awaited == last()) {
+    const Extent& in_doubt = surely_awaited >= before_barrier_ ? stored_since_barrier_ : stored_;
+    if (surely_awaited == last() || !in_doubt.overlaps({buffer.start + offset, buffer.start + end})) {
         return {};
     }
     const Number* numbers = last_stores_to(buffer);

@@ -57,6 +57,7 @@ private:
     std::map<const Buffer*, std::vector<Number>> last_stores_;  // for each byte
     std::vector<Store> stores_;                                 // of the running function
     Number before_function_ = 0, before_barrier_ = 0;
+    Extent stored_, stored_since_barrier_;  // addresses. Most accesses lie outside, and need no look-up
     Kind kinds_[2];
 };
 

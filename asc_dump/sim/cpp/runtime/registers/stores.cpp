@@ -90,7 +90,7 @@ void store(Pointer target, Operand source, StoreDist distribution, const Mask& m
         return store_first_bytes(function, target, source, packing.element, packing.element);
     }
     // The mode says how wide the mask's lanes are, but the wide types always have one bit for each element.
-    Selection selection(function, mask, element == 8 || source.count == 2 ? element : packing.lane, source.count);
+    Selection selection(function, mask, element == 8 || source.count() == 2 ? element : packing.lane, source.count());
     selection.keep_in_each(packing.lane, 0, packing.element);
     Input input(function, source, selection);
     if (!selection.is_whole && !bits_in(selection.bytes, selection.size)) {
@@ -136,7 +136,7 @@ void store_blocks(Pointer target, Operand source, uint16_t block_stride, const M
 void scatter(Pointer base, Operand source, Operand indices, const Mask& mask) {
     Function& function = Function::calling_from(ASC_SIM_CALLER);
     size_t element = element_size(source), lane_size = std::max<size_t>(element, 2);
-    Selection selection(function, mask, lane_size, source.count);
+    Selection selection(function, mask, lane_size, source.count());
     Indices chosen(function, indices, lane_size, selection);
     selection.keep_in_each(lane_size, 0, element);
     Input input(function, source, selection);

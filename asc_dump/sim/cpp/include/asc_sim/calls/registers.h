@@ -60,8 +60,11 @@ struct Mask : Contents {
 // One register, or a pair. A pair's first register has the low halves of the elements, and its second the high ones.
 struct Operand {
     Register* registers;
-    Type type;
-    uint8_t count;
+    uint64_t kind;  // unoptimised code would stall on putting two fields together, at every call
+
+    static constexpr uint64_t kind_of(Type type, size_t count) { return count << 8 | uint8_t(type); }
+    Type type() const { return Type(kind); }
+    size_t count() const { return kind >> 8; }
 };
 
 }  // namespace asc_sim::registers

@@ -96,6 +96,7 @@ using SqrtSpecificMode = SpecificModeWithPrecision<SqrtAlgo>;
     template <typename = DefaultType, typename = DefaultType, auto mode = MaskMergeMode::ZEROING, typename R, \
               typename Bits>                                                                                  \
     void name(R& target, const R& a, const Bits& bits, const MaskReg& mask) {                                 \
+        static_assert(sizeof(typename Bits::ActualT) == sizeof(typename R::ActualT), "both must be equally wide"); \
         ASC_SIM_APPLY(name, operand(a), operand(bits));                                                       \
     }
 

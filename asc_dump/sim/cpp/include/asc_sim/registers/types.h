@@ -18,7 +18,8 @@ struct RegisterOf : Register {
 // Kernels cast registers to other types, and a pair's parts to single ones. So all start with a `Register`.
 template <typename R>
 ASC_SIM_PURE Operand operand(const R& registers) {
-    return {(Register*)&registers, vector::type_of<typename R::ActualT>, R::REG_NUM};
+    constexpr uint64_t kind = Operand::kind_of(vector::type_of<typename R::ActualT>, R::REG_NUM);
+    return {(Register*)&registers, kind};
 }
 
 // As an element of such a register. The small floats take the scalar's first byte as it is.
