@@ -51,6 +51,16 @@ void cast_to(int offset) {
     Cast<typename To::ActualT, typename From::ActualT, how>(r, from<From>(1), given());
     keep(r, offset);
 }
+
+template <int>
+struct WithOwnTrait {
+    static constexpr CastTrait own{RegLayout::ZERO, SatMode::SAT, MERGING, RoundMode::CAST_RINT};
+    static void merge() {
+        RegTensor<half> r = from<RegTensor<half>>(2);
+        Cast<half, float, own>(r, from<RegTensor<float>>(1), given());
+        keep(r);
+    }
+};
 """
 
 
@@ -69,7 +79,7 @@ def cast(source, target):
 
 TO_PAIR = "cast_to<Pair<int64_t>, RegTensor<float>, trait<0>>(0)"
 FROM_PAIR = "cast_to<RegTensor<int32_t>, Pair<int64_t>, trait<0>>(0)"
-MERGE = "cast_to<RegTensor<half>, RegTensor<float>, trait<0, SatMode::SAT, MERGING>>(0)"
+MERGE = "WithOwnTrait<0>::merge()"
 SATURATE = """SetCtrlSpr<60, 60>(n[0]); SetCtrlSpr<59, 59>(n[1]); SetCtrlSpr<48, 48>(n[1]);
     using F = RegTensor<float>; constexpr auto NO_SAT = SatMode::NO_SAT;
     cast_to<RegTensor<int16_t>, F, trait<0>>(0); cast_to<RegTensor<int16_t>, F, trait<0, NO_SAT>>(256);

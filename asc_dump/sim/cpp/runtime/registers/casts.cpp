@@ -125,7 +125,8 @@ Row converted(Function& function, Operand target, Operand source, RegLayout layo
 
 }  // namespace
 
-void cast(Operand target, Operand source, const CastTrait& trait, const Mask& mask) {
+void cast(Operand target, Operand source, AscendC::Reg::PackedCastTrait packed, const Mask& mask) {
+    CastTrait trait = CastTrait::from(packed);
     Function& function = Function::calling_from(ASC_SIM_CALLER);
     vector::require_pair(function.call, target.type(), source.type(), targets_of(source.type()));
     Saturation saturation = saturation_for(function.call.unit, trait.satMode, target.type(), source.type());

@@ -3,6 +3,9 @@
 
 #include "kernel_operator.h"
 
+#define ASC_IS_AIV ASCEND_IS_AIV
+#define ASC_IS_AIC ASCEND_IS_AIC
+
 enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
 
 inline void asc_init() { AscendC::InitSocState(); }

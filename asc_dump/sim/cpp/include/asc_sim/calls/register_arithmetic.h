@@ -14,11 +14,24 @@ enum class SatMode { UNKNOWN = -1, NO_SAT, SAT };
 // Where the narrower of two types lies in each lane of the wider.
 enum class RegLayout { UNKNOWN = -1, ZERO, ONE, TWO, THREE };
 
+// A CastTrait as a template argument. The vendor passes a reference, which crashes g++ 12 if the trait is a static
+// member of a template.
+enum class PackedCastTrait : uint32_t {};
+
 struct CastTrait {
     RegLayout layoutMode = RegLayout::UNKNOWN;
     SatMode satMode = SatMode::UNKNOWN;
     MaskMergeMode mrgMode = MaskMergeMode::UNKNOWN;
     RoundMode roundMode = RoundMode::UNKNOWN;
+
+    constexpr operator PackedCastTrait() const {
+        return PackedCastTrait(uint8_t(layoutMode) | uint8_t(satMode) << 8 | int(mrgMode) << 16 | uint32_t(roundMode) << 24);
+    }
+
+    static constexpr CastTrait from(PackedCastTrait packed) {
+        auto bits = uint32_t(packed);
+        return {RegLayout(int8_t(bits)), SatMode(int8_t(bits >> 8)), MaskMergeMode(int8_t(bits >> 16)), RoundMode(bits >> 24)};
+    }
 };
 
 }  // namespace AscendC::Reg
@@ -54,7 +67,7 @@ void compare(Mask& target, CMPMODE mode, Operand a, Scalar b, const Mask& mask);
 // Each lane is one more than the lane before it, or one less.
 void count_from(Operand target, Scalar lowest, bool descends);
 
-void cast(Operand target, Operand source, const CastTrait& trait, const Mask& mask);
+void cast(Operand target, Operand source, AscendC::Reg::PackedCastTrait trait, const Mask& mask);
 void round_to_whole(Operand target, Operand source, RoundMode mode, const Mask& mask);
 void multiply_and_cast(Operand target, Operand source, float factor, RegLayout layout, const Mask& mask);
 void exp_of_difference(Operand target, Operand a, Operand b, RegLayout layout, const Mask& mask);

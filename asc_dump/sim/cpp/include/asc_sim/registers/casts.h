@@ -8,7 +8,7 @@ namespace AscendC::Reg {
 
 inline constexpr CastTrait castTrait;
 
-template <typename = DefaultType, typename = DefaultType, const CastTrait& trait = castTrait, typename To,
+template <typename = DefaultType, typename = DefaultType, PackedCastTrait trait = castTrait, typename To,
           typename From>
 void Cast(To& target, const From& source, const MaskReg& mask) {
     using namespace asc_sim::registers;
