@@ -86,6 +86,7 @@ class Tensor(Record):
     inline_shape: bool = False  # the shape came with the tensor, not in a SHAPE record
     data: bytes | None = field(default=None, repr=False)  # the device's bytes
     console: bytes | None = field(default=None, repr=False)  # the log's text; values are then rounded
+    decimals: int | None = field(default=None, repr=False)  # to which the log rounded them, if they are floats
 
     @property
     def array(self) -> NDArray[Any]:

@@ -170,6 +170,25 @@ def test_a_log_s_values_are_rounded_back_to_their_type(name):
     assert found["actual"] == ([values[at].real, values[at].imag] if name == "complex32" else values[at])
 
 
+def pto_log(array, decimals, name="pto.log"):
+    heading = f"=== DumpTensor [desc=2] GM tensor, dtype={array.dtype}, dumpSize={array.size}, dim=2 ===\n"
+    rows = (" ".join(f"{value:8.{decimals}f}" for value in row) + "\n" for row in array.tolist())
+    return save(heading + "".join(rows), name)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float16])
+@pytest.mark.parametrize("decimals", [2, 4, 6])
+def test_the_allowance_for_a_log_follows_its_decimals(dtype, decimals):
+    right = np.random.default_rng(0).normal(scale=0.3, size=(8, 16)).astype(dtype)
+    right[0], right[3, 5] = np.inf, 0  # the first row shows no decimals
+    wrong = right.copy()
+    wrong[3, 5] = 2 * 10.0**-decimals
+    exact = ["--rtol", "0", "--atol", "0"]
+    for expected in (golden(right), dump([(0, right)]), pto_log(right, 6, "other.log")):
+        assert differences(pto_log(right, decimals), expected, *exact) == []
+        assert [found["first"] for found in differences(pto_log(wrong, decimals), expected, *exact)] == [53]
+
+
 def test_a_shape_smaller_than_the_dump_hides_values_from_a_log():
     log = log_of(*(dumps.tensor(row, 2, shape=(2, 8)) for row in ARRAY))
     for expected in ([log], ["dump.bin"], [golden(ARRAY), "--at", "n, :"]):

@@ -59,3 +59,12 @@ def test_other_programs_lines_between_the_rows_are_no_values():
 def test_missing_values_are_told(rest, values, codes):
     log = TENSOR.format(9, 2) + rest
     assert (tensors(log)[0].values.tolist(), problems(read(log))) == (values, codes)
+
+
+@pytest.mark.parametrize(
+    ("end", "last"), [("-12.3456", [-12.3456]), ("inf", [float("inf")]), ("-12.3", []), ("-1", [])]
+)
+def test_a_float_that_the_end_of_the_file_cut_is_no_value(end, last):
+    log = TENSOR.format(3, 1).replace("int32", "float32") + f"  0.5000   1.0000 {end}"
+    assert tensors(log)[0].values.tolist() == pytest.approx([0.5, 1, *last])
+    assert problems(read(log)) == ([] if last else ["partial", "truncated"])

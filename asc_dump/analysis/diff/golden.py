@@ -79,7 +79,7 @@ def _target(chosen: Tiles, golden: Array, options: Options) -> Target:
 
 def _tolerance(chosen: Tiles, golden: Array, criteria: Criteria, magnitude: Callable[[], float]) -> Tolerance:
     element = chosen.values(chosen[0]).beside(golden.element).element
-    return criteria.tolerance(element.name, magnitude, from_log=any(form.from_log for form in chosen.forms))
+    return criteria.tolerance(element.name, magnitude, rounding=max(form.rounding for form in chosen.forms))
 
 
 def _subject(tiles: Tiles) -> str:

@@ -42,8 +42,8 @@ def _diff_desc(result: Comparison, judge: Judge, ours: Tiles, theirs: Tiles, cri
         return None if partners[row] == _NO_PARTNER else pair_of(ours[row], theirs[partners.item(row)])
 
     @cache
-    def tolerance_for(dtype: str, *, from_log: bool) -> Tolerance:
-        return criteria.tolerance(dtype, lambda: magnitude_of_tensors(theirs.chosen()), from_log=from_log)
+    def tolerance_for(dtype: str, *, rounding: float) -> Tolerance:
+        return criteria.tolerance(dtype, lambda: magnitude_of_tensors(theirs.chosen()), rounding=rounding)
 
     suspects, unpaired = [], theirs.rows["chosen"].copy()
     for tile in ours:
@@ -59,7 +59,7 @@ def _diff_desc(result: Comparison, judge: Judge, ours: Tiles, theirs: Tiles, cri
             continue
         if hidden := max(tile.form.hidden, other.form.hidden):
             result.hidden[tile.form.desc] += hidden
-        tally = Tally(tolerance_for(tile.form.element.name, from_log=tile.form.from_log or other.form.from_log))
+        tally = Tally(tolerance_for(tile.form.element.name, rounding=max(tile.form.rounding, other.form.rounding)))
         pair = pair_of(tile, other)
         for piece in pair.pieces():
             judge.count(piece, tally)

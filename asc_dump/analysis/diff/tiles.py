@@ -48,6 +48,12 @@ class Form(NamedTuple):
     position: str = ""
     core_type: str = ""
     from_log: bool = False
+    decimals: int | None = None  # with which the log printed its floats
+
+    @property
+    def rounding(self) -> float:
+        """How far a log can move a value: half of the last decimal to print it, and as much back to its type."""
+        return 0.0 if self.decimals is None else 10.0**-self.decimals
 
     @property
     def hidden(self) -> int:
@@ -167,7 +173,10 @@ class TileCollector:
     def add(self, tensor: Tensor, block: int, *, chosen: bool) -> None:
         element, from_log = BY_NAME[tensor.dtype], tensor.data is None
         values = np.ascontiguousarray(rounded_to_type(tensor.values, element) if from_log else tensor.values)
-        size, origin = min(tensor.size, _MOST_ELEMENTS), (tensor.position, tensor.core_type or "", from_log)
+        size, origin = (
+            min(tensor.size, _MOST_ELEMENTS),
+            (tensor.position, tensor.core_type or "", from_log, tensor.decimals),
+        )
         form = Form(tensor.desc, element, tensor.shape, size, len(values), values.dtype.str, *origin)
         number = self._forms.setdefault(form, len(self._forms))
         self._rows += _UNNUMBERED_ROW.pack(number, block, chosen, tensor.address, self._spool.tell())

@@ -14,8 +14,6 @@ from numpy.typing import NDArray
 from asc_dump.analysis.diff.arrays.array import is_narrow_float
 from asc_dump.wire.elements import ElementType
 
-LOG_ROUNDING = 1e-6  # six decimals, then the rounding back to the tensor's type
-
 
 class Precision(NamedTuple):
     """How a floating-point type spaces its values."""
@@ -60,7 +58,7 @@ class Tolerance(NamedTuple):
 
     rtol: float = 0.0
     atol: float = 0.0
-    from_log: bool = False
+    rounding: float = 0.0  # what a log may have added to each error
     bad_share: float = 0.0  # of the values, which may be bad
     cap: Cap | None = None
 
@@ -70,7 +68,7 @@ class Tolerance(NamedTuple):
             text = (
                 f"cann, rtol and atol {self.rtol:.3g} for {1 - self.bad_share:.0%}, and no error over both {self.cap}"
             )
-        return f"{text}, plus {LOG_ROUNDING:g} for a log's rounding" if self.from_log else text
+        return f"{text}, plus {self.rounding:g} for a log's rounding" if self.rounding else text
 
 
 class _Default(NamedTuple):
@@ -116,17 +114,16 @@ class Criteria(NamedTuple):
     max_bad: float = 0.0
     cann: bool = False
 
-    def tolerance(self, dtype: str, magnitude: Callable[[], float], *, from_log: bool) -> Tolerance:
+    def tolerance(self, dtype: str, magnitude: Callable[[], float], *, rounding: float) -> Tolerance:
         """`magnitude` measures the expected values. That reads them, so it is called only for a default atol."""
-        from_log = from_log and ("float" in dtype or "complex" in dtype)
         if self.cann and dtype in _CANN:
             limit, cap = _CANN[dtype]
-            return Tolerance(limit, limit, from_log, _CANN_BAD_SHARE, cap)
+            return Tolerance(limit, limit, rounding, _CANN_BAD_SHARE, cap)
         rtol, atol = self.rtol, self.atol
         if default := _DEFAULTS.get(dtype):
             rtol = default.rtol if rtol is None else rtol
             atol = default.atol_for(magnitude()) if atol is None else atol
-        return Tolerance(rtol or 0.0, atol or 0.0, from_log, self.max_bad)
+        return Tolerance(rtol or 0.0, atol or 0.0, rounding, self.max_bad)
 
 
 def magnitude_of(pieces: Iterable[NDArray[Any]], size: int) -> float:
@@ -169,13 +166,12 @@ def errors_of(actual: NDArray[Any], expected: NDArray[Any], tolerance: Tolerance
     with np.errstate(all="ignore"):
         ours, theirs = actual.astype(wide), expected.astype(wide)
         absolute, magnitude = np.abs(ours - theirs), np.abs(theirs)
-        rounding = LOG_ROUNDING * tolerance.from_log
-        bad = absolute > tolerance.rtol * magnitude + (tolerance.atol + rounding)
+        bad = absolute > tolerance.rtol * magnitude + (tolerance.atol + tolerance.rounding)
         if kinds in ({"i"}, {"u"}) and not (tolerance.rtol or tolerance.atol):
             bad = actual != expected  # for machines whose long double is a double
         over_cap = none = np.zeros(len(bad), bool)
         if tolerance.cap:
-            over_cap = absolute > tolerance.cap.at(magnitude) + rounding
+            over_cap = absolute > tolerance.cap.at(magnitude) + tolerance.rounding
             bad |= over_cap
         if np.isfinite(absolute).all():
             return Errors(bad, none, over_cap, absolute, magnitude)
@@ -219,7 +215,7 @@ class Tally:
 
 
 def rounded_to_type(values: NDArray[Any], element: ElementType) -> NDArray[Any]:
-    """The nearest that the type can hold. A log's six decimals fall between the values of a type that numpy lacks."""
+    """The nearest that the type can hold. A log's decimals fall between the values of a type that numpy lacks."""
     if element.name == "complex32":
         with np.errstate(over="ignore"):
             return np.ascontiguousarray(values).view("<f4").astype("<f2").astype("<f4").view("<c8")

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from asc_dump.analysis.diff.arrays.array import Array, Positions
 from asc_dump.analysis.diff.placing.places import NZ_ROWS, round_up, stored_size, unfold
 from asc_dump.analysis.diff.tiles import Form
-from asc_dump.analysis.diff.tolerance import LOG_ROUNDING, Tolerance, agree
+from asc_dump.analysis.diff.tolerance import Tolerance, agree
 
 # A tensor's length along each axis of the golden data, or None if its elements lie there one after another.
 Extents = tuple[int, ...] | None
@@ -113,7 +113,7 @@ def search(golden: Array, probes: Sequence[Probe], tolerance: Tolerance) -> dict
 def _is_near(values: NDArray[Any], value: np.generic, tolerance: Tolerance) -> NDArray[np.bool_]:
     """A quick test that admits all that agrees, and a little more."""
     number = complex(value.item())
-    slack = 2 * (tolerance.atol + tolerance.rtol * abs(number) + LOG_ROUNDING * tolerance.from_log)
+    slack = 2 * (tolerance.atol + tolerance.rtol * abs(number) + tolerance.rounding)
     with np.errstate(over="ignore"):
         return (values >= number.real - slack) & (values <= number.real + slack)
 

@@ -120,6 +120,7 @@ class ConsoleTensor:
             values=numbers,
             size=max(stated_size, len(numbers)),
             console=b"".join(self.text),
+            decimals=values.DECIMALS if numbers.dtype.kind in "fc" else None,
             **self._origin,
         )
 

@@ -22,6 +22,7 @@ HEADING = re.compile(
 _TILE_TYPE = re.compile(rb"\s*=== \[TPRINT Tile\] Data Type: (\w{1,32}),", re.IGNORECASE)
 _TILE_SHAPE = re.compile(rb"\s*(?:Source )?Shape: \[(\d{1,10}), (\d{1,10})\]", re.IGNORECASE)
 _RULE = re.compile(rb"\s*--[-| ]*\s*")  # it and a bar in each row fence off a tile's valid part
+_FRACTION = re.compile(rb"\.(\d+)")
 
 
 class PtoTensor:
@@ -35,6 +36,7 @@ class PtoTensor:
         self._awaits_shape = heading["dtype"] is None
         self._size = int(heading["size"])
         self._columns: int | None = None
+        self._decimals: int | None = None  # 2, 4 or 6, by the version of PTO and the format that the kernel chose
         self._rows: list[NDArray[Any]] = []
         self._count = 0
 
@@ -65,6 +67,7 @@ class PtoTensor:
             values=numbers,
             size=self._size,
             console=b"".join(self.text),
+            decimals=self._decimals,
             **self._origin,
         )
 
@@ -89,7 +92,7 @@ class PtoTensor:
             return True
         words, missing = line.replace(b"|", b" ").split(), self._size - self._count
         wanted = min(self._columns or len(words), missing)
-        if last and len(words) < min(self._columns or missing, missing):
+        if last and (len(words) < min(self._columns or missing, missing) or self._ends_inside_a_float(line)):
             words, wanted = words[:-1], len(words) - 1
         if len(words) != wanted or not words or b"," in line or b"[" in line:
             return False
@@ -98,9 +101,20 @@ class PtoTensor:
         except ValueError:
             return False
         self._rows.append(row)
+        self._decimals = self._decimals or _decimals_in(line)
         self._count += len(row)
         self._columns = self._columns or (None if last and self._count < self._size else len(row))
         return True
+
+    def _ends_inside_a_float(self, line: bytes) -> bool:
+        """All of a tensor's finite floats have the same number of decimals."""
+        decimals, last_word = self._decimals or _decimals_in(line), line.split()[-1]
+        return bool(decimals) and _decimals_in(last_word) != decimals and not last_word.endswith((b"inf", b"nan"))
+
+
+def _decimals_in(text: bytes) -> int | None:
+    """Those of its first float."""
+    return len(fraction[1]) if (fraction := _FRACTION.search(text)) else None
 
 
 def _element(name: bytes) -> elements.ElementType:

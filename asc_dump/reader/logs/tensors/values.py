@@ -12,6 +12,8 @@ from asc_dump.columns.copying import Bytes, chunks
 from asc_dump.wire import elements
 from asc_dump.wire.elements import ElementType
 
+DECIMALS = 6  # of each float that the runtime prints
+
 _CHARACTERS = b"-+.,[] \t\n0123456789infaejINFAEJ"
 _TO_SPACES = bytes.maketrans(b",[]", b"   ")
 _MISSING = b"-"  # an element that the shape promises and the data lacks
@@ -20,7 +22,6 @@ _FEW_BYTES = 2048  # for less text than this, numpy takes longer to start than P
 # A plain number is read from its end, eight bytes at a time, as an integer of 64 bits.
 _WORD = 8
 _LONGEST = 2 * _WORD
-_DECIMALS = 6
 _INTEGER, _FIXED_POINT = b"00000000", b"0.000000"
 _LAST_BYTES = np.array([(1 << 64) - (1 << 8 * (_WORD - count)) for count in range(_WORD + 1)], np.uint64)
 
@@ -100,16 +101,16 @@ class Words:
         is_negative = array.take(self._starts) == ord("-")
         lengths = stops - self._starts - is_negative
         digits, is_plain = _digits(array, stops, lengths, _FIXED_POINT if is_float else _INTEGER)
-        is_plain &= lengths > (_DECIMALS if is_float else 0)
+        is_plain &= lengths > (DECIMALS if is_float else 0)
         if is_float:
-            digits -= digits // 10 ** (_DECIMALS + 1) * (9 * 10**_DECIMALS)  # the point was read as a 0
+            digits -= digits // 10 ** (DECIMALS + 1) * (9 * 10**DECIMALS)  # the point was read as a 0
         if len(long := np.flatnonzero(lengths > _WORD)):
             leading, are_digits = _digits(array, stops[long] - _WORD, lengths[long] - _WORD, _INTEGER)
             digits[long] += leading * 10 ** (_WORD - is_float)
             is_plain[long] &= are_digits & (lengths[long] <= _LONGEST)
         signs = (1 - 2 * is_negative.view(np.int8)) * is_plain
         # Both sides of the division are exact, so its result is rounded right.
-        return (digits / 10**_DECIMALS if is_float else digits) * signs, is_plain
+        return (digits / 10**DECIMALS if is_float else digits) * signs, is_plain
 
 
 def _digits(array: Bytes, stops: Ints, lengths: Ints, form: bytes) -> tuple[NDArray[np.int64], Mask]:
