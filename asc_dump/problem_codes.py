@@ -43,7 +43,9 @@ CODES = {
     "unchecked": WARNING,
 }
 
-MAY_BE_COPIES = "may be copies"  # in the message of a `resent` warning about records that were kept, not skipped
+# The two doubts that the message of a `resent` warning can name.
+MAY_BE_COPIES = "may be copies"  # of records that were kept
+MAY_BE_ORIGINALS = "may be the kernel's own"  # of records that were skipped
 
 
 def severity_of(code: str) -> Severity:

@@ -93,7 +93,8 @@ def judge(data, expected):
     problems = [record for record in found if record.kind == "problem"]
     remaining = iter(shown)
     if not all(record in remaining for record in expected):
-        return "lost a record"
+        is_told = any("may be the kernel's own" in problem.message for problem in problems)
+        return "lost a record, with a warning" if is_told else "lost a record in silence"
     if any(problem.severity != "warning" for problem in problems):
         return "called damaged"
     if any("may be copies" in problem.message for problem in problems):

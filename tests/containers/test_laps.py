@@ -92,7 +92,8 @@ def test_a_match_stays_if_the_lap_makes_sense_without_a_stale_run():
 
 def test_a_lap_that_is_too_long_proves_a_stale_run():
     shown, warned = second_lap(*new_lines(0, 2), *OLD[2:12], *new_lines(2, 14))
-    assert (shown, warned) == ([(n, 1) for n in range(14)], ["skipped 640 bytes that the runtime saved twice"])
+    assert shown == [(n, 1) for n in range(14)]
+    assert [message.partition(" that ")[0] for message in warned] == ["skipped 640 bytes"]
 
 
 def test_a_late_skip_proves_only_as_many_bytes_as_it_is_late():
@@ -202,9 +203,28 @@ def test_a_stale_run_in_one_lap_proves_one_in_the_next():
     second, third = new_lines(0, 20), [line(number, 2) for number in range(4)]
     shown, warned = second_lap(*second[:5], OLD[5], *second[5:], skip, *third, *second[4:15])
     assert shown == [(n, 1) for n in range(20)] + [(n, 2) for n in range(4)]
-    assert warned == [f"skipped {size} bytes that the runtime saved twice" for size in (64, 704)]
+    measured_by_its_skip, in_the_last_lap = warned
+    assert measured_by_its_skip == "skipped 64 bytes that the runtime saved twice"
+    assert in_the_last_lap.startswith("skipped 704 bytes that the runtime saved twice; if a second launch")
 
 
 def test_inspect_does_not_blame_a_tensors_shape_for_a_doubtful_skip():
     report = run("inspect", save(vector_stream(scalar("a"), b"\x0a" + scalar("b")[1:], scalar("c")))).text
     assert ("may be a damaged record" in report, "tensors lack values" in report) == (True, False)
+
+
+def test_a_skip_that_may_hold_a_second_launchs_records_says_so():
+    """Lines 8 and 9 come again in the second launch, at their old place in the ring and right before the stale run."""
+    first, second = list(range(25)), [number if number in (8, 9) else number + 100 for number in range(20)]
+    size = 25 * len(scalar("line %d\n", 0)) + 16
+    ring = CoreRing(size, stale=True, stray_skip=False)
+    for count, number in enumerate(first + second, 1):
+        ring.write(scalar("line %d\n", number), range(0))
+        if count in (20, 35, 45):
+            ring.poll()
+    data = vector_stream(*ring.chunks, ring=size)
+    found = read(data)
+    assert texts(found).count("line 8\n") == 1
+    assert ["may be the kernel's own" in message for message in warnings(found)] == [True]
+    assert "If a second launch wrote some of them again" in run("inspect", "dump.bin").text
+    assert texts(read(data, keep_resent=True))[25:35] == [f"line {number}\n" for number in second[:10]]

@@ -204,6 +204,14 @@ def test_zeros_at_the_end_of_a_poll_cost_a_loop_nothing():
     assert [record.thread[0] for record in found if record.kind == "printf"] == [*range(32)] * 10
 
 
+@pytest.mark.parametrize(("gap", "is_assumed"), [(waiting, False), (lambda record: bytes(len(record)), True)])
+def test_a_skip_of_records_after_zeros_names_its_doubt(gap, is_assumed):
+    records = [simt("line %d\n", number, thread=number) for number in range(20)]
+    found = read(stream(*records[:10], gap(records[10]), *records[11:14], *records[10:]))
+    assert texts(found) == lines(20)
+    assert ["may be the kernel's own" in message for message in warnings(found)] == [is_assumed]
+
+
 def test_possible_copies_are_told_however_many_sure_ones_come_before_them():
     sure = [[waiting(a := simt("a" * 8 * n)), c := simt("c" * 8 * n, thread=1), a, c] for n in range(1, 40)]
     doubtful = [waiting(WARP[0]), *WARP[1:], *WARP * 9]

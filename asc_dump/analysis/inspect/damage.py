@@ -9,7 +9,7 @@ from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.inspect.commands import Commands
 from asc_dump.analysis.inspect.diagnosis import Diagnosis
 from asc_dump.analysis.verdict import Verdict
-from asc_dump.problem_codes import MAY_BE_COPIES
+from asc_dump.problem_codes import MAY_BE_COPIES, MAY_BE_ORIGINALS
 
 _STREAM_FILES = (
     "Have the runtime save every record as stream files: set ASCEND_DUMP_PATH=DIR before the run, or put "
@@ -49,6 +49,10 @@ _ADVICE = {
         "Print a counter with each message, which tells a copy from a repeat. For a vector or cube core, raise "
         '"simd_printf_fifo_size_per_core" in acl.json until its ring does not wrap.',
     ),
+    "possible originals": (
+        "Records were skipped as copies. If a second launch wrote some of them again, those are missing.",
+        "Nothing, if the kernel was launched once. Otherwise add --keep-resent to decode, which shows them all.",
+    ),
     "resent": ("The runtime saved some bytes twice.", "Nothing. They are skipped, unless --keep-resent is given."),
     "format": ("A format and its arguments disagree in {count}.", "Fix the printf that the problem names."),
     "partial": (
@@ -76,6 +80,8 @@ def _topic(fold: ProblemFold) -> str:
     problem = fold.first
     if problem.code == "resent" and MAY_BE_COPIES in problem.message:
         return "possible copies"
+    if problem.code == "resent" and MAY_BE_ORIGINALS in problem.message:
+        return "possible originals"
     return "doubtful wrap" if problem.code == "partial" and problem.size else problem.code
 
 

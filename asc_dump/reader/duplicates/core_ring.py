@@ -85,7 +85,7 @@ class _LapReader:
         if proven:
             yield from walk.until(start + proven.start)
             if walk.position == start + proven.start:  # unless damage has led the walk past it
-                yield from walk.skip_to(start + proven.stop)
+                yield from walk.skip_to(start + proven.stop, is_assumed=runs.is_assumed)
         ring_end = start + self.ring_size + min(sizes)
         if len(sizes) > 1:
             return (yield from self._to_next_skip(walk, unsearched=ring_end))

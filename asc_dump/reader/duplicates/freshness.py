@@ -3,6 +3,8 @@
 Geometry can prove that a copy is there and still leave its edges open: the kernel might have written the same records
 again, right beside it. That is ruled out for a call which is seen to write something new every time, such as
 `printf("tile %d", i)`. It stays open for a constant message, a bias, or a kernel that is launched again.
+
+This is an assumption, and a second launch can defeat it. So a skip that rests on it says so in its warning.
 """
 
 from __future__ import annotations

@@ -29,10 +29,10 @@ class LapWalk(Walk):
         self._ring_size = buffer.ring_size
         self._keep = keep
 
-    def skip_to(self, stop: int) -> Iterator[Event]:
+    def skip_to(self, stop: int, *, is_assumed: bool = False) -> Iterator[Event]:
         copy = Span(self._span.source, self.position, stop)
         self.position = self.after_last_gap = stop
-        return resent(copy, self._buffer, keep=self._keep)
+        return resent(copy, self._buffer, keep=self._keep, is_assumed=is_assumed)
 
     def _needed_from(self) -> int:
         """A lap takes at most two rings' length, and so the ring's old bytes lie no further back."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from asc_dump import wording
-from asc_dump.problem_codes import MAY_BE_COPIES
+from asc_dump.problem_codes import MAY_BE_COPIES, MAY_BE_ORIGINALS
 from asc_dump.reader.events import Buffer, Event, Frame, Run
 from asc_dump.reader.source import Span
 from asc_dump.reader.walk import Walk
@@ -13,11 +13,16 @@ from asc_dump.records import Problem
 from asc_dump.wire import codes
 
 
-def resent(span: Span, buffer: Buffer, *, keep: bool) -> Iterator[Event]:
-    """The warning, and with `keep` the records too. Gaps among them are no damage, since the other copy is whole."""
+def resent(span: Span, buffer: Buffer, *, keep: bool, is_assumed: bool = False) -> Iterator[Event]:
+    """The warning, and with `keep` the records too. Gaps among them are no damage, since the other copy is whole.
+
+    With `is_assumed`, the file proves a copy, but its edges rest on the assumption in `freshness.py`.
+    """
     assert span.end is not None
     size = span.end - span.start
     message = f"{'kept' if keep else 'skipped'} {wording.count(size, 'byte')} that the runtime saved twice"
+    if is_assumed and not keep:
+        message += f"; if a second launch repeated some records, those {MAY_BE_ORIGINALS}, and --keep-resent shows them"
     yield buffer.problem("resent", message, span.start, size=size)
     if keep:
         for event in Walk(span, buffer):

@@ -69,22 +69,19 @@ class _SkippingWalk(Walk):
         if not end:
             yield from super()._unfinished(wait)
             return
-        if not zeros:
-            proven_end = end
-        elif polls and self._has_fresh_record(gap, zeros, polls[1]):
-            proven_end = min([end, *self._ends_of_earlier_copies(gap, end)])
-        else:
-            proven_end = min(end, gap + zeros)
-        yield from self._skip_to(proven_end, polls[1:])
+        stop = proven_end = min(end, gap + zeros) if zeros else end
+        if zeros and polls and self._has_fresh_record(gap, zeros, polls[1]):
+            stop = min([end, *self._ends_of_earlier_copies(gap, end)])
+        yield from self._skip_to(stop, polls[1:], is_assumed=stop > proven_end)
         possible_end = max([end, *filter(None, starmap(self._copies.later_copy, pairwise(polls)))])
-        if possible_end > proven_end and self._copies.has_finished_record(proven_end, possible_end):
-            yield possible_copies(self._buffer, proven_end, possible_end)
+        if possible_end > stop and self._copies.has_finished_record(stop, possible_end):
+            yield possible_copies(self._buffer, stop, possible_end)
 
-    def _skip_to(self, stop: int, polls: Iterable[int] = ()) -> Iterator[Event]:
+    def _skip_to(self, stop: int, polls: Iterable[int] = (), *, is_assumed: bool = False) -> Iterator[Event]:
         """Each of the `polls` that starts on the way may have saved more than is skipped, so each is remembered."""
         start, self.position = self.position, stop
         self._skipped.extend(starmap(range, pairwise([start, *(poll for poll in polls if poll < stop), stop])))
-        return resent(Span(self._span.source, start, stop), self._buffer, keep=self._keep)
+        return resent(Span(self._span.source, start, stop), self._buffer, keep=self._keep, is_assumed=is_assumed)
 
     def _is_finished(self, position: int) -> bool:
         extent = framing.measure(self._span, position, SIMT)

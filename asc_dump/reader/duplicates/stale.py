@@ -36,6 +36,7 @@ class Runs(NamedTuple):
 
     starts: Ints
     ends: Ints
+    is_assumed: bool = False  # the file allows more runs, which hold fewer fresh records
 
     @classmethod
     def anywhere(cls, start: int, stop: int) -> Runs:
@@ -89,7 +90,8 @@ class LapSearch:
         if self._leave_the_same_bytes(runs):
             latest = [runs.starts.argmax()]
             return Runs(runs.starts[latest], runs.ends[latest])
-        return self._covering_fresh_records(chains, max(runs.sizes)) or runs
+        likely = self._covering_fresh_records(chains, max(runs.sizes))
+        return likely._replace(is_assumed=True) if likely else runs
 
     def _matches(self, own: Ints) -> tuple[Ints, Ints]:
         """The boundaries from which the lap equals the previous one up to an old boundary, and how far it does."""
@@ -159,7 +161,7 @@ class LapSearch:
                 fits = (sizes > 0) & ((sizes >= chain.open_from) | np.isin(sizes, chain.sizes))
             fits &= stops <= reach[:, None]
             found.append(Runs(starts[np.nonzero(fits)[0]], stops[fits]))
-        runs = Runs(*map(np.concatenate, zip(*found)))
+        runs = Runs(np.concatenate([some.starts for some in found]), np.concatenate([some.ends for some in found]))
         return runs if len(runs.starts) else None
 
     def _may_have_none(self, own: _Chain, *, is_due: bool, may_be_filtered: bool) -> bool:
