@@ -49,8 +49,8 @@ ASC_SIM_PURE T* stepped(T*& pointer, int64_t bytes) {
 
 namespace AscendC::Reg {
 
-#include "asc_sim/registers/loads.h"
-#include "asc_sim/registers/stores.h"
+#include "asc_sim/registers/loads.inc"
+#include "asc_sim/registers/stores.inc"
 
 template <typename T = DefaultType, typename R>
 void Load(R& target, T* source) {
@@ -72,8 +72,8 @@ void Store(T* target, const R& source, uint32_t count = asc_sim::registers::regi
 #define Gather DataCopyGather
 #define GatherB DataCopyGatherB
 #define Scatter DataCopyScatter
-#include "asc_sim/registers/loads.h"
-#include "asc_sim/registers/stores.h"
+#include "asc_sim/registers/loads.inc"
+#include "asc_sim/registers/stores.inc"
 #undef LoadAlign
 #undef StoreAlign
 #undef LoadUnAlign
