@@ -241,6 +241,13 @@ def test_a_core_line_is_known_by_its_fields(opening, told):
         ("call rts api failed, retCode is 507053", 507053),
         ("aclrtSynchronizeStream return: 507056", 507056),
         ("error code is 507035 2 retries left", 507035),
+        ("[ERROR] aclrtSynchronizeStream(stream) failed at main.cpp:40, ret=507035", 507035),
+        ("Error at line 4, ret = 507015", 507015),
+        ("Operation failed: aclrtSynchronizeStream(stream) returned error code 507034", 507034),
+        ("aclrtSynchronizeStream failed, error=507014", 507014),
+        ("main.cpp:5 aclError: 507035", 507035),
+        ("[AIV Block 0/1] tile 3, ret=507035", None),
+        ("max error 0.1, ret = 507035", None),
         ("we handle a vector core timeout here", None),
         ("[aicore timeout in seconds] 60", None),
         ("my core id is 4, error code = 0", None),
@@ -248,6 +255,10 @@ def test_a_core_line_is_known_by_its_fields(opening, told):
 )
 def test_a_status_by_its_number_or_its_words(line, number):
     assert fields(faults(line), "status") == [(number,)] * bool(number)
+
+
+def test_a_core_line_with_no_spaces_around_its_code():
+    assert fields(faults(core().replace(" = ", "=")), "core", "error_code") == [(4, "0x200000000")]
 
 
 def test_a_fusion_line_and_the_name_none():

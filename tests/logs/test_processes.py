@@ -51,6 +51,52 @@ def test_a_process_that_has_a_fault_gets_no_other_from_a_late_status():
     assert len(faults(CRASH, plog(status(507046), time=TODAY))) == 1
 
 
+def exception(pid, number, *messages, time=TODAY, prefix=""):
+    """As torch_npu raises it. Only the first of the runtime's messages has the PID and the time."""
+    first, *others = (f"{message}[FUNC:Report][FILE:task.cc][LINE:9]" for message in messages)
+    lines = [f"RuntimeError: NPU function error: sync failed, error code is {number}", "EZ9999: Inner Error!"]
+    lines += [f"EZ9999[PID: {pid}] {time}.838.838 (EZ9999):  {first}", *(f"       {other}" for other in others)]
+    return "".join(f"{prefix}{line}\n" for line in lines)
+
+
+RAS = "Fault RAS occurs in the system: [event_id:0x80e01801] HBM"
+STOPPED = extend(reason="timeout or trap error.")
+
+
+@pytest.mark.parametrize("prefix", ["", "[rank0]: "])
+@pytest.mark.parametrize("arrange", [lambda *logs: ["".join(logs)], lambda *logs: logs], ids=["one log", "two logs"])
+@pytest.mark.parametrize(
+    ("messages", "told"),
+    [
+        ([kernel()], ("scale_0", None)),
+        ([status(507034)], (None, None)),
+        ([core(5), STOPPED, kernel()], ("scale_0", 5)),
+        ([core(), STOPPED, kernel("new")], ("new", 4)),
+    ],
+    ids=["kernel", "status", "another core", "the same core"],
+)
+def test_the_exceptions_of_two_runs_share_nothing(messages, told, arrange, prefix):
+    old = exception(8, 507035, core(), extend(), RAS, kernel(), time="2026-05-04-10:00:01", prefix=prefix)
+    first, second = faults_in(*arrange(old, exception(9, 507034, *messages, prefix=prefix)))
+    assert (first.status, first.reason, bool(first.hardware_event)) == (507035, "Too far.", True)
+    assert (second.kernel, second.core) == told
+    assert (second.status, second.role, second.hardware_event) == (507034, None, None)
+
+
+def test_an_exception_and_the_plog_of_its_process_tell_of_one_fault():
+    raised = exception(70, 507035, kernel(), time="2026-05-04-10:00:01")
+    assert len(faults_in(CRASH, raised)) == len(faults_in(raised, CRASH)) == 1
+
+
+def test_a_plog_after_an_exception_keeps_its_lines_with_no_prefix():
+    found = faults(exception(9, 507034, kernel("other")), plog(core()), extend())
+    assert fields(found, "kernel", "reason") == [("other", None), (None, "Too far.")]
+
+
+def test_reports_in_two_logs_that_name_no_process_differ_by_their_pc():
+    assert len(faults_in(f"{core()}\n", f"{core(current=0x1800)}\n")) == 2
+
+
 def test_each_run_of_an_aicpu_task_counts():
     line = "Aicpu kernel execute failed, device_id=2, stream_id=6, task_id=11, fault op_name=Sort"
     assert len(faults(plog(line), line, plog(line, pid=71))) == 2

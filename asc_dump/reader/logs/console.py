@@ -11,6 +11,7 @@ import numpy as np
 from asc_dump.columns.cells import Ints
 from asc_dump.reader.events import Buffer, Event, Examined, Idle, Note
 from asc_dump.reader.logs import asserts, error_lines, plog, records, rows
+from asc_dump.reader.logs.faults import exception_texts
 from asc_dump.reader.logs.faults import table as faults
 from asc_dump.reader.logs.run import LogRun
 from asc_dump.reader.logs.scanning import lines
@@ -72,7 +73,8 @@ class _Log:
 
     def unfinished_tail(self, text: Text, *, may_wait: bool) -> int:
         """Where the lines start that should be read with the next window, since they may go on in it."""
-        return min(asserts.unfinished_tail(text), self._faults.unwrapper.unfinished_tail(text, may_wait=may_wait))
+        end = min(asserts.unfinished_tail(text), self._faults.unwrapper.unfinished_tail(text, may_wait=may_wait))
+        return exception_texts.unfinished_tail(text, end) if may_wait else end
 
     def read(self, text: Text) -> Iterator[Event]:
         if text.data:

@@ -52,11 +52,11 @@ def _registers_in(line: Fields) -> dict[str, int]:
 
 def _is_another_crash(earlier: Report | None, clue: Clue, start: int | None, current: int | None) -> bool:
     """Serial numbers are used again, and a log folder keeps old runs."""
-    if not earlier or earlier.process == clue.process:
+    if not earlier:
         return False
     if are_far_apart(earlier.time, clue.time):
         return True
-    if not earlier.registers or None in (start, current):
+    if earlier.owner == clue.owner or not earlier.registers or None in (start, current):
         return False
     return (earlier.registers.start, earlier.registers.current) != (start, current)
 
@@ -137,7 +137,7 @@ def _source_line(reports: Reports, clue: Clue) -> bool:
 
 
 FORMS = (
-    RuntimeForm([b", error code = "], _CODE, _core_line),
+    RuntimeForm([b", error code = ", b", error code="], _CODE, _core_line),
     RuntimeForm(
         [b"The extend info: "],
         rf"The extend info: errcode: \( (?: {HEX}, (?P<middle>{HEX}), (?P<high>{HEX}) \) )?",

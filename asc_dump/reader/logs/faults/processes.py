@@ -52,6 +52,14 @@ class ReusedPids:
     def __init__(self) -> None:
         self._starts: dict[bytes, list[datetime]] = defaultdict(list)  # of each process that has had the PID
         self._by_file: dict[tuple[bytes, str], bytes] = {}
+        self._first_of_rank: dict[bytes, bytes] = {}
+
+    def with_pid(self, process: Process, pid: bytes) -> bytes:
+        """The process of a line in an exception that names this PID. Each run has the same ranks, but new PIDs."""
+        if process is None:
+            return pid
+        is_later_run = _naming(process) == "rank" and self._first_of_rank.setdefault(process, pid) != pid
+        return process + pid if is_later_run else process
 
     def tell_apart(self, process: Process, source: str, time: datetime | None) -> Process:
         """The first process with a PID keeps it as its name, and later ones are numbered."""

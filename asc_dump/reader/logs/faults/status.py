@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 
 from asc_dump.reader.logs.faults.clues import Clue
 from asc_dump.reader.logs.faults.forms import RuntimeForm
@@ -10,10 +11,12 @@ from asc_dump.reader.logs.faults.reports import Reports
 from asc_dump.statuses import STATUSES
 
 _LEAD_INS = (
-    *("ErrCode=", "runtime result = ", "result[", "failed: ", "aclError:", "retCode is ", "return: "),
+    *("ErrCode=", "runtime result = ", "result[", "failed: ", "aclError:", "aclError: ", "retCode is ", "return: "),
     *("error code is ", "error code is:", "error code:", "error code: "),  # torch_npu's
 )
-_STATUS = r"(?P<status>\d{6})"
+# What host programs write in their own error checks. A kernel may print these too, so the line must tell of a failure.
+_WEAK_LEAD_INS = (" ret=", " ret = ", " ret: ", " ret is ", "retCode=", ", error=", "returned error code ")
+_STATUS = r"(?P<status>507\d{3})"
 _BY_WORDS = {words.replace(" ", ""): number for number, status in STATUSES.items() for words in status.words}
 
 
@@ -32,6 +35,10 @@ def _number(reports: Reports, clue: Clue) -> bool:
     return True
 
 
+def _number_of_a_failed_call(reports: Reports, clue: Clue) -> bool:
+    return bool(clue.lead.search(r"fail | error (?: \] | at line )")) and _number(reports, clue)
+
+
 def _words(reports: Reports, clue: Clue) -> bool:
     """`[vector core timeout]` or `reason=vector core timeout`. In a sentence, they may be anyone's."""
     opening = r"(?: \[ | reason = )" if clue.match["bracket"] else "reason ="
@@ -41,12 +48,14 @@ def _words(reports: Reports, clue: Clue) -> bool:
     return True
 
 
+def _number_after(lead_ins: Sequence[str], read: Callable[[Reports, Clue], bool]) -> RuntimeForm:
+    pattern = "|".join(re.escape(words.replace(" ", "")) for words in lead_ins)
+    return RuntimeForm([f"{words}507000".encode() for words in lead_ins], f"(?:{pattern}){_STATUS}", read)
+
+
 FORMS = (
-    RuntimeForm(
-        [f"{words}507000".encode() for words in _LEAD_INS],
-        f"(?:{'|'.join(re.escape(words.replace(' ', '')) for words in _LEAD_INS)}){_STATUS}",
-        _number,
-    ),
+    _number_after(_LEAD_INS, _number),
+    _number_after(_WEAK_LEAD_INS, _number_of_a_failed_call),
     # In capitals only: a kernel's own "max error: 507035" is a measurement.
     RuntimeForm([b"ERROR: 507000"], f"(?-i:ERROR): {_STATUS}", _number),
     RuntimeForm(

@@ -9,7 +9,7 @@ import numpy as np
 
 from asc_dump.columns.cells import Ints
 from asc_dump.reader.logs import plog
-from asc_dump.reader.logs.faults import cores, debugger, device_log, sanitizer, status, tasks, wrapping
+from asc_dump.reader.logs.faults import cores, debugger, device_log, exception_texts, sanitizer, status, tasks, wrapping
 from asc_dump.reader.logs.faults.clues import Clue, Fields
 from asc_dump.reader.logs.faults.forms import RuntimeForm
 from asc_dump.reader.logs.faults.reports import Reports
@@ -20,7 +20,7 @@ from asc_dump.records import as_text
 FORMS = (*cores.FORMS, *tasks.FORMS, *status.FORMS, *device_log.FORMS, *debugger.FORMS, *sanitizer.FORMS)
 _OF_RUNTIME = [keyword for form in FORMS if isinstance(form, RuntimeForm) for keyword in form.keywords]
 _OF_OTHERS = [keyword for form in FORMS if not isinstance(form, RuntimeForm) for keyword in form.keywords]
-KEYWORDS = (*_OF_RUNTIME, *_OF_OTHERS, *wrapping.SIGNS)
+KEYWORDS = (*_OF_RUNTIME, *_OF_OTHERS, *exception_texts.KEYWORDS, *wrapping.SIGNS)
 
 _LONGEST_FORM = 4096  # no pattern sees more, so none can be slow on a long line
 
@@ -32,6 +32,7 @@ class FaultReader:
         self.unwrapper = wrapping.Unwrapper(_OF_RUNTIME)
         self._reports = reports
         self._source = source
+        self._exceptions = exception_texts.ExceptionTexts()
 
     def read(self, text: Text, hits: Hits, first_line: int) -> Ints:
         """Returns the lines of the window that told of a fault, from 0."""
@@ -39,6 +40,7 @@ class FaultReader:
         if unwrapped := self.unwrapper.unwrap(text, hits):
             text, first_lines = unwrapped
             hits = _find_in_unwrapped(text)
+        self._exceptions.read(text, hits)
         understood: list[int] = []
         for start, stop, line, index in sorted(_candidates(text, hits)):
             pieces = range(line, line + 1) if first_lines is None else range(*first_lines[line : line + 2].tolist())
@@ -51,8 +53,13 @@ class FaultReader:
         if not (match := form.match(rest)):
             return False
         lead = Fields(as_text(data[max(line_start, place.start - plog.LONGEST_LEAD) : place.start]))
-        time = lead.time()
-        process = self._reports.pids.tell_apart(plog.process_of(data, line_start, place.start), self._source, time)
+        process, time = plog.process_of(data, line_start, place.start), lead.time()
+        process_time = time
+        if isinstance(form, RuntimeForm) and (stamp := self._exceptions.stamp_at(place.start, process)):
+            process, process_time = self._reports.pids.with_pid(process, stamp.pid), time or stamp.time
+            if "[FUNC:" in rest.squeezed:  # one of the exception's own messages, and no later line of the log
+                time = process_time
+        process = self._reports.pids.tell_apart(process, self._source, process_time)
         return form.read(self._reports, Clue(match, lead, rest, self._source, line_number, process, time))
 
 
@@ -62,7 +69,7 @@ def _squeezed(keyword: bytes) -> bytes:
 
 @cache
 def _finders() -> tuple[Keywords, Keywords]:
-    return Keywords(map(_squeezed, _OF_RUNTIME)), Keywords(_OF_OTHERS)
+    return Keywords(map(_squeezed, _OF_RUNTIME)), Keywords([*_OF_OTHERS, *exception_texts.KEYWORDS])
 
 
 def _find_in_unwrapped(text: Text) -> Hits:
