@@ -91,8 +91,9 @@ void transpose_images(const Operand& target, const Local& source, const Local& s
     }
     for (int64_t image = 0; image < images.count; ++image) {
         Cargo elements(call, from, image * size, size);
-        Cargo::Indices order = images.change == Images::to_channels_last ? transposing(images.channels, pixels)
-                                                                         : transposing(pixels, images.channels);
+        bool is_channel_first = images.change == Images::to_channels_last;
+        Cargo::Indices order =
+            is_channel_first ? transposing(images.channels, pixels) : transposing(pixels, images.channels);
         elements.picked(order, element_size).unload(call, to, image * size, size);
     }
 }

@@ -25,12 +25,14 @@ struct CastTrait {
     RoundMode roundMode = RoundMode::UNKNOWN;
 
     constexpr operator PackedCastTrait() const {
-        return PackedCastTrait(uint8_t(layoutMode) | uint8_t(satMode) << 8 | int(mrgMode) << 16 | uint32_t(roundMode) << 24);
+        return PackedCastTrait(uint8_t(layoutMode) | uint8_t(satMode) << 8 | int(mrgMode) << 16 |
+                               uint32_t(roundMode) << 24);
     }
 
     static constexpr CastTrait from(PackedCastTrait packed) {
         auto bits = uint32_t(packed);
-        return {RegLayout(int8_t(bits)), SatMode(int8_t(bits >> 8)), MaskMergeMode(int8_t(bits >> 16)), RoundMode(bits >> 24)};
+        return {RegLayout(int8_t(bits)), SatMode(int8_t(bits >> 8)), MaskMergeMode(int8_t(bits >> 16)),
+                RoundMode(bits >> 24)};
     }
 };
 

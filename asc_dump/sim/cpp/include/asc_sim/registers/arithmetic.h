@@ -92,12 +92,12 @@ using SqrtSpecificMode = SpecificModeWithPrecision<SqrtAlgo>;
         ASC_SIM_APPLY(name, operand(a), element_of<R>(b));                                            \
     }
 
-#define ASC_SIM_REGISTER_SHIFT(name)                                                                          \
-    template <typename = DefaultType, typename = DefaultType, auto mode = MaskMergeMode::ZEROING, typename R, \
-              typename Bits>                                                                                  \
-    void name(R& target, const R& a, const Bits& bits, const MaskReg& mask) {                                 \
+#define ASC_SIM_REGISTER_SHIFT(name)                                                                               \
+    template <typename = DefaultType, typename = DefaultType, auto mode = MaskMergeMode::ZEROING, typename R,      \
+              typename Bits>                                                                                       \
+    void name(R& target, const R& a, const Bits& bits, const MaskReg& mask) {                                      \
         static_assert(sizeof(typename Bits::ActualT) == sizeof(typename R::ActualT), "both must be equally wide"); \
-        ASC_SIM_APPLY(name, operand(a), operand(bits));                                                       \
+        ASC_SIM_APPLY(name, operand(a), operand(bits));                                                            \
     }
 
 #define ASC_SIM_REGISTER_SHIFT_BY_SCALAR(name)                                                        \

@@ -8,8 +8,7 @@ namespace AscendC::Reg {
 
 inline constexpr CastTrait castTrait;
 
-template <typename = DefaultType, typename = DefaultType, PackedCastTrait trait = castTrait, typename To,
-          typename From>
+template <typename = DefaultType, typename = DefaultType, PackedCastTrait trait = castTrait, typename To, typename From>
 void Cast(To& target, const From& source, const MaskReg& mask) {
     using namespace asc_sim::registers;
     asc_sim::registers::cast(operand(target), operand(source), trait, mask);
