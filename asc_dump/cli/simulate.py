@@ -87,7 +87,7 @@ def simulate(files: tuple[str, ...], arguments: tuple[str, ...], command_line: l
 
     simulation = Simulation(options, Path(files[0]).stem, files)
     if files[0].lower().endswith(_CPP_SUFFIXES):
-        run, kind = _load_program(files, options), Device
+        run, kind = _load_program(files, options, simulation), Device
     elif options["include"] or options["define"] or options["chip"] or not options["auto_sync"]:
         raise click.UsageError(
             f"-I, -D, --arch and --no-auto-sync are for C++ ({', '.join(_CPP_SUFFIXES)}), which {files[0]} is not"
@@ -112,7 +112,7 @@ def _load_script(file: str) -> tuple[_Run, type[Device]]:
     return Script(file).run, simt.Device
 
 
-def _load_program(files: tuple[str, ...], options: dict[str, Any]) -> _Run:
+def _load_program(files: tuple[str, ...], options: dict[str, Any], simulation: Simulation) -> _Run:
     from asc_dump.sim.cpp.building.options import BuildOptions
     from asc_dump.sim.cpp.program import Program
 
@@ -122,6 +122,7 @@ def _load_program(files: tuple[str, ...], options: dict[str, Any]) -> _Run:
                 f"{file} is no C++ source ({', '.join(_CPP_SUFFIXES)}); a program's arguments go after --"
             )
     chip = options["chip"] or DEFAULT_CHIP
+    simulation.announce_first_build()
     return Program(files, BuildOptions(options["include"], options["define"], chip, options["auto_sync"])).run
 
 

@@ -30,6 +30,14 @@ class Simulation:
             _check_output(self._output, inputs, self._container)
         self.printer = Printer(options)
 
+    def announce_first_build(self) -> None:
+        """It takes long enough for a person to think that the command hangs."""
+        from asc_dump.sim.cpp.building import runtime
+
+        terminal = self.printer.terminal
+        if terminal.err.is_terminal and not runtime.is_built():
+            terminal.say("building the C++ runtime; this happens once, and takes up to a minute")
+
     def device(self, listener: Callable[[Item], None] | None = None, kind: type[Device] = Device) -> Device:
         """It prints its records and its progress, unless a listener takes them."""
         options = self._options

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from asc_dump.sim.cpp.building import build, cache, runtime
 from asc_dump.sim.cpp.building.compiler import find_compiler
 from asc_dump.sim.cpp.building.options import BuildOptions
 from tests.cpp.compilers import needs_compiler
-from tests.running import COMMAND, ROOT, run, save, spawn
+from tests.running import COMMAND, ROOT, on_terminal, run, save, spawn
 
 HELLO = '#include "word.h"\n__global__ void hello() { printf(WORD); }\nint main() { hello<<<1, 1, 0, nullptr>>>(); }\n'
 
@@ -126,21 +127,42 @@ def test_the_cache_follows_the_preprocessed_source():
     assert run("simulate", "hello.asc").text == "two"
 
 
-@needs_compiler
-def test_runs_at_once_and_a_killed_one_leave_sound_entries(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+@pytest.fixture
+def cache_without_runtime(tmp_path, monkeypatch):
+    """It has the runtime's units, which take long to compile, but not the library that is linked from them."""
     save(HELLO, "hello.asc")
     save('#define WORD "one"', "word.h")
+    warm = build.build(["hello.asc"], BuildOptions()).path.parent
+    folder = tmp_path / "cache/asc-dump"
+    folder.mkdir(parents=True)
+    for unit in warm.glob("unit-*"):
+        shutil.copy(unit, folder)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder.parent))
+    return folder
+
+
+@needs_compiler
+def test_runs_at_once_and_a_killed_one_leave_sound_entries(cache_without_runtime):
+    def built():
+        files = [path for path in cache_without_runtime.iterdir() if path.is_file() and path.stat().st_size]
+        return sorted(kind for path in files if (kind := path.name.partition("-")[0]) != "unit")
+
     command = [*COMMAND, "simulate", "hello.asc"]
     with subprocess.Popen(command) as killed:
-        while killed.poll() is None and not list(tmp_path.glob("cache/*/*/*.o")):
-            pass
+        while killed.poll() is None and not list(cache_without_runtime.glob("runtime-*")):
+            time.sleep(0.001)
         killed.terminate()
-    assert list(tmp_path.glob("cache/*/*")) == []
+    assert built() == []
     runs = [subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) for _ in range(2)]
     assert [process.communicate()[0] for process in runs] == [b"one"] * 2
-    kinds = sorted(path.name.partition("-")[0] for path in tmp_path.glob("cache/*/*"))
-    assert kinds == ["program", "runtime", *["unit"] * len(runtime.units())]
+    assert built() == ["program", "runtime"]
+
+
+@needs_compiler
+def test_a_person_is_told_of_the_first_build_only(cache_without_runtime):
+    first, second = (on_terminal("simulate", "hello.asc") for _ in range(2))
+    assert "building the C++ runtime" in first
+    assert "building the C++ runtime" not in second
 
 
 def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):

@@ -34,6 +34,7 @@ def simulate_operator(folder: str, options: dict[str, Any], command_line: Sequen
     default_name = None if is_inside or request.is_sweep else project.folder.resolve().name
     simulation = Simulation(options, default_name, request.files_read)
     settings = [options[name] for name in ("include", "define", "chip", "cores", "auto_sync", "op")]
+    simulation.announce_first_build()
     with stop_signals():
         operator = Operator(project, OperatorOptions(*settings))
     if not operator.definition.chip_name:

@@ -38,6 +38,17 @@ def is_built(path: Path) -> bool:
 
 
 @contextmanager
+def claimed(path: Path) -> Iterator[None]:
+    """One run at a time is inside. The lock is on the entry itself, which is an empty file until it is built."""
+    import fcntl  # Windows has none, and imports this module too
+
+    with path.open("ab") as file:
+        with suppress(OSError):  # some network folders have no locks, and then each run builds for itself
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+@contextmanager
 def scratch_beside(path: Path) -> Iterator[Path]:
     _prune(path.parent)
     with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=path.parent) as scratch:

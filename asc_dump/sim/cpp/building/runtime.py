@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from asc_dump.sim.cpp.building import cache
-from asc_dump.sim.cpp.building.compiler import Compiler
+from asc_dump.sim.cpp.building.compiler import Compiler, find_compiler
 
 INCLUDE, RUNTIME = Path(__file__).parents[1] / "include", Path(__file__).parents[1] / "runtime"
 
@@ -23,7 +23,7 @@ _LINK_FLAGS = ("-shared", "-Wl,-Bsymbolic-functions")
 
 # These folders compile as one unit, so that the hooks can inline the checks. Each other folder is a unit of its own.
 _CHECKING_FOLDERS = frozenset({"entries", "launch", "memory", "process", "races", "simt"})
-_SHARED_HEADERS = ("asc_sim/runtime.h", "asc_sim/indices.h", "asc_sim/calls/*", "asc_sim/numeric/*", "acl/acl.h")
+_QUOTED_INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
 
 
 class Unit(NamedTuple):
@@ -49,9 +49,20 @@ def library_path(compiler: Compiler) -> Path:
     return cache.entry("runtime", [*_LINK_FLAGS, *(path.name for path in _object_paths(compiler))])
 
 
+def is_built() -> bool:
+    return cache.is_built(library_path(find_compiler()))
+
+
 @contextmanager
 def building(compiler: Compiler, scratch: Path) -> Iterator[None]:
-    """The compiler works on the library while the block runs."""
+    """The compiler works on the library while the block runs. If another run is building it, this one waits."""
+    library = library_path(compiler)
+    with cache.claimed(library), nullcontext() if cache.is_built(library) else _building(compiler, scratch):
+        yield
+
+
+@contextmanager
+def _building(compiler: Compiler, scratch: Path) -> Iterator[None]:
     objects, library = _object_paths(compiler), library_path(compiler)
     missing = {path: unit for path, unit in zip(objects, units()) if not cache.is_built(path)}
     with ExitStack() as meanwhile:
@@ -78,12 +89,29 @@ def _object_paths(compiler: Compiler) -> list[Path]:
 @lru_cache
 def _ingredients() -> list[bytes]:
     """For each unit, all that decides its object. Where the package is installed does not."""
-    shared = [path for pattern in _SHARED_HEADERS for path in INCLUDE.glob(pattern)]
-    headers = [path.read_bytes() for path in sorted([*RUNTIME.glob("*/*.h"), *shared])]
     return [
-        b"\0".join([*headers, *map(Path.read_bytes, sources), *(flag.encode() for flag in flags if flag[:2] != "-I")])
-        for sources, flags in units()
+        b"\0".join([*_texts_of(unit), *(flag.encode() for flag in unit.flags if not flag.startswith("-I"))])
+        for unit in units()
     ]
+
+
+def _texts_of(unit: Unit) -> Iterator[bytes]:
+    """Its sources, and every file of ours that they include."""
+    waiting, seen = list(unit.sources), set()
+    while waiting:
+        if (path := waiting.pop()) not in seen:
+            seen.add(path)
+            text, included = _read(path)
+            yield text
+            waiting += included
+
+
+@lru_cache(maxsize=1024)
+def _read(path: Path) -> tuple[bytes, list[Path]]:
+    text = path.read_bytes()
+    names = map(bytes.decode, _QUOTED_INCLUDE.findall(text))
+    places = [folder / name for name in names for folder in (path.parent, RUNTIME, INCLUDE)]
+    return text, [place for place in places if place.exists()]
 
 
 def _instruction_flags() -> list[str]:
