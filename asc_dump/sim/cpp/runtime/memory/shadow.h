@@ -131,15 +131,18 @@ struct Page {
         }
     }
 
-    // Makes the page current, and the first of at most `most` joined ones.
+    // Makes the page current, and the first of at most `most` joined ones. The next tile's pages are prefetched.
     void prepare_whole(ShadowPool& pool, size_t most) {
         if (!is_current(pool)) {
             *this = {pool.generation(), shift, 0, 0, {}};
+            __builtin_prefetch(this + most, true);
+            __builtin_prefetch(&this[most].planes[plane_count - 1], true);
             for (Page* next = this + 1; next < this + std::min(most, most_joined) && !next->is_current(pool); ++next) {
                 next->generation = generation;
                 next->cell_shift = shift;
                 next->followers = 0;
                 next->distance_to_first = ++followers;
+                __builtin_prefetch(next + most, true);
             }
         }
         if (distance_to_first) {
