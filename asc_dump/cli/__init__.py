@@ -78,7 +78,7 @@ def _start_lean(command: list[str]) -> None:
     """Load a command without the costs that a short process need not pay."""
     if not command or command[0] not in _COMMANDS:
         return
-    if command != ["simulate"]:
+    if not (command == ["simulate"] and any(word.endswith(".py") for word in sys.argv[2:])):
         # numpy would start a spinning thread per core, for linear algebra that only a kernel's script could need.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Modules are never garbage, so the collector need not search them, now or at exit.
