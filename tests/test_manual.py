@@ -13,7 +13,7 @@ from tests.cpp.compilers import INSTALLED
 from tests.running import COMMAND, ROOT, run, save
 from tools import screenshot
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 COMMANDS = cli.list_commands(None)
 
 
