@@ -13,7 +13,7 @@ from tests.cpp.compilers import INSTALLED
 from tests.running import COMMAND, ROOT, run, save
 from tools import screenshot
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "README.zh.md", *sorted((ROOT / "docs").rglob("*.md"))]
 COMMANDS = cli.list_commands(None)
 
 
@@ -69,10 +69,29 @@ def test_every_option_is_in_the_manual(command):
     assert [names for names in options if not any(f"`{name}" in manual for name in names)] == []
 
 
+def test_both_readmes_have_the_same_commands_and_links():
+    def commands_and_links(name):
+        text = (ROOT / name).read_text("utf-8")
+        return re.findall(r"^```.*?^```|`[^`\n]*asc-dump [^`\n]*`|\]\(docs/[^)]*\)", text, re.MULTILINE | re.DOTALL)
+
+    assert commands_and_links("README.zh.md") == commands_and_links("README.md") != []
+
+
+def anchors(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
-    for page in PAGES:
-        for link in re.findall(r"\]\(([\w./]+)[#)]", page.read_text("utf-8")):
-            assert (page.parent / link).exists(), (page.name, link)
+    broken = []
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", prose):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, path, anchor))
+    assert broken == []
 
 
 def test_the_picture_is_current():
