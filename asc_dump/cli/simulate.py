@@ -115,15 +115,22 @@ def _load_script(file: str) -> tuple[_Run, type[Device]]:
 def _load_program(files: tuple[str, ...], options: dict[str, Any], simulation: Simulation) -> _Run:
     from asc_dump.sim.cpp.building.options import BuildOptions
     from asc_dump.sim.cpp.program import Program
+    from asc_dump.sim.operators.unit_tests.layout import layout_of
 
     for file in files:
         if not file.lower().endswith(_CPP_SUFFIXES):
             raise click.UsageError(
                 f"{file} is no C++ source ({', '.join(_CPP_SUFFIXES)}); a program's arguments go after --"
             )
-    chip = options["chip"] or DEFAULT_CHIP
     simulation.announce_first_build()
-    return Program(files, BuildOptions(options["include"], options["define"], chip, options["auto_sync"])).run
+    test = layout_of(files[0])
+    chip = options["chip"] or (test.default_chip if test else DEFAULT_CHIP)
+    given = BuildOptions(options["include"], options["define"], chip, options["auto_sync"])
+    if test:
+        from asc_dump.sim.operators.unit_tests.program import UnitTest
+
+        return UnitTest(test, files, given).run
+    return Program(files, given).run
 
 
 class _ScriptOutput(io.RawIOBase):

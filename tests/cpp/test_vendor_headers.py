@@ -73,5 +73,5 @@ def test_the_checks_see_what_maths_functions_do_through_pointers(simulate):
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_the_headers_compile_together_without_warnings(compiler):
     names = ["asc_sim/prelude.h", *(path.relative_to(INCLUDE) for path in INCLUDE.rglob("*.h")), "math.h"]
-    includes = "".join(f"#include <{name}>\n" for name in names if Path(name).name != "driver.h")
+    includes = "".join(f"#include <{name}>\n" for name in names if Path(name).name not in ("driver.h", "gtest.h"))
     compile_cpp(compiler, includes, "-fsyntax-only", *BuildOptions().preprocessor_flags)

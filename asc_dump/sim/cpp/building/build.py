@@ -52,8 +52,19 @@ def build(sources: Sequence[str], options: BuildOptions, driver: str = "") -> Ex
     # The line table joins a relative name to the folder that the compiler ran in.
     folder = "" if all(map(os.path.isabs, files.values())) else os.getcwd()
     with explained(sources[0], texts, options.chip):
-        path = _executable(compiler, texts, ["main"] if driver else [], folder)
+        path = _executable(compiler, texts, ["main"] if driver else [], folder, [*options.objects, *_libraries(texts)])
     return Executable(path, sources[0], files, texts, options)
+
+
+def preprocess(source: str, options: BuildOptions) -> str:
+    _check_readable(source)
+    with explained(source, []):
+        return _preprocess(find_compiler(), source, options, "")
+
+
+def _libraries(texts: list[str]) -> list[str]:
+    """The linker takes gtest's `main` only if the program has none."""
+    return ["-lgtest_main", "-lgtest"] if any('gtest/gtest.h"' in text for text in texts) else []
 
 
 def _check_readable(source: str) -> None:
@@ -74,12 +85,12 @@ def _preprocess(compiler: Compiler, source: str, options: BuildOptions, driver: 
     return os.fsdecode(compiler.run(*flags, *options.preprocessor_flags, *inputs, text=os.fsencode(driver)))
 
 
-def _executable(compiler: Compiler, texts: list[str], wrapped: list[str], folder: str) -> Path:
+def _executable(compiler: Compiler, texts: list[str], wrapped: list[str], folder: str, others: list[str]) -> Path:
     units = [os.fsencode(rewrite(text)) for text in texts]
     identity = [*compiler.command, compiler.version]
     library = runtime.library_path(compiler)
     flags = [*compiler.hook_flags, *_PROGRAM_FLAGS, *(f"-fno-builtin-{name}" for name in _ALWAYS_CALLED)]
-    link_flags = [*_LINK_FLAGS, *(f"-Wl,--wrap={name}" for name in [*runtime.wrapped_functions(), *wrapped])]
+    link_flags = [*others, *_LINK_FLAGS, *(f"-Wl,--wrap={name}" for name in [*runtime.wrapped_functions(), *wrapped])]
     program = cache.entry("program", [*identity, *flags, *link_flags, library.name, folder, *units])
     has_runtime, has_program = cache.is_built(library), cache.is_built(program)
     if has_runtime and has_program:

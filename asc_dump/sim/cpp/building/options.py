@@ -13,6 +13,8 @@ class BuildOptions(NamedTuple):
     define: Sequence[str] = ()  # each is NAME or NAME=VALUE
     chip: Chip = DEFAULT_CHIP
     auto_sync: bool = True  # the vendor's --cce-auto-sync
+    first_headers: Sequence[str] = ()  # each source starts by including these
+    objects: Sequence[str] = ()  # in the cache, to link with
 
     @property
     def preprocessor_flags(self) -> list[str]:
@@ -25,4 +27,5 @@ class BuildOptions(NamedTuple):
             "ASC_SIM_DEFAULT_LAUNCH_BOUND": ASCEND_950.default_launch_bound,
         }
         macros = [*(f"{name}={value}" for name, value in limits.items()), *self.define]
-        return [*(f"-I{folder}" for folder in self.include), *(f"-D{macro}" for macro in macros)]
+        flags = [*(f"-I{folder}" for folder in self.include), *(f"-D{macro}" for macro in macros)]
+        return [*flags, *(word for header in self.first_headers for word in ("-include", header))]

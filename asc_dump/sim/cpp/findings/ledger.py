@@ -10,6 +10,7 @@ from asc_dump.sim.cpp.building.build import Executable
 from asc_dump.sim.cpp.findings import (  # noqa: F401  (they fill MAKERS)
     arithmetic,
     calls,
+    cpu_debug,
     flags,
     library,
     memory,

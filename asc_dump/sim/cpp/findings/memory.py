@@ -115,7 +115,7 @@ def _undefined_on_host(scene: Scene, event: Event) -> Finding | None:
         "uninitialized",
         f"the host uses {element}, and nothing wrote it",
         step(use, "uses the value"),
-        step(scene.origin(event["download"]), "copied it from the device"),
+        *([step(scene.origin(event["download"]), "copied it from the device")] if "download" in event else []),
         fix=_WRITE_ALL,
     )
 

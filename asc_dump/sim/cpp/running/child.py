@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -38,6 +39,7 @@ class Child:
         early_return: bool = False,
         seed: int = 0,
         descriptors: Sequence[int] = (),
+        folder: Path | None = None,
     ) -> None:
         self._unread = b""
         self._socket, theirs = socket.socketpair()
@@ -50,6 +52,7 @@ class Child:
                 self._process = subprocess.Popen(
                     [executable.source, *arguments],
                     executable=executable.path,
+                    cwd=folder,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.PIPE,
                     env={**os.environ, "ASC_SIM_SETTINGS": settings},

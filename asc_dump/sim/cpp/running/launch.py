@@ -7,6 +7,7 @@ import signal
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 
 from asc_dump import wording
 from asc_dump.analysis.explanation import Explanation
@@ -45,17 +46,21 @@ class CppLaunch(Launch):
         *,
         descriptors: Sequence[int] = (),
         raises: bool = False,
+        folder: Path | None = None,
     ) -> None:
         super().__init__(name, setup)
         seed = setup.shuffler.getrandbits(63) + 1 if setup.shuffler else 0
         options = {"checks": setup.checks, "early_return": setup.early_return}
-        self._start = partial(Child, executable, arguments, seed=seed, descriptors=descriptors, **options)
+        self._start = partial(
+            Child, executable, arguments, seed=seed, descriptors=descriptors, folder=folder, **options
+        )
         self._raises = raises
         self._ledger = Ledger(executable)
         self._stacks = Stacks(executable.options.chip)
         self._last_origin: Event = {"calls": []}  # where a signal found the program
         self._overflowed_stack = 0
         self._is_cut_short = False
+        self._has_failed_test = False
         self._chip = executable.options.chip
         records = RecordWriter(self, self._ledger, self._cut_short)
         self._handlers: dict[str, Callable[[Event], object]] = {
@@ -73,6 +78,7 @@ class CppLaunch(Launch):
             "configuration": self._configure,
             "local arrays": self._check_local_arrays,
             "is address taken": self._tell_if_address_is_taken,
+            "failed test": self._test_failed,
             "tally": self._ledger.add_tally,
             "signal": self._signalled,
             "unwound": self._unwound,
@@ -99,7 +105,7 @@ class CppLaunch(Launch):
             with shield:
                 self._child.stop(self._handle)
             raise
-        if self._is_cut_short or not status:
+        if self._is_cut_short or not status or (status == 1 and self._has_failed_test):
             return
         if status > 0:
             self._ledger.add(self._last_origin, _failed_exit, status)
@@ -169,6 +175,10 @@ class CppLaunch(Launch):
     def _tell_if_address_is_taken(self, event: Event) -> None:
         place = findings.Place(normal_name(os.fsdecode(raw_bytes(event["file"]))), event["line"])
         self._child.answer(self._ledger.source.only_takes_address(place))
+
+    def _test_failed(self, event: Event) -> None:
+        self._has_failed_test = True
+        self._ledger.add_event(event)
 
     def _signalled(self, event: Event) -> None:
         if event["process"] == self._child.process_id:

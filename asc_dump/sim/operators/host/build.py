@@ -25,7 +25,7 @@ HOST = INCLUDE.parent / "host"
 _DEFINITION = re.compile(r"\bOP_ADD\s*\(\s*(\w+)")
 _CUBE_TILING = re.compile(r"error: .*?\b(matmul_tiling|MatmulApiTiling|MultiCoreMatmulTiling|BatchMatmulTiling)\b")
 _UNDEFINED = re.compile(r"undefined (?:reference|symbol)")
-_COMPILE_FLAGS = ("-w", "-O0", "-fno-pie", "-ffunction-sections", "-fno-show-column")
+_COMPILE_FLAGS = ("-w", "-O0", "-fPIE", "-ffunction-sections", "-fno-show-column")
 _LINK_FLAGS = ("-no-pie", "-pthread", "-Wl,--gc-sections")  # with fixed addresses, a crash's can be looked up
 _MOST_COMPILERS = 8
 
@@ -63,12 +63,18 @@ class HostBuild:
         shared = [source for source in self._project.shared_host_sources if is_for_chip(source, chip)]
         return self._program(own, [source for source in shared if mention.search(text_of(source))])
 
+    def objects(self, sources: list[Path]) -> list[Path]:
+        """Raises the error of the first that does not compile."""
+        self._compile(sources)
+        for source in sources:
+            if isinstance(error := self._objects[source], BuildError):
+                raise error
+        return self._built(sources)
+
     def _program(self, required: list[Path], welcome: list[Path]) -> HostProgram:
         server = HOST / "server/main.cpp"
         self._compile([server, *required, *welcome])
-        for source in (server, *required):
-            if isinstance(error := self._objects[source], BuildError):
-                raise error
+        self.objects([server, *required])
         used = [server, *required, *welcome]
         try:
             return HostProgram(self._link(self._built(used), []), self._failures(welcome))

@@ -52,7 +52,7 @@ class KernelBuild:
         self._file = project.kernel_file(name.removesuffix(".cpp"), options.chip)
         self._entry = definition.settings.get("opInterface.value", snake_case)
         self._options = options._replace(
-            include=[*options.include, str(project.kernel), *_installed_layout(project)],
+            include=[*options.include, str(project.kernel), *installed_layout(project)],
             define=[*settings.define, *options.define],
             auto_sync=options.auto_sync and settings.auto_sync,
         )
@@ -159,7 +159,7 @@ def _type_macros(node: Node) -> tuple[list[str], list[str]]:
     return present, absent
 
 
-def _installed_layout(project: Project) -> Iterator[str]:
+def installed_layout(project: Project) -> Iterator[str]:
     """A repository installs each op_kernel/ under its operator's name, so kernels include `../other_op/file.h`.
 
     These folders to search lie one, two and three levels deep in a tree of links with that layout.

@@ -68,6 +68,29 @@ template void on_device_access<Use::poll>(Thread&, uintptr_t, size_t);
 template void on_device_access<Use::store>(Thread&, uintptr_t, size_t);
 template void on_device_access<Use::fill>(Thread&, uintptr_t, size_t);
 
+// After a failed launch much is left unwritten, which is no news.
+static bool has_results(const Buffer& buffer) {
+    return buffer.has_met_kernel && process.settings.checks && !device.resources.checker.trusts_global_memory();
+}
+
+static void on_host_visible_access(Use use, Buffer& buffer, size_t offset, size_t size) {
+    if (access_of(use) == Access::write) {
+        return buffer.defined.define(offset, size);
+    }
+    if (use == Use::copy || !has_results(buffer) || buffer.defined.all(offset, size)) {
+        return;
+    }
+    // A byte that no kernel wrote is still zero, unless a library such as fread has written it since.
+    size_t first = buffer.defined.find(false, offset, size);
+    const Spill* spill = buffer.spill_at(first);
+    if (spill || !buffer.data()[first]) {
+        Event event = report("undefined on host", origin_here(), spill ? spill->copy.site : 0);
+        add_spill(event, spill);
+        add_spot(event, {buffer, int64_t(first), size});
+    }
+    buffer.defined.define_all();  // unwinding is slow, and a loop may use a million such bytes
+}
+
 void on_host_access(Use use, uintptr_t address, size_t size, Address caller) {
     if (!process.settings.checks) {
         return;
@@ -88,6 +111,9 @@ void on_host_access(Use use, uintptr_t address, size_t size, Address caller) {
         device.arena.report_stray(origin_here(), access, address, size, 0);
         stop_here();
     }
+    if (buffer->is_host_visible) {
+        return on_host_visible_access(use, *buffer, address - buffer->start, size);
+    }
     Event event = report("bad pointer", origin_here());
     add_spot(event.text("access", name_of(access)).number("size", size).text("pointer", "DEVICE"), {*buffer, 0});
     if (access == Access::write) {
@@ -104,6 +130,15 @@ void on_copy(void* to, const void* from, size_t size, const void* caller) {
     std::lock_guard lock(device.mutex);
     device.streams.check_host_use({Access::write, {target, target + size}, nullptr, "host", 0});
     device.host_memory.note_copy(target, source, size);
+}
+
+void after_host_copy(void* to, const void* from, size_t size) {
+    auto target = reinterpret_cast<uintptr_t>(to), source = reinterpret_cast<uintptr_t>(from);
+    const Buffer* buffer = device.arena.near(source);
+    if (buffer && has_results(*buffer) && size && !device.arena.holds(target)) {
+        std::lock_guard lock(device.mutex);
+        device.host_memory.note_download(target, *buffer, source - buffer->start, size);
+    }
 }
 
 }  // namespace asc_sim

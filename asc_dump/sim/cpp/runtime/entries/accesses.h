@@ -53,4 +53,7 @@ inline void on_text_read(const char* text, size_t most, const void* caller) {
 // Both ends of a memcpy. On the host, undefined bytes stay undefined in their new place.
 void on_copy(void* to, const void* from, size_t size, const void* caller);
 
+// A memcpy from a buffer of GmAlloc is a download.
+void after_host_copy(void* to, const void* from, size_t size);
+
 }  // namespace asc_sim

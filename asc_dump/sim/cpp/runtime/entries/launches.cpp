@@ -39,7 +39,8 @@ void pop_configuration() {
 }
 
 void launch(const Kernel& kernel, Closure body) {
-    if (current) {  // one kernel calls another as a plain function
+    if (current) {  // one kernel calls another as a plain function, as under ICPU_RUN_KF
+        device.name_buffers(kernel);
         return body.call(const_cast<void*>(body.data));
     }
     Configuration* asked = innermost_configuration;

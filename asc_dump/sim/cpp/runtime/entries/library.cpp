@@ -20,7 +20,11 @@ extern "C" {
 
 void* __wrap_memmove(void* to, const void* from, size_t size) {
     asc_sim::on_copy(to, from, size, __builtin_return_address(0));
-    return memmove(to, from, size);
+    memmove(to, from, size);
+    if (!asc_sim::current) {
+        asc_sim::after_host_copy(to, from, size);
+    }
+    return to;
 }
 
 void* __wrap_memset(void* to, int value, size_t size) {

@@ -49,14 +49,18 @@ __attribute__((noinline)) Buffer* Device::find_outside_arena(Thread& thread, Acc
     if (!process.settings.checks || thread.core->scalar_stack().holds(address)) {
         return nullptr;
     }
+    if (may_read_from_host(access, address)) {
+        return nullptr;
+    }
     arena.report_stray(thread.origin(), access, address, size, unit);
     stop_here();
 }
 
 // While threads run, the rest of UB is their cache. So they have only as much as the launch has asked for.
+// ICPU_RUN_KF has no way to ask.
 void Device::check_dynamic_size(Thread& thread, Access access, uintptr_t address, size_t size, size_t unit) const {
     size_t asked = thread.core->launch().dynamic_shared_bytes(), offset = address - unified_buffer->start;
-    if (offset + size > asked && process.settings.checks) {
+    if (offset + size > asked && process.settings.checks && !is_launched_from_test) {
         {
             Event event = report("past the dynamic size", thread.origin());
             event.text("access", name_of(access)).number("asked", asked).number("end", offset + size);
@@ -67,15 +71,32 @@ void Device::check_dynamic_size(Thread& thread, Access access, uintptr_t address
 }
 
 // A shared array counts towards the limit when the launch first uses it.
-__attribute__((noinline)) void Device::note_first_use(Thread& thread, Buffer& buffer) {
+__attribute__((noinline)) void Device::note_first_use(Thread& thread, Buffer& buffer, Access access) {
     Launch& launch = thread.core->launch();
     launch.used_buffers.push_back(&buffer);
+    if (buffer.is_host_visible) {
+        take_over_from_host(thread, buffer, access);
+    }
     if (buffer.kind == Buffer::on_chip && &buffer != unified_buffer) {
         size_t bytes = launch.dynamic_shared_bytes() + (launch.static_shared_bytes += buffer.size);
         if (!is_allowed({asc_sim_grid_shape, 1, 1, bytes, thread.is_scalar() ? Request::vector : Request::simt},
                         thread.origin())) {
             stop_here();
         }
+    }
+}
+
+// Tests rely on GmAlloc's zeros, and fill buffers from files, unseen. So a buffer is undefined only if the host has not
+// touched it at all, and the kernel starts by writing it: that is an output or a workspace.
+void Device::take_over_from_host(Thread& thread, Buffer& buffer, Access access) {
+    bool is_new = !std::exchange(buffer.has_met_kernel, true);
+    bool is_filled = is_new && Arena::is_touched(buffer);
+    if (is_filled || access != Access::write) {
+        buffer.defined.define_all();
+    }
+    if (is_new && !is_filled && access != Access::write && process.settings.checks) {
+        Event event = report("unfilled buffer", thread.origin());
+        add_spot(event, {buffer, 0});
     }
 }
 

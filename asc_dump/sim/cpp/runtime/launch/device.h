@@ -37,6 +37,12 @@ public:
     Site last_kernel = 0;                 // where its body starts
     bool has_unreported_failure = false;  // for the next wait to tell
 
+    // The vendor's ICPU_RUN_KF forks the host for each core, so tests give kernels the host's memory to read.
+    bool is_launched_from_test = false;
+    bool may_read_from_host(Access access, uintptr_t address) const {
+        return is_launched_from_test && access == Access::read && arena.is_hosts(address);
+    }
+
     // UB. Every `extern __ubuf__` array is this one too.
     Buffer* unified_buffer;
 
@@ -68,13 +74,15 @@ public:
         bool is_first_use = buffer.read.is_empty() && buffer.written.is_empty();
         (access == Access::read ? buffer.read : buffer.written).add(offset, size);
         if (is_first_use) {
-            note_first_use(thread, buffer);
+            note_first_use(thread, buffer, access);
         }
     }
 
     // False if the launch is over the device's limits, and has not run.
     bool launch(const Kernel& kernel, const Configuration& configuration, Closure body,
                 const Launch::RunScalarCode& run_scalar_code);
+
+    void name_buffers(const Kernel& kernel);
 
     // Python knows the limits, and reports what goes over them.
     struct Request {
@@ -89,8 +97,8 @@ private:
     bool find_host_variable(uintptr_t address) const;
     Buffer* find_outside_arena(Thread& thread, Access access, uintptr_t address, size_t size, size_t unit);
     void check_dynamic_size(Thread& thread, Access access, uintptr_t address, size_t size, size_t unit) const;
-    void note_first_use(Thread& thread, Buffer& buffer);
-    void name_buffers(const Kernel& kernel);
+    void note_first_use(Thread& thread, Buffer& buffer, Access access);
+    void take_over_from_host(Thread& thread, Buffer& buffer, Access access);
     void finish(Launch& launch, const Configuration& configuration, bool succeeded);
 
     std::vector<Extent> host_variables_;

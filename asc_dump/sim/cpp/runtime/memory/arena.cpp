@@ -97,6 +97,14 @@ Buffer* Arena::map_file(int descriptor, size_t offset, size_t size) {
     return buffer;
 }
 
+Buffer* Arena::allocate_zeros(size_t size) { return place(Buffer::global, size, lazy_mapping, -1, 0); }
+
+bool Arena::is_touched(const Buffer& buffer) {
+    std::vector<unsigned char> pages((buffer.size + getpagesize() - 1) / getpagesize());
+    auto is_mapped = [](unsigned char page) { return page & 1; };
+    return mincore(buffer.data(), buffer.size, pages.data()) != 0 || std::any_of(pages.begin(), pages.end(), is_mapped);
+}
+
 // Much of a large buffer may never be used. So it gets private views of one file of poison, which cost nothing until
 // then.
 void Arena::fill_with_poison(Buffer& buffer) {
@@ -140,11 +148,14 @@ void Arena::report_stray(const Origin& origin, Access access, uintptr_t address,
     }
 }
 
+bool Arena::is_hosts(uintptr_t address) const {
+    return !holds(address) && msync(reinterpret_cast<void*>(address & -getpagesize()), 1, MS_ASYNC) == 0;
+}
+
 // The executable is position-independent, so nothing lies near 0, and a null pointer with any index stays there.
 const char* Arena::kind_of_pointer(uintptr_t address) const {
     constexpr uintptr_t reach = uintptr_t(1) << 35;
-    bool is_mapped = msync(reinterpret_cast<void*>(address & -getpagesize()), 1, MS_ASYNC) == 0;
-    return is_mapped && !holds(address) ? "HOST" : address + reach < 2 * reach ? "NULL" : "WILD";
+    return is_hosts(address) ? "HOST" : address + reach < 2 * reach ? "NULL" : "WILD";
 }
 
 }  // namespace asc_sim

@@ -13,6 +13,11 @@ public:
     Buffer* allocate(Buffer::Kind kind, size_t size);
     Buffer* map_file(int descriptor, size_t offset, size_t size);
 
+    // A global buffer whose pages stay unmapped until they are used. `is_touched` tells whether any has been, even by
+    // the operating system or a library, which no hook sees.
+    Buffer* allocate_zeros(size_t size);
+    static bool is_touched(const Buffer& buffer);
+
     // The `Buffer` itself stays, so that a finding can name it.
     void free(Buffer& buffer);
 
@@ -22,6 +27,9 @@ public:
     Buffer* near(uintptr_t address) const {
         return holds(address) ? owners_[(address - start_) >> slot_shift_] : nullptr;
     }
+
+    // Whether an address is in the host's own memory.
+    bool is_hosts(uintptr_t address) const;
 
     // Reports an access that lies in no live buffer: an overrun, or a bad pointer. `unit` is as in `Spot`.
     void report_stray(const Origin& origin, Access access, uintptr_t address, size_t size, size_t unit) const;

@@ -58,6 +58,9 @@ struct Buffer {
     size_t used_before = 0;   // how far earlier launches went
     bool is_claimed = false;  // an on-chip buffer holds the running core's data
 
+    bool is_host_visible = false;  // it is from GmAlloc
+    bool has_met_kernel = false;   // for such a buffer: a kernel has used it, so `defined` counts from now on
+
     bool is_freed = false;
     Site allocated_at = 0;
     Label label;

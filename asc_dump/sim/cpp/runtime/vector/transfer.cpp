@@ -40,6 +40,9 @@ std::optional<Range> Transfer::find(Access access, int64_t global_offset, size_t
         if (is_readable && (access == Access::read || address >= device.variables.start)) {
             return std::nullopt;
         }
+        if (device.may_read_from_host(access, address)) {
+            return std::nullopt;
+        }
     }
     if (!buffer || buffer->kind != Buffer::global || buffer->is_freed || address < buffer->start ||
         address - buffer->start + size >= buffer->size + block_size) {

@@ -46,6 +46,12 @@
 
 // Tiling keys. A device build compiles the kernel once for each key, which it gives in TILING_KEY_VAR.
 
+// A build for CPU debugging has the code of all keys, and ICPU_SET_TILING_KEY chooses.
+inline uint64_t g_tilingKey = 0;
+#if defined(ASCENDC_CPU_DEBUG) && !defined(TILING_KEY_VAR)
+#define TILING_KEY_VAR g_tilingKey
+#endif
+
 #define TILING_KEY_IS(key) (::asc_sim::tests_key(TILING_KEY_VAR == (key)))
 #define TILING_KEY_LIST(...) (::asc_sim::tests_key(::asc_sim::is_one_of(TILING_KEY_VAR, __VA_ARGS__)))
 
@@ -73,7 +79,11 @@ inline void SetSysWorkspace(uint8_t*) {}
 inline void SetSysWorkspaceForce(uint8_t*) {}
 
 inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
+#ifdef ASCENDC_CPU_DEBUG
+    return workspace;  // the system's part is a buffer of its own
+#else
     return asc_sim::user_workspace ? asc_sim::user_workspace : workspace + RESERVED_WORKSPACE;
+#endif
 }
 
 }  // namespace AscendC

@@ -1,0 +1,1 @@
+AddOpTestCase(affine "ascend910b" "-DDTYPE_X=float -DDTYPE_BIAS=float -DDTYPE_Y=float")

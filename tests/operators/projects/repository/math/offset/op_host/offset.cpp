@@ -1,0 +1,1 @@
+// Its test needs no host code.

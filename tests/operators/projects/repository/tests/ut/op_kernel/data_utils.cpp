@@ -1,0 +1,5 @@
+#include "data_utils.h"
+
+#include <fstream>
+
+void ReadNumber(const char* path, int* number) { std::ifstream(path) >> *number; }

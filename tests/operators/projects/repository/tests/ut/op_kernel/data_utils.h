@@ -1,0 +1,1 @@
+void ReadNumber(const char* path, int* number);
