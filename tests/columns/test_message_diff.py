@@ -42,11 +42,12 @@ def test_each_writers_messages_are_compared_in_turn(seed):
     for side, messages in enumerate(sides):
         for block, thread, value in messages:
             by_writer[block, thread][side].append(value)
-    for (block, thread), (ours, theirs) in sorted(by_writer.items(), key=lambda entry: entry[0][0]):
+    for (block, thread), (ours, theirs) in sorted(by_writer.items()):
         if ours != theirs:
             turn = next(n for n, (got, right) in enumerate(zip_longest(ours, theirs)) if got != right)
             extra, missing = Counter(ours) - Counter(theirs), Counter(theirs) - Counter(ours)
-            quoted = ours[turn] if bool(extra) == bool(missing) else next(iter(extra or missing))
+            odd = [got if extra else right for got, right in zip_longest(ours, theirs) if got != right]
+            quoted = ours[turn] if bool(extra) == bool(missing) else next(v for v in odd if v in extra + missing)
             wanted.append((block, thread, turn, max(extra.total(), missing.total(), 1), f"v {quoted}"))
 
     outcome = diff(rng, as_dump(sides[0], "a.bin"), as_dump(sides[1], "b.bin"))

@@ -201,7 +201,7 @@ def test_differences_that_wait_on_disk_come_back_in_order(monkeypatch):
         return save(stream(*shared, *(simt("step %d\n", n % 50, block=7) for n in range(count, 200))), name)
 
     *threads, last = differences(side("a", "ours", 3), side("e", "theirs", 0), "--junit", "report.xml")
-    assert [(d["block"][0], d["thread"][0]) for d in threads] == [(b, 19 - t) for b, t in np.ndindex(3, 20)]
+    assert [(d["block"][0], d["thread"][0]) for d in threads] == list(np.ndindex(3, 20))
     assert {d["message"] for d in threads} == {"message 0 is 'ours 0', expected 'theirs 0'"}
     assert (last["count"], last["message"]) == (3, "a message is missing: 'step 0' (3 messages in all)")
     assert "Later differences (60)" in Path("report.xml").read_text()

@@ -66,11 +66,9 @@ class Differences:
         self._count = 0
         self._rows = Sorter(lambda table: [table["step"], *table["block"].T, table["number"]])
 
-    def append(self, difference: Difference, number: int | None = None) -> None:
-        """`number` orders those of one rank otherwise than they were found."""
-        number = self._count if number is None else number
+    def append(self, difference: Difference) -> None:
         rank = {"step": min(difference.step, _LAST_STEP), "block": difference.block or NO_INDEX}
-        self._rows.add_row({**rank, "number": number, "fields": pickle.dumps(_fields_of(difference))})
+        self._rows.add_row({**rank, "number": self._count, "fields": pickle.dumps(_fields_of(difference))})
         self._count += 1
         if difference.pattern:
             self.patterns[difference.pattern] += 1
