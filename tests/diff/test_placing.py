@@ -72,6 +72,35 @@ LAYOUTS = {
         (40, 40),
     ),
     "first columns": Layout((64, 48), lambda a: [(b, t[:, :8]) for b, t in squares(a)], SQUARES, (17, 23), shaped=True),
+    "squares down the columns": Layout(
+        (64, 48),
+        lambda a: [(i % 3 * 4 + b, t) for i, (b, t) in enumerate(squares(a))],
+        "block%4*16:block%4*16+16, block//4*16:block//4*16+16",
+        (20, 40),
+    ),
+    "a rectangle of squares for each block": Layout(
+        (64, 64),
+        lambda a: [
+            (r // 32 * 2 + c // 32, a[r : r + 16, c : c + 16]) for r, c in np.mgrid[:64:16, :64:16].reshape(2, -1).T
+        ],
+        "(block//2*2+n//2)*16:(block//2*2+n//2)*16+16, (block%2*2+n%2)*16:(block%2*2+n%2)*16+16",
+        (50, 20),
+    ),
+    "a batch of squares": Layout(
+        (2, 64, 48),
+        lambda a: [(4 * i + b, t) for i in range(2) for b, t in squares(a[i])],
+        "block//4, block%4*16:block%4*16+16, n*16:n*16+16",
+        (1, 20, 40),
+    ),
+    "a part of one block": Layout(
+        (6000,), lambda a: [(1, a[1000 + 200 * n :][:32]) for n in range(3)], "block*1000+n*200", (1210,)
+    ),
+    "a short last tile": Layout(
+        (600,),
+        lambda a: [(b, tile) for b in range(3) for tile in np.split(a[b * 200 :][:200], [64, 128, 192])][:-2],
+        "block*200+n*64",
+        (399,),
+    ),
     "heads": Layout(
         (2, 32, 3, 16),
         lambda a: [(b * 3 + h, a[b, s : s + 16, h]) for b in range(2) for h in range(3) for s in (0, 16)],
@@ -86,8 +115,21 @@ LAYOUTS = {
 }
 
 
-@pytest.mark.parametrize("inferred", [False, True], ids=["given", "auto"])
-@pytest.mark.parametrize("name", LAYOUTS)
+UNUSUAL = ("middle", "backwards", "heads")
+
+
+@pytest.mark.parametrize("name", UNUSUAL)
+def test_auto_accepts_no_unusual_layout(name):
+    layout = LAYOUTS[name]
+    array = numbers(*layout.shape)
+    (found,) = differences(dump(layout.cut(array)), golden(array), "--at", "auto")
+    assert "no usual rule" in found["message"]
+
+
+@pytest.mark.parametrize(
+    ("name", "inferred"),
+    [*((name, False) for name in LAYOUTS), *((name, True) for name in LAYOUTS if name not in UNUSUAL)],
+)
 def test_the_spoilt_element_is_found(name, inferred):
     layout = LAYOUTS[name]
     array = numbers(*layout.shape)
@@ -105,6 +147,7 @@ def test_the_spoilt_element_is_found(name, inferred):
 ARRAY = numbers(12, 64)
 IN_ORDER = [(i // 3, tile) for i, tile in enumerate(ARRAY)]
 ROWS = "--at=block*3+n,:"
+IN_TURN = "n*256 + block*64"
 
 
 def test_coverage_counts_each_element_once():
@@ -219,17 +262,20 @@ def test_an_order_that_disagrees_is_pointed_out():
 
 @pytest.mark.parametrize("wrong", [ARRAY[0] * 0, ARRAY[3], ARRAY[10], numbers(64, seed=1)])
 def test_auto_places_a_tensor_that_is_wholly_wrong(wrong):
-    tiles = [(block, tile[8:40]) for block, tile in [*IN_ORDER[:-1], (3, wrong)]]
+    tiles = [(block, tile[:32]) for block, tile in [*IN_ORDER[:-1], (3, wrong)]]
     (found,) = differences(dump(tiles), golden(ARRAY), "--at", "auto")
-    assert (found["block"][0], found["occurrence"], found["coordinates"]) == (3, 2, [11, 8])
+    assert (found["block"][0], found["occurrence"], found["coordinates"]) == (3, 2, [11, 0])
 
 
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        (lambda block, n: n, "--at 'n*64', but that puts several tensors in one place"),
-        (lambda block, n: block * 3, "--at 'block*192', but that puts several tensors in one place"),
-        (lambda block, n: [5, 0, 9, 2, 11, 7, 1, 10, 4, 3, 8, 6][block * 3 + n], "no rule places most"),
+        (lambda block, n: n, "the values fit --at 'n*64'; the kernel may have a wrong offset"),
+        (lambda block, n: block * 3, "the values fit --at 'block*192'"),
+        (lambda block, n: block * 3 + 2 - n, "the values fit --at 'block*192 - n*64 + 128'"),
+        (lambda block, n: 11 - block * 3 - n, "the values fit --at '- block*192 - n*64 + 704'"),
+        (lambda block, n: block * 2 + n, "the values fit --at 'block*128 + n*64'"),
+        (lambda block, n: [5, 0, 9, 2, 11, 7, 1, 10, 4, 3, 8, 6][block * 3 + n], "no usual rule places most"),
     ],
 )
 def test_auto_does_not_explain_a_fault_away(row, cause):
@@ -238,20 +284,27 @@ def test_auto_does_not_explain_a_fault_away(row, cause):
     assert cause in found["message"]
 
 
+@pytest.mark.parametrize("shape", [(768,), (12, 64), (1, 64), (48, 16), (2, 8, 48)])
+@pytest.mark.parametrize(("blocks", "turns"), [(4, 1), (2, 6), (3, 2)])
+def test_auto_never_passes_a_kernel_whose_blocks_all_have_the_same_tiles(shape, blocks, turns):
+    array = numbers(*shape)
+    tiles = [(block, np.resize(array, (turns, 64))[n]) for block in range(blocks) for n in range(turns)]
+    assert differences(dump(tiles), golden(array), "--at", "auto")
+
+
 @pytest.mark.parametrize(
-    ("array", "repeats"),
+    ("array", "at"),
     [
-        (np.ones((12, 64), np.float16), True),
-        ((np.arange(768) % 100).astype(np.int32).reshape(12, 64), False),
-        (ARRAY * (numbers(12, 64, seed=1) > 1), False),
-        ((ARRAY > 0).astype(np.int8), False),
+        (np.ones((12, 64), np.float16), "block*192 + n*64"),
+        ((np.arange(768) % 100).astype(np.int32).reshape(12, 64), IN_TURN),
+        (ARRAY * (numbers(12, 64, seed=1) > 1), IN_TURN),
+        ((ARRAY > 0).astype(np.int8), IN_TURN),
     ],
     ids=["constant", "periodic", "sparse", "bits"],
 )
-def test_auto_with_few_distinct_values(array, repeats):
+def test_auto_with_few_distinct_values(array, at):
     result = run("diff", dump([(i % 4, tile[:32]) for i, tile in enumerate(array)]), golden(array), "--at", "auto")
-    assert (result.code, "other rules fit too" in result.err) == (0, repeats)
-    assert repeats or "--at 'n*256 + block*64'" in result.text
+    assert (result.code, f"--at '{at}'" in result.text) == (0, True)
 
 
 def test_each_desc_has_its_own_index():

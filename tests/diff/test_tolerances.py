@@ -120,10 +120,7 @@ def test_the_default_atol_follows_the_values_that_are_compared():
 
 def test_tiles_of_small_values_are_placed_by_their_values():
     array = ARRAY * np.float32(1e-8)
-    assert (
-        differences(dump((3 - block, row) for block, row in enumerate(array[::-1, :32])), golden(array), "--at=auto")
-        == []
-    )
+    assert differences(dump((n % 2, row) for n, row in enumerate(array[:, :32])), golden(array), "--at=auto") == []
 
 
 def test_where_the_vendor_s_rule_does_not_reach():

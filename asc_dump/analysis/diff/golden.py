@@ -15,8 +15,8 @@ from asc_dump.analysis.diff.differences import Comparison, Coverage, Difference
 from asc_dump.analysis.diff.judge import Judge, Suspect, conviction
 from asc_dump.analysis.diff.pairs import Pair, Piece, batched
 from asc_dump.analysis.diff.placing import advice
+from asc_dump.analysis.diff.placing.auto import best_fit
 from asc_dump.analysis.diff.placing.index import Index, parse_index
-from asc_dump.analysis.diff.placing.inference import infer
 from asc_dump.analysis.diff.placing.placer import Layout, Target
 from asc_dump.analysis.diff.runs import magnitude_of_tensors, partial
 from asc_dump.analysis.diff.tiles import Form, Tile, Tiles
@@ -48,14 +48,14 @@ def diff_golden(result: Comparison, tiles: Tiles, golden: Array, options: Option
     launch = tiles.where(tiles.occurring(options.occurrences))  # whatever the other filters say
     at = options.at.get(chosen[0].form.desc, options.at.get(None))
     if at == "auto":
-        inference = infer(tiles, target)
-        if len(launch) < len(tiles) and not (inference and inference.explains_most):
-            inference = infer(launch, target)
-        if not (inference and inference.explains_most):
-            _give_up(result, chosen, advice.on_no_rule(tiles, target, inference), chosen.elements)
+        fit = best_fit(tiles, target)
+        if len(launch) < len(tiles) and not (fit and fit.is_usual):
+            fit = best_fit(launch, target)
+        if not (fit and fit.is_usual):
+            _give_up(result, chosen, advice.on_no_rule(tiles, target, fit), chosen.elements)
             return
-        result.warnings.append(f"{_subject(chosen)}: {advice.on_inferred(inference)}")
-        at = inference.at
+        result.warnings.append(f"{_subject(chosen)}: {advice.on_inferred(fit)}")
+        at = fit.at
     needed = target.stored_size(chosen[0].form)
     placed = tiles if at else next((some for some in (chosen, tiles, launch) if some.elements == needed), None)
     if placed:

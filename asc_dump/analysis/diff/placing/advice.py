@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from asc_dump import wording
 from asc_dump.analysis.diff.arrays.array import Array
+from asc_dump.analysis.diff.placing.auto import Fit, best_fit, spread
 from asc_dump.analysis.diff.placing.index import Index
-from asc_dump.analysis.diff.placing.inference import Inference, infer, spread
 from asc_dump.analysis.diff.placing.placer import Target
-from asc_dump.analysis.diff.placing.rules import usual_rules
+from asc_dump.analysis.diff.placing.rules import usual_indices
+from asc_dump.analysis.diff.placing.spacing import Spacing
 from asc_dump.analysis.diff.tiles import Tiles
 
 _MANY = 1 / 3  # of the tensors. If so many differ, their places may be at fault and not their values.
@@ -20,13 +21,13 @@ def on_sizes(tiles: Tiles, target: Target) -> list[str]:
     """For tensors that, joined, are not of the golden data's size."""
     if mixed := _two_core_types(tiles):
         return [mixed]
-    first, inference = tiles[0], infer(tiles, target)
+    first, fit = tiles[0], best_fit(tiles, target)
     total, needed = tiles.elements, target.stored_size(first.form)
-    fit = [f"the values fit --at '{inference.at.text}'"] if inference and inference.explains_most else []
+    hint = [f"the values fit {_option(fit)}"] if fit else []
     if not fit and (retyped := _other_type(target.golden, total) or _other_type(tiles.values(first), needed)):
         return [retyped]
     if first.form.desc is None:  # a plain array
-        return fit
+        return hint
     launches, turns = total // needed if needed and total % needed == 0 else 0, int(tiles.rows["n"].max()) + 1
     if launches > 1 and turns % launches == 0:
         return [
@@ -38,27 +39,25 @@ def on_sizes(tiles: Tiles, target: Target) -> list[str]:
         cause = "the last tensor may be padded"
     else:
         cause = "tensors may be padded, or dumped more than once"
-    guess = next(usual_rules(tiles, needed)).text(target.golden.shape)
-    return [cause, *(fit or [f"no rule fits the values, but the sizes suggest --at '{guess}'"])]
+    if fit or not (total and needed):
+        return [cause, *hint]
+    guess = next(usual_indices(tiles, target, Spacing()))
+    return [cause, f"no rule fits the values, but the sizes suggest --at '{guess}'"]
 
 
-def on_inferred(inference: Inference) -> str:
+def on_inferred(fit: Fit) -> str:
     caveat = "so a kernel that writes right values to the wrong place would pass"
-    rival = "; the golden data repeats, so other rules fit too" if inference.has_rival else ""
-    return f"--at '{inference.at.text}' was inferred from the values, {caveat}{rival}"
+    return f"--at '{fit.at.text}' was inferred from the values, {caveat}"
 
 
-def on_no_rule(tiles: Tiles, target: Target, best: Inference | None) -> list[str]:
-    clauses = [f"no rule places most of the tensors in {target.golden.name}"]
-    if best and best.is_crowded:
-        clauses.append(f"the values fit --at '{best.at.text}', but that puts several tensors in one place")
-        return [*clauses, "the kernel may lack an offset or a wait, or else give that index yourself"]
-    if best:
-        tried = wording.count(best.sampled, "tensor")
-        clauses.append(f"the best, --at '{best.at.text}', fits {best.matched} of the {tried} tried")
+def on_no_rule(tiles: Tiles, target: Target, unusual: Fit | None) -> list[str]:
+    clauses = [f"no usual rule places most of the tensors in {target.golden.name}"]
+    if unusual:
+        clauses.append(f"the values fit --at '{unusual.at.text}'")
+        return [*clauses, "the kernel may have a wrong offset or lack a wait, or else give that index yourself"]
     if mixed := _two_core_types(tiles):
         return [*clauses, mixed]
-    if not best and target.golden.has_borrowed_type:
+    if target.golden.has_borrowed_type:
         clauses.append(_borrowed_type(target.golden))
     clauses.append("either most values are wrong, or --at needs the kernel's own index")
     return [*clauses, "2-D tiles need golden data with a --shape"] if len(target.golden.shape) < 2 else clauses
@@ -69,15 +68,15 @@ def on_differences(tiles: Tiles, target: Target, index: Index | None, wrong: int
     if mixed := _two_core_types(tiles):
         return mixed
     share = wrong / tiles.rows["chosen"].sum()
-    inference = infer(tiles, target) if wrong > 1 and share >= _MANY else None
-    if not inference and wrong > 1 and share == 1 and target.golden.has_borrowed_type:
+    fit = best_fit(tiles, target) if wrong > 1 and share >= _MANY else None
+    if not fit and wrong > 1 and share == 1 and target.golden.has_borrowed_type:
         return _borrowed_type(target.golden)
-    if not (inference and inference.explains_most and 1 - inference.matched / inference.sampled < share / 2):
+    if not (fit and 1 - fit.share < share / 2):
         return None
-    if target.placer(tiles, index).agrees_with(target.placer(tiles, inference.at), spread(len(tiles), _PLACES_CHECKED)):
+    if target.placer(tiles, index).agrees_with(target.placer(tiles, fit.at), spread(len(tiles), _PLACES_CHECKED)):
         return None
     placed = f"placed by --at '{index.text}'" if index else "joined by block and then by occurrence"
-    return f"the tensors were {placed}, but their values fit --at '{inference.at.text}'"
+    return f"the tensors were {placed}, but their values fit {_option(fit)}"
 
 
 def on_hidden(count: int) -> str:
@@ -93,6 +92,10 @@ def on_padding(count: int, golden: Array) -> str:
         f"the comparison left out {wording.count(count, 'dumped element')} as padding, "
         f"although a part of {golden.name} was not covered"
     )
+
+
+def _option(fit: Fit) -> str:
+    return f"--at '{fit.at.text}'" + ", which is no usual rule" * (not fit.is_usual)
 
 
 def _two_core_types(tiles: Tiles) -> str | None:

@@ -1,179 +1,212 @@
-"""The rules by which kernels share out tiles, and fitting one to the places where tensors were found."""
+"""The usual ways in which a kernel shares out its tiles. `--at auto` accepts these, and no others.
+
+Each rule writes the indices for `--at` that the sizes allow. In all of them tiles go forwards from the start of the
+golden data, and each has a place of its own. So a missing offset, a shift or a reversed order fits none.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from asc_dump.analysis.diff.arrays.array import Positions
-from asc_dump.analysis.diff.placing.index import Index, Names, parse_index
-from asc_dump.analysis.diff.placing.places import ALIGNMENT, FAR, round_up, unfold
-from asc_dump.analysis.diff.placing.search import Extents, Finds
+from asc_dump.analysis.diff.placing.index import MAX_LENGTH
+from asc_dump.analysis.diff.placing.placer import Target
+from asc_dump.analysis.diff.placing.places import ALIGNMENT, NZ_ROWS, round_up
+from asc_dump.analysis.diff.placing.spacing import Spacing
 from asc_dump.analysis.diff.tiles import Tiles
 
-Terms = tuple[str, ...]  # expressions in the language of --at
-
-_MOST_PER_ROW = 64  # tiles in a row of the grid that blocks share out
-_TRIALS = 192
-
-_parsed = cache(parse_index)
+_USUAL_MULTIPLE = 32  # elements, to which a tiling function tends to round a length up
+_USUAL_ROW = 8  # a 2-D tile's width is taken to be a multiple of this
 
 
-def names_of(tiles: Tiles) -> dict[str, Positions]:
-    return {"block": tiles.rows["block"], "n": tiles.rows["n"].astype(np.int64), "offset": tiles.offsets}
+class _Candidate(NamedTuple):
+    index: str
+    length: int  # how many elements of the golden data each tile is known to take up
 
 
-def _evaluated(terms: Terms, names: Names) -> Positions:
-    """A column for each term, and one of ones."""
-    return np.column_stack([*(_parsed(term).parts[0](names) for term in terms), np.ones_like(names["n"])])
+class _Launch:
+    """What the rules go by: the golden data's size, and the tensors of one launch."""
+
+    def __init__(self, tiles: Tiles, target: Target, spacing: Spacing, launches: int) -> None:
+        all_turns = int(tiles.rows["n"].max()) + 1
+        self.turns = all_turns // launches  # tensors of one block
+        self.n = "n" if launches == 1 else f"n%{self.turns}"  # the turn, as an index writes it
+        self.tiles = tiles.where(tiles.rows["n"] >= all_turns - self.turns)
+        self.blocks = int(tiles.rows["block"].max()) + 1
+        self.longest = max(tiles.forms, key=lambda form: form.size)
+        self.alignment = self.longest.element.count(ALIGNMENT)
+        self.c0 = target.layout.c0_of(self.longest)
+        self.shape, self.size = target.golden.shape, target.stored_size(self.longest)
+        self.spacing = spacing
+
+    def tile_lengths(self) -> list[int]:
+        """How far apart tiles may start. A kernel may dump only the start of each, or pad each to 32 bytes."""
+        dumped, even = self.longest.size, _ceil_div(self.size, self.blocks * self.turns)
+        lengths = [even, round_up(even, _USUAL_MULTIPLE), dumped, _ceil_div(self.size, len(self.tiles))]
+        lengths += [self.spacing.per_turn, self.spacing.per_block]
+        padded = [length for length in lengths if round_up(length, self.alignment) == dumped]
+        return list(dict.fromkeys([*(max(length, dumped) for length in lengths), *padded]))
+
+    def flat(self, tile: int, *terms: tuple[str, int]) -> Iterator[_Candidate]:
+        """The index of tiles of this length, whose flat start is the sum of the terms."""
+        start = linear(*terms, zero=["block"] * (self.blocks == 1) + [self.n] * (self.turns == 1))
+        known = tile if self.turns > 1 else self.longest.size
+        if tile >= self.longest.size or self.c0:
+            yield _Candidate(start, known)
+        elif len(self.shape) == 1:  # a range keeps the padding out of the next tile's place
+            yield _Candidate(f"{start}:{start}+{tile}".replace(" ", ""), known)
+        elif tile != self.shape[-1]:  # padded rows are left to `_on_a_grid`
+            yield _Candidate(start, known)
 
 
-class Rule(NamedTuple):
-    """A tensor's first coordinates are sums of terms, each with a factor, and a constant."""
-
-    terms: Terms
-    factors: Positions  # a row for each term and then the constant's; a column for each coordinate
-    extents: Extents = None
-
-    def starts(self, names: Names, shape: tuple[int, ...]) -> Positions:
-        """Flat positions."""
-        weights = self.factors @ _strides(shape if self.extents else (0,))
-        starts: Positions = np.full_like(names["n"], weights[-1])
-        for term, weight in zip(self.terms, weights):
-            starts += _parsed(term).parts[0](names) * weight
-        return starts
-
-    def as_index(self, shape: tuple[int, ...]) -> Index:
-        return parse_index(self.text(shape))
-
-    def text(self, shape: tuple[int, ...]) -> str:
-        parts = []
-        for axis, (*factors, constant) in enumerate(self.factors.T.tolist()):
-            start, length = self._sum(factors, constant), self.extents[axis] if self.extents else 1
-            is_range = self.extents and (length > 1 or axis == len(shape) - 1)
-            parts.append(f"{start}:{self._sum(factors, constant + length)}" if is_range else start)
-        return ", ".join(part.replace(" ", "") for part in parts) if self.extents else parts[0]
-
-    def cut_to(self, length: int, shape: tuple[int, ...]) -> Rule | None:
-        """This flat rule for tensors that are padding from `length` on, if an index can say so."""
-        if len(shape) == 1:
-            return self._replace(extents=(length,))
-        if length != shape[-1] or (self.factors % length).any():
-            return None
-        coordinates = np.concatenate(unfold(np.abs(self.factors), shape, None), axis=1) * np.sign(self.factors)
-        return Rule(self.terms, coordinates, (*(1 for _ in shape[1:]), length))
-
-    def _sum(self, factors: list[int], constant: int) -> str:
-        added: list[str] = []
-        taken: list[str] = []
-        for term, factor in zip([*self.terms, ""], [*factors, constant]):
-            product = term if term and abs(factor) == 1 else f"{term}*{abs(factor)}".removeprefix("*")
-            if factor:
-                (added if factor > 0 else taken).append(product)
-        return " - ".join([" + ".join(added) or "0", *taken])
+def _by_address(launch: _Launch) -> Iterator[_Candidate]:
+    """The kernel dumps from global memory: `offset`."""
+    if all(form.position == "GM" for form in launch.tiles.forms) and launch.tiles.offsets.any():
+        yield _Candidate("offset", launch.longest.size)
 
 
-def _strides(shape: tuple[int, ...]) -> Positions:
-    return np.array([math.prod(shape[axis + 1 :]) for axis in range(len(shape))])
+def _in_order(launch: _Launch) -> Iterator[_Candidate]:
+    """Each block has one share, and goes through it tile by tile: `block*256 + n*64`."""
+    turns, even = launch.tiles.rows["n"], _ceil_div(launch.size, launch.blocks)
+    last = int(launch.tiles.sizes[turns == turns.max()].max())
+    for tile in launch.tile_lengths():
+        whole_tiles = (launch.turns - 1) * tile
+        overlap = launch.alignment - 1 if whole_tiles else 0  # a short last tile may be padded into the next share
+        for share in (whole_tiles + tile, whole_tiles + last, even, launch.spacing.per_block):
+            if share > whole_tiles and share + overlap >= whole_tiles + min(last, tile):
+                yield from launch.flat(tile, ("block", share), (launch.n, tile))
 
 
-def _flat(**factors: int) -> Rule:
-    return Rule(tuple(factors), np.array([*(min(factor, FAR) for factor in factors.values()), 0])[:, None])
+def _in_turn(launch: _Launch) -> Iterator[_Candidate]:
+    """The blocks take one tile each, round after round: `n*256 + block*64`."""
+    for tile in launch.tile_lengths():
+        for stride in (launch.blocks * tile, launch.spacing.per_turn):
+            if stride >= launch.blocks * tile:
+                yield from launch.flat(tile, (launch.n, stride), ("block", tile))
 
 
-def usual_rules(tiles: Tiles, size: int) -> Iterator[Rule]:
-    """Those that follow from the sizes alone, the likeliest first. `size` is that of the golden data."""
-    if _has_global_addresses(tiles):
-        yield _flat(offset=1)
-    blocks, turns, longest = int(tiles.rows["block"].max()) + 1, int(tiles.rows["n"].max()) + 1, int(tiles.sizes.max())
-    for launches in (1, 2, 3, 4):
-        if turns % launches == 0:
-            per_launch = turns // launches
-            n, spread = "n" if launches == 1 else f"n%{per_launch}", -(-size // (blocks * per_launch))
-            strides = [max(longest, length) for length in (spread, round_up(spread, 32), longest)]
-            for stride in dict.fromkeys([*strides, *[spread] * is_padded(tiles, spread)]):
-                yield _flat(block=per_launch * stride * (blocks > 1), **{n: stride * (per_launch > 1)})
-                yield _flat(**{n: blocks * stride * (per_launch > 1)}, block=stride * (blocks > 1))
+def _in_uneven_shares(launch: _Launch) -> Iterator[_Candidate]:
+    """As `_in_order`, but the first blocks have more tiles, or longer ones, than the rest."""
+    blocks, firsts = np.unique(launch.tiles.rows["block"], return_index=True)
+    totals = np.add.reduceat(launch.tiles.sizes, firsts)
+    if not len(smaller := np.flatnonzero(totals < totals[0])):
+        return
+    rest = smaller[0]
+    is_rest = f"((block+{launch.blocks - blocks[rest]})//{launch.blocks})"  # 0 for the first blocks, and 1 for the rest
+    dumped = [int(size) for size in (totals[0], totals[rest], launch.tiles.sizes[firsts[rest]])]
+    for tile in launch.tile_lengths():
+        share, rest_share, rest_tile = (size * tile // launch.longest.size for size in dumped)
+        less = (f"(block-{blocks[rest]})*{is_rest}", rest_share - share), (f"{launch.n}*{is_rest}", rest_tile - tile)
+        yield from launch.flat(tile, ("block", share), (launch.n, tile), *less)
 
 
-def is_padded(tiles: Tiles, length: int) -> bool:
-    """Whether the tensors have the size that `length` elements have once they are padded to 32 bytes."""
-    longest = max(tiles.forms, key=lambda form: form.size)
-    return length < longest.size == round_up(length, longest.element.count(ALIGNMENT))
+def _on_a_grid(launch: _Launch) -> Iterator[_Candidate]:
+    """Tiles are rectangles of the last two axes, such as padded rows: `block*8:block*8+8, n*16:n*16+16`."""
+    if len(launch.shape) < 2:
+        return
+    *outer, height, width = launch.shape
+    for tile_height, tile_width in _tile_shapes(launch):
+        down = _ceil_div(height, tile_height)
+        for row, column in _grid_orders(launch, math.prod(outer) * down, _ceil_div(width, tile_width)):
+            *leading, row = _unfolded(row, [*outer, down])
+            rows = _stretch(row, tile_height) if tile_height > 1 else row
+            yield _Candidate(", ".join([*leading, rows, _stretch(column, tile_width)]), launch.longest.size)
 
 
-def _has_global_addresses(tiles: Tiles) -> bool:
-    return all(form.position == "GM" for form in tiles.forms) and bool(tiles.offsets.any())
+_RULES: tuple[Callable[[_Launch], Iterator[_Candidate]], ...] = (
+    _by_address,
+    _in_order,
+    _in_turn,
+    _in_uneven_shares,
+    _on_a_grid,
+)
 
 
-def term_sets(tiles: Tiles) -> Iterator[Terms]:
-    """What a rule may be made of, the simplest first. Every period occurs twice, so none can single out one tile."""
-    block = tiles.rows["block"]
-    blocks, turns = int(block.max()) + 1, int(tiles.rows["n"].max()) + 1
-    yield "block", "n"
-    if _has_global_addresses(tiles):
-        yield ("offset",)
-    numbers, firsts = np.unique(block, return_index=True)
-    shares = np.add.reduceat(tiles.sizes, firsts)
-    if len(changes := np.flatnonzero(np.diff(shares))):
-        # The first blocks take one tile more, or longer tiles, than the rest.
-        rest = numbers.item(changes[0] + 1)
-        is_rest = f"((block+{blocks - rest})//{blocks})"
-        yield "block", "n", f"(block-{rest})*{is_rest}"
-        yield "block", "n", f"(block-{rest})*{is_rest}", f"n*{is_rest}"
-    splits = {name: [(name,), *((f"{name}//{period}", f"{name}%{period}") for period in _periods(count))]
-              for name, count in (("block", blocks), ("n", turns))}  # fmt: skip
-    grids = [of_block + of_n for of_block in splits["block"] for of_n in splits["n"]]
-    yield from sorted(grids[1:], key=len)
-    if blocks > 1 and turns > 1:
-        numberings = [f"(block*{turns}+n)", f"(n*{blocks}+block)"]
-    else:
-        numberings = ["block" if blocks > 1 else "n"]
-    for per_row in range(2, min(blocks * turns // 2, _MOST_PER_ROW) + 1):
-        yield from ((f"{number}//{per_row}", f"{number}%{per_row}") for number in numberings)
+def usual_indices(tiles: Tiles, target: Target, spacing: Spacing) -> Iterator[str]:
+    """The indices of every rule, the likeliest first.
 
-
-def _periods(count: int) -> list[int]:
-    return [period for period in range(2, min(count // 2, _MOST_PER_ROW) + 1) if count % period == 0]
-
-
-def fit(terms: Terms, names: Names, finds: Finds, shape: tuple[int, ...], extents: Extents) -> tuple[Rule, int] | None:
-    """The rule of these terms that puts the most tensors where they were found, and how many that is.
-
-    Each trial solves for the factors from a few finds drawn at random, so that false finds only spoil some trials.
+    The dump may hold several launches, whose tiles have the same places. A stale buffer repeats tiles too, so that is
+    believed only if one launch's tiles leave no room in the golden data.
     """
-    shape = shape if extents else (math.prod(shape),)
-    table = _evaluated(terms, {name: values[list(finds)] for name, values in names.items()})
-    columns = _independent_columns(table)
-    if len(finds) <= len(columns) and len(terms) > 2:
-        return None  # so many terms would fit any places
-    rng = np.random.default_rng(0)
-    counts, places = np.array([len(starts) for starts in finds.values()]), np.concatenate(list(finds.values()))
-    drawn = rng.random((_TRIALS, len(finds))).argsort(axis=1)[:, : len(columns)]
-    # Where data repeats, early finds are as good as late ones, and likelier to belong together.
-    which = (rng.random(drawn.shape) ** 4 * counts[drawn]).astype(np.int64)
-    targets = np.stack(np.unravel_index(places[(counts.cumsum() - counts)[drawn] + which], shape), axis=-1)
-    systems = table[:, columns][drawn].astype(float)
-    solvable = np.abs(np.linalg.det(systems)) > 0.5
-    if not solvable.any():
-        return None
-    factors = np.zeros((np.count_nonzero(solvable), len(terms) + 1, len(shape)), np.int64)
-    factors[:, columns] = np.linalg.solve(systems[solvable], targets[solvable].astype(float)).round()
-    coordinates = table @ factors
-    size, tensors = math.prod(shape), np.arange(len(finds))
-    is_found = np.isin(tensors * size + coordinates @ _strides(shape), tensors.repeat(counts) * size + places)
-    support = (is_found & ((coordinates >= 0) & (coordinates < shape)).all(axis=-1)).sum(axis=1)
-    return Rule(terms, factors[support.argmax()], extents), int(support.max())
+    for launches in _divisors(int(tiles.rows["n"].max()) + 1):
+        launch = _Launch(tiles, target, spacing, launches)
+        for index, length in (candidate for rule in _RULES for candidate in rule(launch)):
+            if len(index) <= MAX_LENGTH and (launches == 1 or launch.blocks * launch.turns * length >= launch.size):
+                yield index
 
 
-def _independent_columns(table: Positions) -> list[int]:
-    """The constant's, and those of the terms that add something: `block` does not, if there is only one."""
-    columns = [table.shape[1] - 1]
-    for column in range(table.shape[1] - 1):
-        if np.linalg.matrix_rank(table[:, [*columns, column]].astype(float)) > len(columns):
-            columns.append(column)
-    return columns
+def _tile_shapes(launch: _Launch) -> list[tuple[int, int]]:
+    """The heights and widths that a tile may have: the tensor's own, an even share of each axis, or any of its size."""
+    form, (height, width) = launch.longest, launch.shape[-2:]
+    shapes = [(form.present // form.fitting_shape[-1], form.fitting_shape[-1])] if form.fitting_shape else []
+    unit = launch.c0 or min(_USUAL_ROW, launch.alignment)
+    shapes += [(form.size // columns, columns) for columns in _divisors(form.size) if columns % unit == 0]
+    for down, across in ((launch.blocks, launch.turns), (launch.turns, launch.blocks)):
+        rows, columns = _ceil_div(height, down), _ceil_div(width, across)
+        shapes += [(rows, columns), (round_up(rows, NZ_ROWS), round_up(columns, NZ_ROWS))]
+    return [
+        (rows, columns)
+        for rows, columns in dict.fromkeys(shapes)
+        if rows * columns >= form.present
+        and rows <= round_up(height, NZ_ROWS)
+        and columns <= round_up(width, _USUAL_MULTIPLE)
+        and not (launch.c0 and rows % NZ_ROWS)
+    ]
+
+
+def _grid_orders(launch: _Launch, rows: int, columns: int) -> Iterator[list[str]]:
+    """A tile's row and column in a grid of tiles, for each order in which blocks may take them."""
+    blocks, turns, n = launch.blocks, launch.turns, launch.n
+    # Each block has a rectangle of tiles. The blocks are numbered along the rows, or down the columns.
+    for down, across in [(1, columns), (rows, 1), *((turns // across, across) for across in _divisors(turns))]:
+        grid = [_ceil_div(rows, down), _ceil_div(columns, across)]
+        if down <= rows and across <= columns and down * across >= turns and math.prod(grid) >= blocks:
+            for corner in (_unfolded("block", grid), _unfolded("block", grid[::-1])[::-1]):
+                parts = zip(corner, (down, across), _unfolded(n, [down, across]))
+                yield [_bracketed(linear((start, length), (inner, 1))) for start, length, inner in parts]
+    # Or the tiles are numbered along the rows, and taken in order or in turn.
+    if rows * columns > 1:
+        for number in (linear(("block", turns), (n, 1)), linear((n, blocks), ("block", 1))):
+            yield _unfolded(_bracketed(number), [rows, columns])
+
+
+def linear(*terms: tuple[str, int], zero: list[str] | None = None) -> str:
+    """`block*256 + n*64`, from names and their factors. The name `1` is for a constant. Names in `zero` are 0."""
+    text = ""
+    for name, factor in terms:
+        if factor and name not in ("0", *(zero or ())):
+            product = name if abs(factor) == 1 else f"{name}*{abs(factor)}".removeprefix("1*")
+            text += f" {'+' if factor > 0 else '-'} {product}"
+    return text.removeprefix(" + ").strip() or "0"
+
+
+def _unfolded(number: str, lengths: list[int]) -> list[str]:
+    """The coordinates of a number in a grid, as `np.unravel_index` gives them: `block//3` and `block%3`."""
+    coordinates, has_outer = [], False
+    for axis, length in enumerate(lengths):
+        inner = math.prod(lengths[axis + 1 :])
+        quotient = f"{number}//{inner}" if inner > 1 else number
+        coordinates.append("0" if length == 1 else f"{quotient}%{length}" if has_outer else quotient)
+        has_outer |= length > 1
+    return coordinates
+
+
+def _bracketed(expression: str) -> str:
+    return f"({expression.replace(' ', '')})" if " " in expression else expression
+
+
+def _stretch(number: str, length: int) -> str:
+    """The range of a tile along one axis: `n*16:n*16+16`."""
+    return f"{linear((number, length))}:{linear((number, length), ('1', length))}".replace(" ", "")
+
+
+def _divisors(number: int) -> list[int]:
+    small = [factor for factor in range(1, math.isqrt(number) + 1) if number % factor == 0]
+    return sorted({*small, *(number // factor for factor in small)})
+
+
+def _ceil_div(number: int, divisor: int) -> int:
+    return -(-number // divisor)
