@@ -42,7 +42,7 @@ def test_a_workspace_with_no_header_left_is_read(wrap):
     for core in CORES:
         data = overwritten(data, 1024 * core, bytes(32))
     assert said(read(wrap(data))) == ALL
-    assert "header is lost" in run("inspect", "dump.bin").text
+    assert "header is damaged" in run("inspect", "dump.bin").text
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_a_whole_block_that_is_missing_is_reported():
 
 @pytest.mark.parametrize("core", CORES)
 @pytest.mark.parametrize(("offset", "value"), [(0, 512), (0, 968), (0, 2048), (4, 7), (12, 976), (12, 936)])
-def test_a_damaged_field_is_put_right_from_the_other_blocks(core, offset, value):
+def test_a_damaged_field_is_reported_and_hides_no_record(core, offset, value):
     found = read(overwritten(WHOLE, 1024 * core + offset, struct.pack("<I", value)))
     assert (said(found), problems(found)) == (ALL, ["corrupt"])
 

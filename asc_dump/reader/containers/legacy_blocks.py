@@ -1,17 +1,15 @@
-"""Where the blocks of a legacy workspace are, including those whose header is damaged, lost or out of place.
+"""Finding the used blocks of a legacy workspace, by their headers or by what a damaged one leaves behind.
 
-A core that had no work leaves its block as it found it, so a missing header proves nothing. What shows a loss is a
-second trace of the block: its META record, a magic off the grid of blocks, or the device address in its header.
+The blocks are of one size, and core n writes block n. An idle core leaves old bytes in its block, so a missing header
+alone is no damage.
 """
 
 from __future__ import annotations
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator
-from heapq import merge
-from itertools import islice, repeat
+from itertools import islice
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -27,7 +25,7 @@ from asc_dump.wire.schemas import LEGACY_MAGIC
 
 MOST_CORES = 108
 FIRST_CUBE, FIRST_CUBE_ON_950 = 50, 72  # the cube cores' blocks follow the vector cores'
-CORE_AREA = MOST_CORES * MIB  # the threads' slots follow it
+CORE_AREA = MOST_CORES * MIB  # the SIMT threads' blocks, which are smaller, follow it
 
 _MAGIC = LEGACY_MAGIC.to_bytes(LEGACY_HEADER.fields["magic"].size, "little")
 _MAGIC_OFFSET = LEGACY_HEADER.offset("magic")
@@ -41,18 +39,18 @@ _TEXT = re.compile(rb"[\t\n -~]{3}")
 
 class Block(NamedTuple):
     position: int
-    header: SimpleNamespace  # with its damaged fields put right, as far as they can be
+    header: SimpleNamespace  # a stand-in, if the real one is damaged
     damage: str | None = None
 
 
 def has_sound_block(span: Span) -> bool:
     """Unused blocks hold anything, so it takes a magic whose header starts at a multiple of its own length."""
-    return any(_is_on_grid(block, span.start) for block in _marked(span, span.start + CORE_AREA))
+    return any(_is_aligned(block, span.start) for block in _with_magic(span, span.start + CORE_AREA))
 
 
 def has_any_block(span: Span) -> bool:
-    marked = _marked(span, span.start + CORE_AREA)
-    return any(_is_on_grid(b, span.start) or _has_meta(span, b.position) for b in marked) or bool(_bare_metas(span))
+    blocks = _with_magic(span, span.start + CORE_AREA)
+    return any(_is_aligned(b, span.start) or _has_meta(span, b.position) for b in blocks) or bool(_bare_metas(span))
 
 
 def has_magic(span: Span, position: int) -> bool:
@@ -63,135 +61,129 @@ class Workspace:
     def __init__(self, span: Span) -> None:
         self._span = span
         self.end = span.source.size() if span.end is None else min(span.end, span.source.size())
-        self.origin = span.start  # where block 0 would start, going by the latest block
-        cores = [
+        self.origin = span.start  # where block 0 would start; it moves where bytes were lost or added
+        found = [
             block
-            for block in islice(_marked(span, span.start + CORE_AREA), MOST_CORES)
-            if _is_on_grid(block, span.start) or (_is_possible(block.header) and _has_meta(span, block.position))
+            for block in islice(_with_magic(span, span.start + CORE_AREA), MOST_CORES)
+            if _is_aligned(block, span.start) or (_has_possible_length(block) and _has_meta(span, block.position))
         ]
-        sizes = Counter(block.header.len for block in cores)
-        self.block_size: int = max(sizes, key=lambda size: (sizes[size], _alignment(size)), default=0) or math.gcd(
-            self.end - span.start, *(position - span.start for position in _bare_metas(span))
-        )
-        bases = Counter(_base(block.header) for block in cores if block.header.dumpAddr)
-        self._base = max(bases, key=lambda base: (bases[base], _alignment(base)), default=None)
-        self._bases_in_place = {
-            _base(block.header)
-            for block in cores
-            if block.position == span.start + block.header.core * block.header.len and _has_meta(span, block.position)
-        }
+        in_place = [block for block in found if block.position == span.start + block.header.core * block.header.len]
+        # The position of any block but the first proves its length.
+        witness = next(iter([block for block in in_place if block.header.core] or found), None)
+        self._block_size: int = witness.header.len if witness else math.gcd(self.end - span.start, *_bare_metas(span))
+        self._addresses = [_address(block.header) for block in in_place if block.header.dumpAddr]
 
     def blocks(self) -> Iterator[Block]:
         previous: Block | None = None
-        for marked in _marked(self._span, None):
+        for found in _with_magic(self._span, None):
             origin = self.origin
-            if block := self._placed(marked, previous):
-                yield from self._unmarked(previous, block, {origin, self.origin})
-                yield (previous := self._with_true_extent(block))
-        yield from self._unmarked(previous, None, {self.origin})
+            if block := self._if_sound(found, previous) or self._if_shifted(found):
+                yield from self._damaged_between(previous, block, origin)
+                yield (previous := self._with_hidden_records(block))
+        yield from self._damaged_between(previous, None, self.origin)
 
-    def _placed(self, block: Block, previous: Block | None) -> Block | None:
-        """The block of a magic, or None for a magic that is only data. A shift moves `origin`."""
+    def _if_sound(self, block: Block, previous: Block | None) -> Block | None:
         position, header, _ = block
-        index, off_grid = divmod(position - self.origin, self.block_size)
-        is_cores = not off_grid and index < MOST_CORES
-        if is_cores and header.core == index:
-            return block if header.len == self.block_size else _repaired(block, "length", len=self.block_size)
-        if _is_on_grid(block, self.origin) and not (previous and position < previous.position + previous.header.len):
-            if not (is_cores and header.dumpAddr and header.len == self.block_size):
-                return block
-            if _base(header) + (header.core - index) * header.len in self._bases_in_place:
-                return _repaired(block, "core number", core=index)
-            return self._shifted(block) or block if index < header.core < MOST_CORES else block
-        return self._shifted(block)
-
-    def _shifted(self, block: Block) -> Block | None:
-        position, header, _ = block
-        if not (_is_possible(header) and _has_meta(self._span, position)):
+        index = (position - self.origin) // self._block_size
+        if not _is_aligned(block, self.origin) or (previous and position < previous.position + previous.header.len):
             return None
-        if header.len == self.block_size and header.core < MOST_CORES:
+        if index >= MOST_CORES or header.core == index:
+            return block if index >= MOST_CORES or header.len == self._block_size else None
+        # It names another core. That is damage if its address is this workspace's, by either number.
+        addresses = {_address(header) + (header.core - core) * header.len for core in (index, header.core)}
+        return None if header.dumpAddr and not addresses.isdisjoint(self._addresses or addresses) else block
+
+    def _if_shifted(self, block: Block) -> Block | None:
+        """A whole header in the wrong place. Later blocks are expected to be out by as much."""
+        position, header, _ = block
+        if not (_has_possible_length(block) and _has_meta(self._span, position)):
+            return None
+        if header.len == self._block_size and header.core < MOST_CORES:
             shift = position - (self.origin + header.core * header.len)
-            is_left_over = self._bases_in_place and _base(header) not in self._bases_in_place  # from an earlier launch
+            is_left_over = self._addresses and _address(header) not in self._addresses  # from an earlier launch
             if is_left_over or (shift % header.len and has_magic(self._span, position - shift)):
                 return None
-        elif position - self.origin >= MOST_CORES * self.block_size - header.len:
+        elif position - self.origin >= MOST_CORES * self._block_size - header.len:
             shift = round(math.remainder(position - self.origin, header.len))
         else:
             return None
         self.origin += shift
-        where = f"{wording.count(abs(shift), 'byte')} {'late' if shift > 0 else 'early'}"
-        return block._replace(
-            damage=f"the block starts {where}, so bytes were {'added' if shift > 0 else 'lost'} before it"
-        )
+        amount, (when, how) = wording.count(abs(shift), "byte"), ("late", "added") if shift > 0 else ("early", "lost")
+        return block._replace(damage=f"the block starts {amount} {when}, so bytes were {how} before it")
 
-    def _with_true_extent(self, block: Block) -> Block:
-        """A `remainLen` that is too large would hide the last records. The device's write address still counts them."""
+    def _with_hidden_records(self, block: Block) -> Block:
+        """A `remainLen` that is too large hides the last records. The header's address then fits no other block's."""
         position, header, _ = block
-        hidden = 0 if self._base is None else _base(header) - self._base
-        if 0 < hidden <= header.remainLen <= header.len:
-            start = position + header.len - header.remainLen
-            if framing.next_start(Span(self._span.source, start, start + hidden), start, LEGACY) is not None:
-                return _repaired(block, "count of free bytes", remainLen=header.remainLen - hidden)
+        if len(self._addresses) > 1 and self._addresses.count(_address(header)) == 1:
+            relinked = self._relinked(position, position + LEGACY_HEADER.size, vars(header))
+            if relinked.header.remainLen < header.remainLen <= header.len:
+                return relinked
         return block
 
-    def _unmarked(self, previous: Block | None, following: Block | None, origins: set[int]) -> Iterator[Block]:
-        """The used blocks between two sound ones. Across a shift, they may lie on the grid of either."""
+    def _damaged_between(self, previous: Block | None, following: Block | None, old_origin: int) -> Iterator[Block]:
+        """The used blocks between two sound ones. If the second is shifted, they may lie before or after the shift."""
         neighbour = previous or following
-        size = previous.header.len if previous else self.block_size
+        size = previous.header.len if previous else self._block_size
         start = self._span.start - LEGACY_HEADER.size
         if previous:
             start = previous.position + max(size - previous.header.remainLen, LEGACY_HEADER.size)
-        stop = (following.position if following else self.end) - _FIRST_RECORD
-        for position, origin in merge(
-            *(zip(range(start + (o - start) % size, stop + 1, size), repeat(o)) for o in origins)
-        ):
-            if position >= start and (block := self._traces(position, (position - origin) // size, size, neighbour)):
+        stop = (following.position if following else self.end) - _FIRST_RECORD + 1
+        places = {
+            p: (p - o) // size for o in (old_origin, self.origin) for p in range(start + (o - start) % size, stop, size)
+        }
+        for position, core in sorted(places.items()):
+            fields = {"len": size, "core": max(core, 0), "blockNum": neighbour.header.blockNum if neighbour else 0}
+            if position >= start and (block := self._remains(position, fields)):
                 yield block
                 start = position + size // 2
 
-    def _traces(self, position: int, index: int, size: int, neighbour: Block | None) -> Block | None:
-        """The block at a place on the grid that has no sound header, if anything shows that it was used."""
-        span, cores = self._span, neighbour.header.blockNum if neighbour else 0
-        data = span.read_padded(position, _FIRST_RECORD) if position >= span.start else bytes(_FIRST_RECORD)
-        header = LEGACY_HEADER.parse(data)
-        if (header.len, header.core, header.blockNum) == (size, index, cores or header.blockNum):
-            return Block(position, header, "the block's magic is damaged")
-        if header.magic == LEGACY_MAGIC and (header.core == index or index >= MOST_CORES):
-            return _repaired(Block(position, header), "length", len=size)
-        body = Span(span.source, max(position, span.start), min(position + size, self.end))
-        first: int | None = position + LEGACY_HEADER.size
-        damage = "the block's header is lost, so its records are read as far as they link up"
-        if header.magic != LEGACY_MAGIC and not _has_meta(span, position):
-            if not any(0 <= index - core < cores for core in (0, FIRST_CUBE, FIRST_CUBE_ON_950)):
-                return None  # no core of the launch
-            assertion = next(framing.find(body, ASSERT_MARK, body.start), None)
-            first = _first_record(body, max(position + _SEARCHED, assertion or 0))
-            if assertion is not None and (first is None or assertion < first):
-                damage = "the block's start is lost, and with it a failed assert, of which only the text is left"
-            elif first is None and not (index and (header.len, header.core) == (size, index)):
-                return None
-        used = _end_of_chain(body, first) - position if first else LEGACY_HEADER.size
-        fields = {"len": size, "core": max(index, 0), "blockNum": cores, "remainLen": size - used}
-        return Block(position, LEGACY_HEADER.parse(LEGACY_HEADER.build(**fields)), damage)
+    def _remains(self, position: int, fields: dict[str, int]) -> Block | None:
+        """A block that lacks a sound header, if anything shows that it was used. `fields` are what it should have."""
+        span, core, cores = self._span, fields["core"], fields["blockNum"]
+        if has_magic(span, position) or _has_meta(span, position):
+            return self._relinked(position, position + LEGACY_HEADER.size, fields)
+        if not any(0 <= core - first < cores for first in (0, FIRST_CUBE, FIRST_CUBE_ON_950)):
+            return None  # no core of the launch
+        body = Span(span.source, max(position, span.start), min(position + fields["len"], self.end))
+        assertion = next(framing.find(body, ASSERT_MARK, body.start), None)
+        first = _first_record(body, max(position + _SEARCHED, assertion or 0))
+        block = self._relinked(position, first, fields)
+        if assertion is not None and (first is None or assertion < first):
+            return block._replace(
+                damage="the block's start is lost, and with it a failed assert, of which only the text is left"
+            )
+        header = LEGACY_HEADER.parse(body.read_padded(body.start, LEGACY_HEADER.size))
+        return block if first is not None or (core and (header.len, header.core) == (fields["len"], core)) else None
+
+    def _relinked(self, position: int, first: int | None, fields: dict[str, int]) -> Block:
+        """A block whose header is not believed. It is used as far as its records follow one another from `first`."""
+        body = Span(self._span.source, self._span.start, min(position + fields["len"], self.end))
+        end = first or position + LEGACY_HEADER.size
+        while first and (extent := framing.measure(body, end, LEGACY)):
+            end += extent.size
+        header = LEGACY_HEADER.parse(LEGACY_HEADER.build(**fields | {"remainLen": position + fields["len"] - end}))
+        return Block(position, header, "the block's header is damaged, so its records are read as far as they link up")
 
 
-def _marked(span: Span, stop: int | None) -> Iterator[Block]:
+def _with_magic(span: Span, stop: int | None) -> Iterator[Block]:
     """Each magic that has room for a header around it. A block that another one follows is not searched."""
     start = span.start
     while (magic := next(framing.find(span, _MAGIC, start + _MAGIC_OFFSET, stop), None)) is not None:
         position = magic - _MAGIC_OFFSET
         if len(data := span.read(position, LEGACY_HEADER.size)) < LEGACY_HEADER.size:
             return
-        header = LEGACY_HEADER.parse(data)
-        start = position + (header.len if _is_possible(header) and has_magic(span, position + header.len) else 1)
-        yield Block(position, header)
+        block = Block(position, LEGACY_HEADER.parse(data))
+        end = position + block.header.len
+        start = end if _has_possible_length(block) and has_magic(span, end) else position + 1
+        yield block
 
 
 def _bare_metas(span: Span) -> list[int]:
-    """The blocks that only a META record and the record after it give away."""
+    """How far into the span each block starts that has a META record and another record, whatever its header."""
     metas = framing.find(span, _META_HEAD, span.start + LEGACY_HEADER.size, span.start + CORE_AREA)
     starts = (at - LEGACY_HEADER.size for at in metas if (at - span.start) % _SMALLEST_BLOCK == LEGACY_HEADER.size)
-    return [at for at in starts if _has_meta(span, at) and framing.is_convincing(span, at + _FIRST_RECORD, LEGACY)]
+    used = (at for at in starts if _has_meta(span, at) and framing.is_convincing(span, at + _FIRST_RECORD, LEGACY))
+    return [at - span.start for at in used]
 
 
 def _has_meta(span: Span, block: int) -> bool:
@@ -225,30 +217,14 @@ def _is_no_accident(span: Span, position: int) -> bool:
     return True
 
 
-def _end_of_chain(span: Span, position: int) -> int:
-    while extent := framing.measure(span, position, LEGACY):
-        position += extent.size
-    return position
+def _has_possible_length(block: Block) -> bool:
+    return bool(LEGACY_HEADER.size <= block.header.len <= MAX_RING and block.header.len % WORD == 0)
 
 
-def _is_possible(header: SimpleNamespace) -> bool:
-    return bool(LEGACY_HEADER.size <= header.len <= MAX_RING and header.len % WORD == 0)
+def _is_aligned(block: Block, origin: int) -> bool:
+    return _has_possible_length(block) and (block.position - origin) % block.header.len == 0
 
 
-def _is_on_grid(block: Block, origin: int) -> bool:
-    return _is_possible(block.header) and (block.position - origin) % block.header.len == 0
-
-
-def _base(header: SimpleNamespace) -> int:
-    """The workspace's device address, which all the blocks of one launch agree on."""
+def _address(header: SimpleNamespace) -> int:
+    """The device address of the whole workspace. Every sound header of a launch gives the same one."""
     return int(header.dumpAddr - (header.len - header.remainLen) - header.core * header.len)
-
-
-def _alignment(number: int) -> int:
-    """Of two sizes or addresses, the rounder one is the undamaged one."""
-    return number & -number
-
-
-def _repaired(block: Block, name: str, **fields: int) -> Block:
-    header = SimpleNamespace(**vars(block.header) | fields)
-    return Block(block.position, header, block.damage or f"the block's {name} is damaged")
