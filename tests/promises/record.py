@@ -1,4 +1,4 @@
-"""Keeps what a release wrote and offered, for `test_releases.py`: `python -m tests.promises.record CHECKOUT VERSION`.
+"""Keeps what a release wrote and offered, for `test_releases.py`: `python -m tests.promises.record CHECKOUT NAME`.
 
 A release's folder is never edited afterwards.
 """
@@ -16,7 +16,7 @@ import numpy as np
 from tests import dumps
 
 HERE = Path(__file__).parent
-SAMPLES = ("hello", "tiles", "failed_assert", "race", "wrap", "block_sum")
+SAMPLES = ("hello.py", "tiles.py", "failed_assert.py", "race.py", "wrap.py", "block_sum.py", "crash.log")
 SMALL = "--ring-size 2KiB --core-ring-size 2KiB"
 LOG = """\
 an unrelated line
@@ -45,6 +45,7 @@ DUMPS = (
     "legacy.bin",
     "damaged.bin",
     "log.txt",
+    "crash.log",
 )
 READING = [
     *(f"decode {dump} {form}" for dump in DUMPS for form in ("", "--format jsonl")),
@@ -66,6 +67,9 @@ READING = [
     "diff good.bin --golden 2=golden.npy --rtol 0 --atol 0 --shape 4,2,4,8 --layout nd",
     "diff bad --golden 2=golden.npy --format jsonl",
     "diff bad --golden 2=golden.npy --max-bad 0.5",
+    "diff bad --golden 2=golden.npy --at 'block*64 + n*32' --core-type aiv --format jsonl",
+    "diff bad --golden 2=golden.npy --at auto --block 2 --occurrence 1 --format jsonl",
+    "diff npy/desc2_aiv_block0_0.npy npy/desc2_aiv_block0_1.npy --format jsonl",
     "simulate race.py -o race.bin --format jsonl",
     "simulate race.py -o race.bin --seed 1 --timeout 600 -- --fixed",
     "simulate block_sum.py -o sum.bin --no-checks",
@@ -89,8 +93,8 @@ def one_entry_a_line(value):
     return "{\n" + ",\n".join(lines) + "\n}"
 
 
-def main(checkout, version):
-    folder = HERE / "releases" / version
+def main(checkout, name):
+    folder = HERE / "releases" / name
     (files := folder / "files").mkdir(parents=True)
     environment = {**os.environ, "PYTHONPATH": checkout, "PYTHONDONTWRITEBYTECODE": "1"}
 
@@ -101,16 +105,16 @@ def main(checkout, version):
         done = {command.strip(): python("-m", "asc_dump", *shlex.split(command)) for command in commands}
         return {command: {"exit": result.returncode, "output": result.stdout} for command, result in done.items()}
 
-    for name in SAMPLES:
-        shutil.copy(Path(checkout, "samples", f"{name}.py"), files)
-    for name, data in other_inputs():
-        (files / name).write_bytes(data)
+    for sample in SAMPLES:
+        shutil.copy(Path(checkout, "samples", sample), files)
+    for file, data in other_inputs():
+        (files / file).write_bytes(data)
     runs = outcomes(WRITING)
     kept = set(files.iterdir())
     runs |= outcomes(READING)
     for path in set(files.iterdir()) - kept:
         path.unlink()
-    interface = json.loads(python(HERE / "interface.py").stdout)
+    interface = json.loads(python(HERE / "interface.py", checkout).stdout)
     parts = (f"{json.dumps(part)}: {one_entry_a_line(entries)}" for part, entries in interface.items())
     (folder / "interface.json").write_text("{\n" + ",\n".join(parts) + "\n}\n")
     (folder / "runs.json").write_text(one_entry_a_line(runs) + "\n")

@@ -1,5 +1,9 @@
-"""Programs written against a release keep working, and the files that it wrote still open. `record.py` keeps both."""
+"""Programs that follow a release's manual keep working, and the files that it wrote still open.
 
+`record.py` keeps both. What the manual did not show is not promised, and may change.
+"""
+
+import inspect
 import json
 import shlex
 import shutil
@@ -15,50 +19,42 @@ from tests.running import run, spawn
 RELEASES = sorted((Path(__file__).parent / "releases").iterdir())
 RUNS = [(release, *entry) for release in RELEASES for entry in json.loads((release / "runs.json").read_text()).items()]
 # What is for people may be worded better. Only the runtime's own text, which other programs parse, is kept to the byte.
-PROSE = {"message", "traceback", "what", "next_step"}
+PROSE = {"message", "traceback", "what", "next_step", "unread_errors"}  # the last shrinks as more is understood
 OUR_OWN_TEXT = {"inspect", "diff", "--fold", "--origin", "--tensors"}
-# Defaults that were changed on purpose. CHANGELOG.md has the step to take for each.
-NEW_DEFAULTS = {"container POSITIONAL_OR_KEYWORD = 'image'": "container POSITIONAL_OR_KEYWORD = None"}
-REMOVED = {"simulate --keep-resent"}  # hidden, and without effect
+# Calls that were changed on purpose. CHANGELOG.md has the step to take for each.
+CHANGED = {"asc_dump.simt.Device.save"}
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
 
-def accepts_every_call(old, new):
-    """Whether a parameter list takes each call that the old one took, with the same meaning."""
-    if old is None or new is None:
-        return old is None
-
-    def positional(parameters):
-        return [parameter.split()[0] for parameter in parameters if " POSITIONAL" in parameter]
-
-    def is_kept(parameter):
-        parameter = NEW_DEFAULTS.get(parameter, parameter)
-        relaxed = parameter.replace("KEYWORD_ONLY", "POSITIONAL_OR_KEYWORD").replace("_ONLY", "_OR_KEYWORD")
-        return any(other == form or other.startswith(f"{form} = ") for other in new for form in (parameter, relaxed))
-
-    added = [parameter for parameter in new if parameter.split()[0] not in {kept.split()[0] for kept in old}]
-    return (
-        all(map(is_kept, old))
-        and positional(new)[: len(positional(old))] == positional(old)
-        and all(" = " in parameter or " VAR_" in parameter for parameter in added)
-    )
+def promises(release):
+    return json.loads((release / "interface.json").read_text())
 
 
-def broken_fields(old, new, path="$"):
-    """Where JSON has lost or changed something. New fields may be added."""
+def accepts_every_call(promised, function):
+    """Whether the function takes each call that was promised, with the same meaning."""
+    unclaimed = interface.parameters(function)
+    for old in promised:
+        if not (kept := [new for new in unclaimed if old.items() <= new.items()]):
+            return False
+        unclaimed.remove(kept[0])
+    return all("default" in new for new in unclaimed)
+
+
+def broken_fields(old, new, shown=None, path="$"):
+    """Where JSON has lost or changed a field, of those that are `shown`. New fields may be added."""
     if isinstance(old, dict) and isinstance(new, dict):
-        for name, value in old.items():
-            if name not in new or (name in PROSE and type(value) is not type(new[name])):
+        for name in filter(lambda name: shown is None or name in shown, old):
+            if name not in new or (name in PROSE and type(old[name]) is not type(new[name])):
                 yield f"{path}.{name}"
             elif name not in PROSE:
-                yield from broken_fields(value, new[name], f"{path}.{name}")
+                yield from broken_fields(old[name], new[name], shown, f"{path}.{name}")
     elif path == "$.diagnosis" and old and new:  # there may be more or less to say
         for number, entry in enumerate(new):
-            yield from broken_fields(old[0], entry, f"{path}[{number}]")
+            yield from broken_fields(old[0], entry, ("what", "next_step"), f"{path}[{number}]")
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for number, pair in enumerate(zip(old, new)):
-            yield from broken_fields(*pair, f"{path}[{number}]")
+            yield from broken_fields(*pair, shown, f"{path}[{number}]")
     elif (type(old), old) != (type(new), new):
         yield f"{path}: {old!r} became {new!r}"
 
@@ -68,28 +64,33 @@ def content(folder):
 
 
 @each_release
-def test_names_signatures_options_and_exit_codes_are_kept(release):
-    old, new = json.loads((release / "interface.json").read_text()), interface.describe()
-    assert [name for part in old for name in old[part] if name not in new[part] and name not in REMOVED] == []
-    assert [name for name, was in old["names"].items() if not accepts_every_call(was, new["names"][name])] == []
-    for part in ("bases", "options"):
-        assert [name for name, was in old[part].items() if not set(was) <= set(new[part].get(name, was))] == []
-    assert old["exit codes"].items() <= new["exit codes"].items()
+def test_names_calls_and_options_are_kept(release):
+    old, names, options = promises(release), interface.public_names(), interface.options()
+    assert [name for name in old["names"] if name not in names] == []
+    changed = [
+        name for name, was in old["names"].items() if was is not None and not accepts_every_call(was, names[name])
+    ]
+    assert set(changed) <= CHANGED
+    for name, bases in old["bases"].items():
+        assert set(bases) <= {base.__name__ for base in inspect.getmro(names[name])}
+    assert [name for name, takes in old["options"].items() if not set(takes) <= set(options.get(name, ()))] == []
 
 
 @pytest.mark.parametrize(("release", "command", "old"), RUNS, ids=[f"{r.name}: {command}" for r, command, _ in RUNS])
 def test_a_command_gives_what_it_gave(release, command, old):
     shutil.copytree(release / "files", ".", dirs_exist_ok=True)
-    args = shlex.split(command)
+    args, shown = shlex.split(command), promises(release)["json"]["fields"]
     if args[0] == "export":
         written = Path(args[-1])
         written.rename("as released")
     result = (spawn if args[0] == "simulate" else run)(*args)
     assert result.code == old["exit"]
     if "jsonl" in args:
-        assert list(broken_fields([json.loads(line) for line in old["output"].splitlines()], result.objects)) == []
+        assert (
+            list(broken_fields([json.loads(line) for line in old["output"].splitlines()], result.objects, shown)) == []
+        )
     elif "json" in args:
-        assert list(broken_fields(json.loads(old["output"]), json.loads(result.text))) == []
+        assert list(broken_fields(json.loads(old["output"]), json.loads(result.text), shown)) == []
     elif "trace" in args:
         assert list(broken_fields(*(json.loads(path.read_text()) for path in (Path("as released"), written)))) == []
     elif args[0] == "export":
@@ -124,13 +125,22 @@ def test_its_dumps_and_exports_open_in_python_and_serve_as_golden_data(release):
     ],
 )
 def test_the_check_of_signatures_can_fail(new, accepted):
-    assert accepts_every_call(interface.parameters(lambda a, b=1, *, c=2: 0), interface.parameters(new)) == accepted
+    assert accepts_every_call(interface.parameters(lambda a, b=1, *, c=2: 0), new) == accepted
+
+
+def test_only_what_a_manual_shows_is_promised():
+    Path("README.md").write_text("`Device(seed=1)` has `records`. Use `--fold`, but not --origin.")
+    promised = interface.describe(interface.Manual(Path()))
+    assert promised["names"]["asc_dump.simt.Device"] == [{"name": "seed", "default": "None"}]
+    assert [name for name in promised["names"] if ".Device." in name] == ["asc_dump.simt.Device.records"]
+    assert list(promised["options"]) == ["decode --fold", "simulate --fold"]
 
 
 def test_the_check_of_json_can_fail():
     old = {"kept": [1], "gone": 2, "retyped": 3, "message": "old"}
     new = {"kept": [1], "added": 0, "retyped": 3.0, "message": "new"}
     assert list(broken_fields(old, new)) == ["$.gone", "$.retyped: 3 became 3.0"]
+    assert list(broken_fields(old, new, shown=["kept", "gone"])) == ["$.gone"]
     advice = [{"what": "new", "next_step": "new"}, {"what": "more"}]
     old = {"diagnosis": [{"what": "old", "next_step": "old"}]}
     assert list(broken_fields(old, {"diagnosis": advice})) == ["$.diagnosis[1].next_step"]
