@@ -46,8 +46,3 @@ CODES = {
 # The two doubts that the message of a `resent` warning can name.
 MAY_BE_COPIES = "may be copies"  # of records that were kept
 MAY_BE_ORIGINALS = "may be the kernel's own"  # of records that were skipped
-
-
-def severity_of(code: str) -> Severity:
-    """A program may make a `Problem` with a code of its own, which is a warning."""
-    return CODES.get(code, WARNING)

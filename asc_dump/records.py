@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from asc_dump.problem_codes import severity_of
+from asc_dump.problem_codes import CODES
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -123,7 +123,7 @@ class Problem(Record):
 
     def __post_init__(self) -> None:
         if not self.severity:
-            object.__setattr__(self, "severity", severity_of(self.code).name)
+            object.__setattr__(self, "severity", CODES[self.code].name)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

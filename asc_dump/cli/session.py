@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from asc_dump import wording
 from asc_dump.analysis.explanation import ExplainedProblem
@@ -12,7 +12,7 @@ from asc_dump.analysis.verdict import Verdict
 from asc_dump.cli.progress import ProgressBar
 from asc_dump.cli.streams import Terminal
 from asc_dump.errors import InputError
-from asc_dump.reader.decode import Item, decode
+from asc_dump.reader.decode import Item
 from asc_dump.reader.events import Buffer, Event, Note
 from asc_dump.reader.inputs import read_paths
 from asc_dump.reader.messages import Messages
@@ -33,9 +33,6 @@ class Session:
 
     def events(self, paths: Sequence[str], *, keep_resent: bool = False) -> Iterable[Event]:
         return self.progress.reading(read_paths(paths, keep_resent=keep_resent), paths)
-
-    def read(self, paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Record | Messages | Buffer]:
-        return (taken for item in decode(self.events(paths, keep_resent=keep_resent)) if (taken := self.take(item)))
 
     def take(self, item: Item) -> Record | Messages | Buffer | None:
         self.verdict.add(item)

@@ -87,15 +87,15 @@ def simulate(files: tuple[str, ...], arguments: tuple[str, ...], command_line: l
 
     simulation = Simulation(options, Path(files[0]).stem, files)
     if files[0].lower().endswith(_CPP_SUFFIXES):
-        run, kind = _load_program(files, options, simulation), Device
+        run = _load_program(files, options, simulation)
     elif options["include"] or options["define"] or options["chip"] or not options["auto_sync"]:
         raise click.UsageError(
             f"-I, -D, --arch and --no-auto-sync are for C++ ({', '.join(_CPP_SUFFIXES)}), which {files[0]} is not"
         )
     else:
-        run, kind = _load_script(files[0])
+        run = _load_script(files[0])
         arguments = (*files[1:], *arguments)  # a script's arguments need no `--` before them
-    device = simulation.device(kind=kind)
+    device = simulation.device()
     try:
         with _script_prints(simulation.printer, device):
             if fault := run(device, arguments, simulation.timeout):
@@ -105,11 +105,10 @@ def simulate(files: tuple[str, ...], arguments: tuple[str, ...], command_line: l
     sys.exit(simulation.finish(device))
 
 
-def _load_script(file: str) -> tuple[_Run, type[Device]]:
-    from asc_dump import simt
+def _load_script(file: str) -> _Run:
     from asc_dump.sim.python.script import Script
 
-    return Script(file).run, simt.Device
+    return Script(file).run
 
 
 def _load_program(files: tuple[str, ...], options: dict[str, Any], simulation: Simulation) -> _Run:

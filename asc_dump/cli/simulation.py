@@ -38,10 +38,10 @@ class Simulation:
         if terminal.err.is_terminal and not runtime.is_built():
             terminal.say("building the C++ runtime; this happens once, and takes up to a minute")
 
-    def device(self, listener: Callable[[Item], None] | None = None, kind: type[Device] = Device) -> Device:
+    def device(self, listener: Callable[[Item], None] | None = None) -> Device:
         """It prints its records and its progress, unless a listener takes them."""
         options = self._options
-        return kind(
+        return Device(
             seed=options["seed"],
             checks=not options["no_checks"],
             ring_size=options["ring_size"],

@@ -58,13 +58,6 @@ class Messages(Table):
         self.assertions = assertions
         self.stored = stored
 
-    @classmethod
-    def of_lines(
-        cls, buffer: Buffer, texts: Cells, lines: Ints, assertions: Sequence[Assertion] = (), **columns: Any
-    ) -> Messages:
-        """Lines of a log, with their numbers. `core`, `core_type`, `block` and `assertion` columns may be given."""
-        return cls(buffer, len(texts), {"text": texts, "place": lines, **columns}, assertions)
-
     @property
     def texts(self) -> Cells:
         return cast(Cells, self["text"])

@@ -72,7 +72,7 @@ class KernelFailure(AscDumpError, AssertionError):
 
 
 class Device:
-    """Runs the launches of any engine. Those inside its `with` block find it as `current()`."""
+    """Launches inside `with Device(...)` use its settings and rings. Any other launch gets a default device."""
 
     _entered: ClassVar[list[Device]] = []
 

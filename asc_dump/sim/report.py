@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from asc_dump import wording
 from asc_dump.analysis.explanation import ExplainedProblem
-from asc_dump.problem_codes import WARNING, severity_of
+from asc_dump.problem_codes import CODES, WARNING
 from asc_dump.records import Index
 from asc_dump.render.explanation import one_line
 from asc_dump.sim.findings import Crash, Finding, Origin, Place
@@ -91,7 +91,7 @@ class Report:
         return [fold.problem(source) for fold in self._folds.values()]
 
     def _fold_for(self, finding: Finding) -> _Fold:
-        severity = WARNING if finding.is_warning else severity_of(finding.code)
+        severity = WARNING if finding.is_warning else CODES[finding.code]
         is_allowed = severity is not WARNING and any(allows(place, finding.code) for place in finding.places)
         fold = _Fold(finding, WARNING.name if is_allowed else severity.name, is_allowed)
         # Two lines that race are one fault, whichever of them ran first.

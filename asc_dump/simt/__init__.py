@@ -1,7 +1,7 @@
 """SIMT kernels in Python. `from asc_dump.simt import *` brings in the whole kernel API."""
 
 from asc_dump.errors import BuildError, LaunchError, OperatorError, RefusedInput
-from asc_dump.sim.device import KernelFailure, LaunchResult
+from asc_dump.sim.device import Device, KernelFailure, LaunchResult
 from asc_dump.sim.limits import Dim3
 from asc_dump.sim.python.indices import blockDim, blockIdx, dim3, gridDim, threadIdx, warpSize
 from asc_dump.simt.arithmetic import (
@@ -36,7 +36,6 @@ from asc_dump.simt.bits import brev, clz, ffs, popc
 from asc_dump.simt.block import asc_syncthreads, asc_threadfence, asc_threadfence_block, shared, volatile
 from asc_dump.simt.cpp import cpp_kernel, cpp_operator
 from asc_dump.simt.debug import dump_tensor, printf, timestamp
-from asc_dump.simt.device import Device
 from asc_dump.simt.kernels import Kernel, asc_vf_call, kernel
 from asc_dump.simt.warp import (
     asc_activemask,

@@ -9,13 +9,12 @@ from functools import partial, update_wrapper
 from typing import Any, NoReturn, overload
 
 from asc_dump.errors import LaunchError
-from asc_dump.sim.device import LaunchResult
+from asc_dump.sim.device import Device, LaunchResult
 from asc_dump.sim.findings import Finding, Origin, Unsupported
 from asc_dump.sim.limits import DEFAULT_LAUNCH_BOUND, MAX_THREADS, Dim3, Extent, launch_shape
 from asc_dump.sim.python.launch import PythonLaunch
 from asc_dump.sim.python.sources import place_of
 from asc_dump.sim.support import vf_call_lacks
-from asc_dump.simt.device import Device
 
 Function = Callable[..., object]
 

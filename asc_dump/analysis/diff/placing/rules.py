@@ -23,7 +23,7 @@ _USUAL_ROW = 8  # a 2-D tile's width is taken to be a multiple of this
 
 
 class _Candidate(NamedTuple):
-    index: str
+    text: str  # of an index for `--at`
     length: int  # how many elements of the golden data each tile is known to take up
 
 
