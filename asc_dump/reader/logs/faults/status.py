@@ -11,11 +11,15 @@ from asc_dump.reader.logs.faults.reports import Reports
 from asc_dump.statuses import STATUSES
 
 _LEAD_INS = (
-    *("ErrCode=", "runtime result = ", "result[", "failed: ", "aclError:", "aclError: ", "retCode is ", "return: "),
+    *("ErrCode=", "runtime result = ", "result[", "failed: ", "aclError:", "retCode is ", "return: "),
     *("error code is ", "error code is:", "error code:", "error code: "),  # torch_npu's
 )
-# What host programs write in their own error checks. A kernel may print these too, so the line must tell of a failure.
-_WEAK_LEAD_INS = (" ret=", " ret = ", " ret: ", " ret is ", "retCode=", ", error=", "returned error code ")
+# Each host program words its own error check: "failed, ret=507035" or "ACL error 507035". A kernel may print such a
+# label too, so the line must also name a failure or ACL.
+_LABELS = (" ret", ",ret", " err", "error", "code", "status", "result", "returned", "failed")
+_SEPARATORS = (" ", "=", " = ", ":", ": ", " is ", "[", " [", "=[")
+_WEAK_LEAD_INS = [label + separator for label in _LABELS for separator in _SEPARATORS]
+_FAILED_CALL = re.compile(r"fail|\bacl|\[error\]|error at line", re.IGNORECASE)
 _STATUS = r"(?P<status>507\d{3})"
 _BY_WORDS = {words.replace(" ", ""): number for number, status in STATUSES.items() for words in status.words}
 
@@ -36,7 +40,7 @@ def _number(reports: Reports, clue: Clue) -> bool:
 
 
 def _number_of_a_failed_call(reports: Reports, clue: Clue) -> bool:
-    return bool(clue.lead.search(r"fail | error (?: \] | at line )")) and _number(reports, clue)
+    return bool(_FAILED_CALL.search(clue.lead.text + clue.match[0])) and _number(reports, clue)
 
 
 def _words(reports: Reports, clue: Clue) -> bool:

@@ -87,7 +87,7 @@ class Unwrapper:
     @cached_property
     def _phrases(self) -> tuple[bytes, ...]:
         keywords = (re.escape(shape_of(keyword).replace(b" ", b"")) for keyword in self._keywords)
-        return b"|".join(keywords), *_SPANS
+        return b"(?=%b)" % b"|".join(keywords), *_SPANS  # a keyword counts even inside a longer one
 
     def _gain(self, before: Iterable[str], after: Iterable[str]) -> int:
         """How many more phrases the lines have after a change."""
