@@ -83,6 +83,13 @@ def test_the_exceptions_of_two_runs_share_nothing(messages, told, arrange, prefi
     assert (second.status, second.role, second.hardware_event) == (507034, None, None)
 
 
+@pytest.mark.parametrize(("time", "role"), [("10:00:01", "bystander"), ("10:02:00", None)])
+def test_a_later_launch_of_a_kernel_was_not_stopped_by_an_earlier_one(time, role):
+    broken = [plog(line, time="2026-05-04-10:00:00") for line in (core(), extend(), kernel())]
+    stopped = [plog(line, time=f"2026-05-04-{time}") for line in (core(5), STOPPED, kernel())]
+    assert fields(faults(*broken, *stopped), "core", "role") == [(4, None), (5, role)]
+
+
 def test_an_exception_and_the_plog_of_its_process_tell_of_one_fault():
     raised = exception(70, 507035, kernel(), time="2026-05-04-10:00:01")
     assert len(faults_in(CRASH, raised)) == len(faults_in(raised, CRASH)) == 1

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable
+from datetime import datetime, timedelta
 
 from asc_dump.reader.logs.faults.facts import Report
 
 _NO_ERROR = re.compile(r"\s*".join("timeoutortrap"), re.IGNORECASE)  # the reason of a core with no error bit set
+_ANOTHER_LAUNCH = timedelta(seconds=10)  # the runtime reports all the cores of one launch at once
 
 
 def assign_roles(reports: list[Report]) -> None:
     """A `bystander` was stopped with another core that had a real error. A `waiter` had no core to run on."""
     cores = [report for report in reports if report.family == "core" and "reason" in report.fields]
     stopped = [core for core in cores if _NO_ERROR.match(core.fields["reason"])]
-    broken = {_launch(core) for core in set(cores).difference(stopped)}
+    broken_at: dict[Hashable, set[datetime | None]] = defaultdict(set)
+    for core in set(cores).difference(stopped):
+        broken_at[_launch(core)].add(core.time)
     for core in stopped:
-        if _launch(core) in broken:
+        if any(_may_share_a_launch(core.time, time) for time in broken_at[_launch(core)]):
             core.fill(role="bystander")
 
     kernels = [report for report in reports if report.family == "kernel"]
@@ -24,6 +29,10 @@ def assign_roles(reports: list[Report]) -> None:
     for kernel in kernels:
         if _device(kernel) in held:
             kernel.fill(role="waiter")
+
+
+def _may_share_a_launch(one: datetime | None, other: datetime | None) -> bool:
+    return one is None or other is None or abs(one - other) < _ANOTHER_LAUNCH
 
 
 def _device(report: Report) -> Hashable:
