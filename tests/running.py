@@ -5,6 +5,7 @@ import io
 import json
 import os
 import pty
+import re
 import resource
 import struct
 import subprocess
@@ -82,8 +83,8 @@ def full_disk(**environment):
     }
 
 
-def on_terminal(*args, columns=80, env=None):
-    """What a process writes when both of its streams are a terminal."""
+def on_terminal(*args, columns=80, env=None, keep_progress=False):
+    """What a process leaves on the screen when both of its streams are a terminal."""
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
     environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "", **(env or {})}
@@ -94,4 +95,6 @@ def on_terminal(*args, columns=80, env=None):
             while data := os.read(ours, 1 << 16):
                 screen += data
     os.close(ours)
+    if not keep_progress:  # on a busy machine, any command has time to draw its bar
+        screen = re.sub(rb"\r\x1b\[K.*\r\x1b\[K", b"", screen)
     return screen.decode().replace("\r\n", "\n")

@@ -164,7 +164,7 @@ def test_ctrl_c_keeps_what_was_printed_and_an_earlier_dump(earlier):
 
 def test_a_progress_bar_is_wiped_before_results():
     script('import time; time.sleep(0.15); print("line", blockIdx.x)')
-    screen = on_terminal("simulate", "k.py", env={"NO_COLOR": "1"})
+    screen = on_terminal("simulate", "k.py", env={"NO_COLOR": "1"}, keep_progress=True)
     assert "blocks" in screen
     assert re.sub(r"[^\n]*\r\x1b\[K", "", screen).startswith("line 0\n" * 4 + "line 1\n" * 4)
     assert "blocks" not in spawn("simulate", "k.py").err
