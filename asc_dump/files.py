@@ -34,7 +34,7 @@ def staging(target: Path, beside: Path) -> Iterator[Path]:
 
 @contextmanager
 def _removed_in_the_end(folder: Path) -> Iterator[None]:
-    """Also if a signal ends the process, which runs no `finally`. The process still dies of that signal."""
+    """Removes a folder afterwards, even if SIGTERM or SIGHUP ends the process, which runs no `finally`."""
 
     def remove_and_die(number: int, _: object) -> None:
         for scratch in _scratch_folders:

@@ -34,7 +34,7 @@ class Record:
     thread: Index | None = None
 
     def __repr__(self) -> str:
-        """What `dataclass` would generate for each subclass, at a cost to every start-up."""
+        """The usual repr of a dataclass. Generating one for each subclass would slow start-up."""
         shown = (f"{part.name}={getattr(self, part.name)!r}" for part in fields(self) if part.repr)
         return f"{type(self).__qualname__}({', '.join(shown)})"
 

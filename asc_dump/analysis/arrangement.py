@@ -93,7 +93,10 @@ class Arrangement:
         return Sorter(by_hash("identity"), self._folded) if self._fold else Sorter(self._order)
 
     def _order(self, table: Table) -> keys.Keys:
-        """Threads are numbered x first, so z is the most significant. Problems come last."""
+        """The sort keys of the output.
+
+        Threads are numbered x first, so z is the most significant. Problems come last.
+        """
         if not self._by_thread:
             return [table["number"]]
         is_problem = (table["kind"] == _PROBLEM).view(np.int8)
@@ -118,7 +121,7 @@ class Arrangement:
 
 
 def _without_prefixes(texts: Cells) -> Cells:
-    """One message reads differently on each vector core, because of its `[AIV Block n/8] `."""
+    """The texts without `[AIV Block n/8] `, so that one message from several blocks counts as the same."""
     if b" Block " not in texts.tobytes():
         return texts
     return Cells.of([CORE_PREFIX.sub(b"", text) for text in texts.tolist()])

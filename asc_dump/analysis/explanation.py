@@ -47,12 +47,12 @@ class Table(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """Each text is a phrase with no full stop."""
+    """What happened, who did it where, and the likely fix. Each text is a phrase with no full stop."""
 
     heading: str  # what happened, in about 50 characters
     steps: tuple[Step, ...] = ()
     notes: tuple[str | Table, ...] = ()
-    fix: str | None = None  # the likely one
+    fix: str | None = None  # the likely cure
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -63,5 +63,5 @@ class ExplainedProblem(Problem):
     axes: dict[str, int] | None = field(default=None, compare=False)  # in a sweep, the smallest size that has it
     tiling: dict[str, Any] | None = field(default=None, compare=False, repr=False)  # of an operator project's launch
     explanation: Explanation = field(repr=False)
-    source_lines: dict[Place, str] = field(repr=False, compare=False)  # of the steps, as they read when it was found
+    source_lines: dict[Place, str] = field(repr=False, compare=False)  # each step's source line, as it read at the time
     identity: Hashable = field(repr=False)  # equal for the same fault in another launch

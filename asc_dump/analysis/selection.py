@@ -73,7 +73,10 @@ class Selection(NamedTuple):
         return any(part is not None for part in self)
 
     def admits(self, record: Record, buffer: Buffer) -> bool:
-        """A record that lacks a field does not pass that field's filter. Only `kinds` can hide a problem."""
+        """Whether a record passes the filters.
+
+        One that lacks a filtered field does not. Only `kinds` can hide a problem.
+        """
         if self.kinds is not None and record.kind not in self.kinds:
             return False
         if isinstance(record, Problem):
@@ -111,7 +114,7 @@ class Selection(NamedTuple):
         return {name: (wanted, getattr(messages, column)) for name, (wanted, column) in tests.items() if wanted}
 
     def narrow(self, messages: Messages) -> Messages | None:
-        """`admits` for a whole table."""
+        """The messages of a table that pass the filters, or None if none does."""
         if self.descs:
             return None
         wanted = np.ones(len(messages), bool)

@@ -33,7 +33,7 @@ def parse_slice(text: str) -> Slice:
 
 
 def sliced(tensor: Tensor, index: Slice) -> Tensor:
-    """Raises `IndexError` if the slice does not suit the tensor's shape."""
+    """The part of a tensor that `--slice` asks for. Raises `IndexError` if the slice does not suit its shape."""
     count = len(tensor.values)
     shaped = tensor.shape is not None and 0 < math.prod(tensor.shape) <= count + MAX_MISSING_SHOWN
     shape = tensor.shape if tensor.shape and shaped else (count,)

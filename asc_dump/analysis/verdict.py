@@ -26,7 +26,7 @@ _AMOUNT = re.compile(r"\d[\d,]*( bytes?)?")
 
 
 class Verdict:
-    """Sees every item before any filter does."""
+    """Counts records and problems, and decides the exit code. It sees every item, so filters cannot change that."""
 
     def __init__(self) -> None:
         self.kinds: Counter[str] = Counter()
@@ -72,7 +72,7 @@ class Verdict:
         return next((kind.exit_code for kind in failing), Exit.OK)
 
     def _add_asserts(self, messages: Messages) -> None:
-        """An assertion that fails often is folded as columns, once its first record has begun the fold."""
+        """Counts a table's failed asserts. One that fails often is counted by columns, after its first record."""
         numbers, alone, floods = messages.assertion_numbers, messages.is_assert.copy(), []
         for number in np.flatnonzero(np.bincount(numbers[alone], minlength=1) >= FEW).tolist():
             fields = messages.assertions[number]
@@ -93,7 +93,7 @@ class Verdict:
         self.assert_sources.setdefault(key, set()).add(record.source)
 
     def _add_finding(self, problem: ExplainedProblem) -> None:
-        """One fault counts once, however many launches have it."""
+        """Counts a finding of the simulator, but only once however many launches have it."""
         if fold := self.problems.get(problem.identity):
             fold.add(problem)
         else:
@@ -110,7 +110,10 @@ class Verdict:
             self.problems[key] = FaultFold(problem) if isinstance(problem, Fault) else ProblemFold(problem)
 
     def _key_of(self, problem: Problem) -> Hashable:
-        """Problems fold by their words. Where that gives too many folds, by the words without numbers; then by code."""
+        """What a problem is folded by: its message.
+
+        If a file has too many distinct ones, numbers are ignored, and then all but the code.
+        """
         family = problem.source, problem.code
         exact = (*family, problem.message, problem.file, problem.line)
         if exact in self.problems or self._may_begin_fold((*family, "exact")):

@@ -75,7 +75,7 @@ def main(once_loaded: Callable[[], object] = lambda: None) -> None:
 
 
 def _start_lean(command: list[str]) -> None:
-    """Load a command without the costs that a short process need not pay."""
+    """Imports a command, with settings that shorten start-up."""
     if not command or command[0] not in _COMMANDS:
         return
     if not (command == ["simulate"] and any(word.endswith(".py") for word in sys.argv[2:])):

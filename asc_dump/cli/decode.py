@@ -85,7 +85,7 @@ def _remarks(verdict: Verdict, paths: tuple[str, ...], kernel_objects: tuple[str
 
 
 def _is_empty(path: str, report: str | None) -> bool:
-    """Whether it is a folder with no files. An earlier run's report does not count."""
+    """Whether the path is a folder with no files, apart from the JUnit report of an earlier run."""
     own = report and os.path.realpath(report)
     return os.path.isdir(path) and all(
         isinstance(file, str) and os.path.realpath(file) == own for file in files_under(path)

@@ -180,7 +180,7 @@ def _conclude(session: Session, result: Comparison, options: dict[str, Any]) -> 
 
 
 def _say(terminal: Terminal, remark: str, colour: bytes | None = None) -> None:
-    """A terminal would break a long line anywhere. In a pipe it stays one line, for grep."""
+    """Says a remark on standard error: wrapped between words on a terminal, and as one line in a pipe, for grep."""
     text = f"asc-dump: {remark}"
     for line in report.remark_lines(text, terminal.err.width) if terminal.err.is_terminal else [text]:
         terminal.say(line, colour, lead="")

@@ -25,8 +25,8 @@ _PLACE = re.compile(r"(.+?):(\d+): ")
 
 @contextmanager
 def reported_to_ci(parent: click.Context, command: click.Command, arguments: list[str]) -> Iterator[None]:
-    """However the command ends, `--junit` does not name a report that passes unless this run wrote it in full."""
-    # A reading that no mistake stops, since wrong usage is an early exit too.
+    """Makes sure that `--junit` never leaves a passing report, old or new, after a command that did not finish."""
+    # Wrong usage is an early exit too, so the options are parsed in a way that cannot fail.
     lenient = command.make_context(None, [*arguments], parent, resilient_parsing=True, ignore_unknown_options=True)
     options = lenient.params
     if _our_report(options.get("junit")) is not None:
@@ -42,7 +42,7 @@ def reported_to_ci(parent: click.Context, command: click.Command, arguments: lis
 
 
 def _as_item(error: BaseException) -> ci.Item | None:
-    """None for the ways in which a finished command ends."""
+    """The report's entry for the exception that ended a command. None if the command had finished."""
     if isinstance(error, SystemExit | click.exceptions.Exit):
         is_interrupted = isinstance(error, SystemExit) and error.code == Exit.INTERRUPTED
         return _as_item(KeyboardInterrupt()) if is_interrupted else None
@@ -78,7 +78,7 @@ def _has_content(path: str) -> bool:
 
 
 def _our_report(path: str | None) -> ElementTree.Element | None:
-    """Its outermost element, if the file is a report of asc-dump's."""
+    """The root element of a JUnit report that asc-dump wrote. None for any other file."""
     with suppress(
         OSError, ElementTree.ParseError, ValueError, LookupError
     ):  # the last two: an encoding that is not ours

@@ -92,7 +92,7 @@ def _write_trace(runs: Runs, output: Path, clock: float | None, force: bool) -> 
 def _write_tree(
     runs: Runs, output: Path, make: Callable[[Iterable[Placed]], Iterable[File]], force: bool
 ) -> str | None:
-    """Several runs each get a folder, so that their names cannot collide."""
+    """Writes the files, and returns what to tell the user. If there are several runs, each gets a folder."""
     existing = next(folder for folder in (output, *output.absolute().parents) if folder.exists())
     with files.staging(output, existing) as scratch:
         folders, count = [], 0

@@ -19,7 +19,7 @@ kernel_object = click.option(
 
 
 def located(items: Iterable[Item], kernel_objects: Sequence[str]) -> Iterable[Item]:
-    """The object files are opened at once, so that a wrong one is refused before a long log is read."""
+    """The items, with source lines in their faults. A wrong object file is refused before any log is read."""
     if not kernel_objects:
         return items
     from asc_dump.analysis.faults.locating import Locator

@@ -94,7 +94,7 @@ def inspect(
 
 
 def _with_few_skips(items: Iterable[Item]) -> Iterator[Item]:
-    """A log folder has hundreds of files with nothing in them, whose names would bury the verdict."""
+    """Passes the items on, but names only the first few skipped files. A log folder can have hundreds."""
     skips = 0
     for item in items:
         is_skip = isinstance(item, Note) and item.is_skip

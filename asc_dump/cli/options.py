@@ -136,7 +136,7 @@ def selection(options: dict[str, Any]) -> Selection:
 
 
 def is_input(report: str, paths: Iterable[str]) -> bool:
-    """A report may lie among the dumps, where only an earlier report is its to replace."""
+    """Whether writing this report would replace an input. In an input folder, it may replace only an earlier report."""
     report, inputs = os.path.realpath(report), list(map(os.path.realpath, paths))
     if os.path.isfile(report) and any(report.startswith(os.path.join(folder, "")) for folder in inputs):
         with open(report, "rb") as file:

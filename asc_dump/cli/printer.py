@@ -72,7 +72,10 @@ class Printer:
             self._show(taken)
 
     def add_difference(self, difference: ci.Item) -> None:
-        """Of an output from its golden data. It fails the run, though no record tells of it."""
+        """Notes that an operator's output differs from its golden data.
+
+        That fails the run, though no record tells of it.
+        """
         self._differences.append(difference)
 
     def finish(self, *remarks: str) -> Exit:

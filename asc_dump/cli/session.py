@@ -26,7 +26,7 @@ class Session:
         self.progress = ProgressBar(self.terminal)
         self.verdict = Verdict()
         self.buffer = Buffer("", "")
-        self.blind_filters: set[str] = set()  # those that ask for a field which a log's record lacks
+        self.blind_filters: set[str] = set()  # filters that ask for a field which a log's records lack
         self._selection = selection if selection and selection.is_active else None
         self._matched = False
         self._told: dict[object, int] = {}
@@ -57,7 +57,7 @@ class Session:
         return admitted
 
     def tell_problems(self, *, final: bool = True) -> None:
-        """Each fold is told when it is new, and at the end again if it has grown since."""
+        """Prints each new problem on standard error. With `final`, one that has recurred since is printed again."""
         for key, fold in self.verdict.problems.items():
             if key not in self._told or (final and self._told[key] != fold.count):
                 self._told[key] = fold.count

@@ -28,7 +28,7 @@ _Run = Callable[[Device, Sequence[str], float | None], Problem | None]
 
 
 class _Command(click.Command):
-    """Click would mix the program's arguments, after `--`, with the source files before it."""
+    """Keeps the program's own arguments, after `--`, apart from the source files. Click alone would mix them."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         count = len(args) - args.index("--") - 1 if "--" in args else 0

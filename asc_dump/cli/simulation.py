@@ -39,7 +39,7 @@ class Simulation:
             terminal.say("building the C++ runtime; this happens once, and takes up to a minute")
 
     def device(self, listener: Callable[[Item], None] | None = None) -> Device:
-        """It prints its records and its progress, unless a listener takes them."""
+        """A device with the user's settings. It prints its records and its progress, unless a listener is given."""
         options = self._options
         return Device(
             seed=options["seed"],
@@ -69,7 +69,7 @@ class Simulation:
         self.printer.terminal.out.flush()
 
     def _save(self, device: Device | None, output: str | None) -> list[str]:
-        """Returns what the user should be told."""
+        """Saves the dump, and returns what to tell the user."""
         if not (device and output):
             return []
         device.save(output, self._container)
@@ -82,7 +82,7 @@ class Simulation:
 
 
 def _check_output(output: str, inputs: Sequence[str], container: str | None) -> None:
-    """Before the run, which may be long."""
+    """Refuses an output path that cannot be written to, before a run that may be long."""
     if not os.path.exists(output):
         return
     if any(os.path.exists(file) and os.path.samefile(output, file) for file in inputs):
@@ -93,6 +93,6 @@ def _check_output(output: str, inputs: Sequence[str], container: str | None) -> 
 
 
 def _beside_earlier_dump(output: Path) -> str:
-    """A run that was cut short must not replace a whole one."""
+    """The path for an interrupted run's dump, which must not replace the whole dump of an earlier run."""
     taken = any(output.iterdir()) if output.is_dir() else output.is_file() and output.stat().st_size
     return str(output.resolve().with_suffix(f".interrupted{output.suffix}") if taken else output)

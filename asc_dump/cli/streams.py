@@ -69,12 +69,15 @@ class Stream:
         return "".join(line.rstrip(" ") + "\n" for line in page.getvalue().split("\n")[:-1]).encode()
 
     def write_command(self, line: bytes) -> None:
-        """A line that the CI system is meant to obey."""
+        """Writes a workflow command, such as an annotation. All other output is escaped so that CI cannot obey it."""
         self.flush(everything=True)
         self._send(line if self.at_line_start else b"\n" + line)
 
     def flush(self, *, everything: bool = False) -> None:
-        """In CI, a line is held until it is whole, since two messages could spell a command between them."""
+        """Sends what is pending.
+
+        In CI only whole lines go, since two messages could spell a workflow command between them.
+        """
         size = len(self._pending)
         if self._in_ci and not everything:
             size = self._pending.rfind(b"\n") + 1

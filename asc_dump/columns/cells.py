@@ -46,7 +46,7 @@ class Cells:
 
     @classmethod
     def merged(cls, count: int, parts: Sequence[tuple[Ints | slice, Cells]]) -> Cells:
-        """Each part's cells in its rows. Any other row is empty."""
+        """One column of `count` rows, from parts that each fill some of them. Any other row is empty."""
         (starts, lengths), size = np.zeros((2, count), np.intp), 0
         for rows, cells in parts:
             starts[rows], lengths[rows] = cells.starts + size, cells.lengths
@@ -60,7 +60,7 @@ class Cells:
         return Cells(self.pool, self.starts[rows], self.lengths[rows])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy for the disk holds these cells alone, not the pool that they share."""
+        """Pickles these cells alone, and not the rest of the pool that they share with others."""
         return _unpickled, (self.joined(), self.lengths.astype(np.min_scalar_type(self.lengths.max(initial=0))))
 
     @property

@@ -20,7 +20,7 @@ _MULTIPLIERS = np.array([pow(_MIX, n, 1 << 64) for n in range(1, WIDEST // 8 + 1
 
 @cache
 def _masks(width: int) -> Words:
-    """Row n keeps the first n bytes."""
+    """A table of bit masks, in which row n keeps the first n bytes of a cell."""
     return (np.tri(width + 1, width, -1, np.uint8) * np.uint8(0xFF)).view(np.uint64)
 
 
@@ -45,18 +45,18 @@ def by_width(lengths: Ints) -> Iterator[tuple[Ints | slice, int]]:
 
 
 def mixed(values: Words) -> Words:
-    """Every bit of a value comes to bear on the high bits of the result."""
+    """Scrambles each value, so that all its bits affect the high bits of the result."""
     return (values ^ (values >> np.uint64(31))) * np.uint64(_MIX)
 
 
 def hash_words(words: Words) -> Words:
-    """Zeros at the end of a row do not count, so the width plays no part."""
+    """A hash of each row. Trailing zeros do not change it, so rows of different widths can be compared."""
     # Without the shift, bytes at the top of a word would reach only the top byte of the sum.
     return mixed((words ^ (words >> np.uint64(32))) @ _MULTIPLIERS[: words.shape[1]])
 
 
 def hashes(cells: Cells) -> Words:
-    """Equal cells have equal hashes, in one process."""
+    """A hash of each cell. It is valid only within this process."""
     found = np.empty(len(cells), np.uint64)
     for rows, width in by_width(cells.lengths):
         found[rows] = hash_words(as_words(cells[rows], width))
@@ -116,7 +116,7 @@ def _leaders(words: Words, lengths: Ints) -> Ints:
 
 
 def distinct(cells: Cells) -> tuple[Ints, Ints]:
-    """The first row of each distinct cell, in order, and for each cell the number of its own among them."""
+    """The first row of each distinct cell, and for every row which of those it equals: `a b a` gives [0, 1], [0, 1, 0]."""
     rows, owners = np.arange(len(cells)), leaders(cells)
     firsts = rows.copy()
     np.minimum.at(firsts, owners, rows)

@@ -26,7 +26,10 @@ def is_repeated(column: NDArray[Any]) -> bool:
 
 
 def _packed(keys: Keys) -> list[Ints]:
-    """The same order in as few columns as the ranges of the values allow, which is nearly always one."""
+    """Packs several key columns into as few integers as their ranges allow, which is nearly always one.
+
+    The order stays.
+    """
     packed: list[Ints] = []
     room = 0
     for key in keys if len(keys[0]) else ():
@@ -74,13 +77,13 @@ def changes(keys: Keys) -> Mask:
 
 
 def stretches(keys: Keys) -> Iterator[slice]:
-    """Each run of rows that have one key."""
+    """A slice for each stretch of neighbouring rows that have the same key."""
     starts = np.flatnonzero(changes(keys)).tolist()
     return map(slice, starts, [*starts[1:], len(keys[0])])
 
 
 def distinct_keys(keys: Keys) -> tuple[Ints, Ints]:
-    """The first row of each distinct key, by key, and for each row the number of its own among them."""
+    """The first row of each distinct key, sorted by key, and for every row which of those it has."""
     packed = _packed(keys)
     key, count = packed[0], len(packed[0])
     if len(packed) == 1 and count and key.min() >= 0 and (largest := key.max()) < 4 * count:  # a table beats a sort

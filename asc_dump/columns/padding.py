@@ -15,7 +15,10 @@ Field = NDArray[np.void] | bytes  # a column of one width, or what every row has
 
 
 def concat_text(count: int, columns: Sequence[Cells | bytes]) -> Cells:
-    """As `concat`. Each column gets a fixed width, filled with NULs, and one pass then drops all the NULs."""
+    """A quicker `concat` for text with no NUL.
+
+    Each column is padded with NULs to one width, and one pass then drops them.
+    """
     widths = [len(column) if isinstance(column, bytes) else int(column.lengths.max()) for column in columns]
     if max(widths) > hashing.WIDEST:
         return concat(Cells.repeated(b"", count), *columns)

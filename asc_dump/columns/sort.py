@@ -102,7 +102,10 @@ class Sorter:
             yield _Piece(tuple(column.item(rows.start) for column in key), self._end - size, size)
 
     def _merged(self, batches: list[list[_Piece]]) -> Iterator[Table]:
-        """Pieces are read by their first key. Whatever lies below the next one's first key is then complete."""
+        """Merges sorted batches.
+
+        Pieces are read in order of their first keys, so all rows below the next one's are at hand.
+        """
         pieces, left = sorted(chain(*batches)), list[Table]()
         read: list[Table] = []
         size, enough = 0, HELD

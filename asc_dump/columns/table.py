@@ -17,7 +17,7 @@ T = TypeVar("T", bound="Table")
 
 
 class Table:
-    """A column may be given as a function, which is called when the column is first needed.
+    """Named columns of one length. A column may be given as a function, which is called when it is first needed.
 
     So a filter pays nothing for the text of messages, and plain text nothing for their threads.
     """
@@ -25,11 +25,11 @@ class Table:
     def __init__(self, length: int, columns: Mapping[str, Column | Callable[[], Column]]) -> None:
         self._length = length
         self._columns: dict[str, Column | Callable[[], Column] | None] = dict(columns)
-        self._taken_from: _Taken | None = None  # which has the columns that are None
+        self._taken_from: _Taken | None = None  # where to get the columns that are still None
 
     @staticmethod
     def of_rows(rows: Sequence[Mapping[str, Any]]) -> Table:
-        """Bytes make a column of cells. Columns of equal cells share one copy."""
+        """A table from a dict for each row. Byte strings become `Cells`, and equal columns of them are stored once."""
         columns: dict[str, Column] = {}
         texts: dict[tuple[bytes, ...], Cells] = {}
         for name, first in rows[0].items():
@@ -108,7 +108,10 @@ class _Taken(NamedTuple):
 
 
 def _combined(tables: Sequence[Table], length: int, combine: Callable[..., Column]) -> Table:
-    """One column that goes by two names stays one."""
+    """Applies `combine` to each column of the tables.
+
+    A column that has two names is combined once, and stays shared.
+    """
     done: dict[tuple[int, ...], Column] = {}
     columns = {}
     for name in tables[0]:

@@ -41,7 +41,7 @@ class Arguments(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """Those of a group's arguments in one position that have one conversion."""
+    """The arguments that stand at one position in a group's messages, and that one conversion prints."""
 
     members: Ints | slice  # in the group
     kind: int
@@ -57,7 +57,7 @@ class _Group(NamedTuple):
 
 
 class Expansion:
-    """Messages by their number of arguments, and their arguments by conversion.
+    """Expands many messages. It groups them by their number of arguments, and the arguments by conversion.
 
     `unusual` marks the messages that would bring a warning, or that columns do not serve. `format.render` takes those.
     """
@@ -79,7 +79,7 @@ class Expansion:
         return self._joined(_printed, with_literals=True)
 
     def joined_arguments(self, spell: Callable[[Arguments], Cells]) -> Cells:
-        """Each message without its literals, and with its arguments in another spelling."""
+        """Each message's arguments, spelled by `spell` and joined, without the text between them. JSON needs this."""
         return self._joined(spell, with_literals=False)
 
     def _group(self, rows: Ints, formats: Ints, slot_count: int) -> _Group:

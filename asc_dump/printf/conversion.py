@@ -26,7 +26,7 @@ def signed(value: int, bits: int) -> int:
 
 
 def float_of(slot: int) -> float:
-    """The device does not promote floats, so a zero high half means binary32."""
+    """The float in a slot. The device does not promote a float to double, so a zero high half means binary32."""
     value: float = (_FLOAT64 if slot >> 32 else _FLOAT32).unpack(_SLOT.pack(slot))[0]
     return value
 
@@ -45,7 +45,7 @@ class Conversion(NamedTuple):
 
     @property
     def narrows(self) -> bool:
-        """Whether C's rule that an int has 32 bits, rather than a length modifier, cuts the slot."""
+        """Whether only the slot's low 32 bits are printed, because C takes the argument for an int, as in `%5d`."""
         return not self.length and self.letter in SIGNED + UNSIGNED and (not self.bare or self.letter == "o")
 
     @property
@@ -62,7 +62,7 @@ class Conversion(NamedTuple):
 
     @property
     def python_form(self) -> bytes:
-        """For finite floats under e, f and g, Python's % agrees with C."""
+        """The same conversion for Python's %, which agrees with C for finite floats under e, f and g."""
         precision = "" if self.precision is None else f".{self.precision}"
         return f"%{self.flags}{self.width or ''}{precision}{self.letter}".encode()
 

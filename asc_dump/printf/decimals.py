@@ -12,12 +12,14 @@ _LIMIT = 10_000
 
 
 def serves(values: NDArray[np.floating[Any]]) -> bool:
-    """A NaN fails the comparison."""
+    """Whether the tables cover all these values. They do not cover a NaN, which fails the comparison."""
     return values.itemsize == 4 and bool(np.abs(values).max() < _LIMIT)
 
 
 def padded(values: NDArray[np.floating[Any]]) -> NDArray[np.void]:
-    """Each text is two little-endian words, filled with NULs: the signed whole part, and the decimals."""
+    """The text of each value in 16 bytes, filled with NULs: eight for the sign and whole part, and eight for the
+    decimals.
+    """
     wholes, first_three, last_three = _tables()
     scaled = np.abs(values, dtype=np.float64)
     scaled *= 1e6  # exact, so rint rounds as printf does

@@ -1,4 +1,4 @@
-"""Frames to records. Runs of ordinary messages stay together, as tables."""
+"""Frames to records. Chains of ordinary messages stay together, as tables."""
 
 from __future__ import annotations
 

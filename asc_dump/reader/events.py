@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 
 class Buffer(NamedTuple):
-    """One core's ring or buffer. It comes before its frames, and holds until the next block."""
+    """One core's ring or buffer.
+
+    It is yielded before its records, and applies to all of them up to the next `Buffer`.
+    """
 
     source: str
     container: str  # image, stream, legacy, exception or log
@@ -55,7 +58,10 @@ class Frame(NamedTuple):
 
 
 class Window(NamedTuple):
-    """The valid messages in a stretch of bytes. Not all of them need be records: runs say which are."""
+    """All that looks like a valid message in a stretch of bytes.
+
+    Arguments can look like one, so a `Chain` says which are.
+    """
 
     data: bytes
     bodies: Bodies
@@ -69,7 +75,7 @@ class Window(NamedTuple):
 
 
 class Run(NamedTuple):
-    """Rows of a window that follow one another as records."""
+    """Rows of a window that are real records: each one's length leads to the next."""
 
     window: Window
     first: int

@@ -18,7 +18,7 @@ class Readable(Protocol):
 
 
 def read_file_object(file: Readable, *, keep_resent: bool) -> Iterator[Event]:
-    """It is read once, forwards, from where it stands: a compressed file would be unpacked anew for each step back."""
+    """Reads a file object once, forwards, from where it stands. Seeking back would unpack a compressed file anew."""
     if isinstance(file, io.TextIOBase) or not hasattr(file, "read"):
         raise TypeError(f"expected a path, or a file that is open in binary mode ('rb'), not {type(file).__name__}")
     name = getattr(file, "name", None)
@@ -43,7 +43,10 @@ def _position(file: Readable) -> int:
 
 
 class _Borrowed:
-    """It leaves the file open. A failure ends the data, so that the records before it are still read."""
+    """The caller's file as a pipe, which is never closed.
+
+    A read that fails ends the data, so earlier records are still read.
+    """
 
     def __init__(self, file: Readable) -> None:
         self.failure: Exception | None = None

@@ -51,7 +51,10 @@ class Follower:
         self._files: dict[str, _FollowedFile] = {}
 
     def stop(self) -> None:
-        """Take the files as they are now, so that what was held back is still yielded."""
+        """Ends the following.
+
+        The files are read once more as they are, so that records which were held back come out.
+        """
         self._stopping = True
 
     def __iter__(self) -> Iterator[Item]:
@@ -158,7 +161,7 @@ class _FollowedFile:
 
 
 class _Reading:
-    """One pass over a file. It has its own decoder, since a shape or a split tensor carries over between turns."""
+    """One pass over a growing file. It has its own decoder, since a shape or a split tensor can span two turns."""
 
     def __init__(self, read: _Read, held: HeldRecords) -> None:
         self.is_done = False

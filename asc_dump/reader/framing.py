@@ -130,7 +130,7 @@ def resumption(span: Span, gap: int, dialect: Dialect) -> int | None:
 
 
 def padding_limit(span: Span, position: int, code: int, dialect: Dialect) -> int:
-    """Unused bytes in a record are no sign of damage while they are fewer than this."""
+    """How many unused bytes at a record's end would show that its length is damaged."""
     kind = dialect.kinds[code]
     return kind.padding(span.read(position, kind.layout.size)) or dialect.message.size + WORD
 

@@ -22,7 +22,7 @@ class Rewritten(Exception):
 
 
 class GrowingSource(Source):
-    """It must be read inside `pausing`."""
+    """A file whose reads wait for bytes that have not come yet. It must be read inside `pausing`."""
 
     is_pipe = True
 

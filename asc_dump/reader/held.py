@@ -35,9 +35,11 @@ class HeldRecords:
             self.start, self._stuck_since, self._next_look, self._said = end, None, self._patience, []
 
     def is_due(self, now: float, size: int, *, fell_quiet: bool) -> bool:
-        """The file need not fall quiet: other threads may go on, and one host saves a stuck window at every poll.
+        """Whether it is time to look at the held records again: the file has fallen quiet, or nothing was shown for a
+        while.
 
-        A look reads the whole file, so the pauses between looks double.
+        A hung kernel's file may go on growing, since other threads print, or the host saves the same bytes at every
+        poll. A look reads the whole file, so the pauses between looks double.
         """
         if self._stuck_since is None:
             self._stuck_since = now

@@ -25,11 +25,14 @@ _PLOG_SUBFOLDER = re.compile(r"(?:^|/)(?:debug|run|security)/(?:plog|device-\d+)
 
 
 class OnlyPlogs(NotADump):
-    """The right folder, of a run whose kernels neither printed nor failed. To some commands that is an answer."""
+    """The folder has plogs, but no kernel in them printed or failed. For `inspect` that is an answer, and no error."""
 
 
 def run_of(buffer: Buffer) -> str:
-    """The stream files of one folder are one run, and so are its plogs. Any other file is a run of its own."""
+    """The name of the run that a buffer belongs to.
+
+    A folder's stream files are one run, as are its plogs. Any other file is its own.
+    """
     if buffer.container == "log":
         return _plog_folder(buffer.source) or buffer.source
     return (
@@ -53,7 +56,10 @@ def _file_order(name: str) -> tuple[int, int, list[int | str]]:
 
 
 def _enter(folder: str, roots: list[str]) -> bool:
-    """A link is followed, and becomes a root, unless it leads to files that are read anyway, as `latest` would."""
+    """Whether to search a folder.
+
+    A link is passed over if it leads to files that are read anyway, as `latest` would.
+    """
     if os.path.islink(folder):
         target = os.path.realpath(folder)
         if any(os.path.commonpath([target, root]) in (target, root) for root in roots):
@@ -80,7 +86,7 @@ def read_file(
     in_folder: bool,
     logs: LogRun | None = None,
 ) -> Iterator[Event]:
-    """If the file shares `logs` with others, its faults wait there for the caller."""
+    """The events of one file. If `logs` is given, the file's faults are left in it, for the caller to finish."""
     run = logs or LogRun()
     try:
         with closing(opener(path)) as source:
@@ -95,7 +101,10 @@ def read_file(
 
 
 def _passed_over(source: Source, error: NotADump) -> list[Event]:
-    """A folder may hold other files, but one that is named as a core's stream file should be one."""
+    """What to say of a file in a folder that is no dump.
+
+    It is skipped, unless its name says that it is a stream file.
+    """
     core = named_core(source.name)
     if not core or not source.name.lower().endswith(".bin"):
         return [Note(f"skipped {error}", is_skip=True)]
@@ -112,7 +121,7 @@ def sharing_logs(paths: Sequence[str]) -> Iterator[list[str]]:
 
 
 def read_paths(paths: Sequence[str], *, keep_resent: bool = False) -> Iterator[Event]:
-    """An input that cannot be read is yielded as its error, so that the others are still read."""
+    """The events of all inputs. One that cannot be read is yielded as an error, so that the others are still read."""
     for group in sharing_logs(paths):
         logs = LogRun()
         for path in group:

@@ -34,7 +34,10 @@ class Stored(NamedTuple):
 
 
 class Messages(Table):
-    """It stands for its `records`, and is far cheaper. Messages that bring a warning travel alone, as records."""
+    """Many messages as columns, which is far cheaper than a record for each.
+
+    A message with a warning is never among them.
+    """
 
     def __init__(
         self,

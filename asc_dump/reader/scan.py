@@ -50,7 +50,7 @@ def message_heads(window: Bytes, size: int, dialect: Dialect, types: Iterable[in
 
 
 def _where(wanted: Mask) -> Ints | slice:
-    """Most often only the last row fails, which the window's end has cut. A slice then saves copying the others."""
+    """The wanted rows. Usually only the last is unwanted, cut by the window's end, and a slice then saves a copy."""
     count = np.count_nonzero(wanted)
     return slice(count) if wanted[:count].all() else np.flatnonzero(wanted)
 
@@ -68,14 +68,17 @@ def scan(span: Span, position: int, data: bytes, dialect: Dialect) -> Window:
 
 
 def run_ends(window: Window, dialect: Dialect) -> list[int]:
-    """The rows whose length does not lead to the next row. An argument can look like a head, so each link counts."""
+    """The last row of each chain: those whose length does not lead to the next row."""
     unlinked = window.bodies.ends[:-1] != window.starts[1:]
     unlinked[_may_hide_a_record(window, dialect)] = True
     return [*np.flatnonzero(unlinked).tolist(), len(window.starts) - 1]
 
 
 def _may_hide_a_record(window: Window, dialect: Dialect) -> Ints | list[int]:
-    """A damaged length can lead to a later message, past a tensor. So a row with such a head in it ends its run."""
+    """The rows that have another record's head after their format.
+
+    A damaged length may have jumped over that record.
+    """
     bodies, others = window.bodies, dialect.layouts.keys() - dialect.message_types - {codes.SKIP}
     smallest = min(dialect.layouts[code].size for code in others)
     text_ends = (bodies.formats + bodies.format_lengths)[:-1]

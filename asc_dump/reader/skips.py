@@ -24,7 +24,10 @@ def checking_skips(events: Iterable[Event], buffer: Buffer, ring_end: int | None
 
 
 def doubts_about_skip(offset: int, skip: bytes, buffer: Buffer, ring_end: int | None) -> Iterator[Problem]:
-    """A real SKIP reaches the ring's end. Where that is not known, one is doubted if its body is a whole record."""
+    """Warns of a SKIP that stops short of the ring's end.
+
+    If that end is unknown, of one whose body is a whole record.
+    """
     if _holds_a_record(skip) if ring_end is None else offset + len(skip) < ring_end:
         sign = "though they look like a record" if ring_end is None else "short of the ring's end"
         message = f"skipped {wording.count(len(skip), 'byte')} marked as a wrap, {sign}"
@@ -35,7 +38,10 @@ def doubts_about_skip(offset: int, skip: bytes, buffer: Buffer, ring_end: int | 
 
 
 def _holds_a_record(skip: bytes) -> bool:
-    """Whether it is a tensor or a message of exactly this size. A real SKIP often covers an old, smaller one."""
+    """Whether a SKIP is a tensor or message of exactly its size, but for its type.
+
+    A real one often covers a smaller, old record.
+    """
     tensor, message = _measured_as(codes.TENSOR, skip), _measured_as(codes.SCALAR, skip)
     if tensor and (size := TENSOR.parse(skip).dumpSize):
         return bool(tensor.size - tensor.used == -size % _TENSOR_ALIGNMENT)

@@ -78,7 +78,7 @@ class Pipe(Protocol):
 
 
 class PipeSource(Source):
-    """A pipe. What the reader may still come back to waits in a spool, which moves to disk when it is large."""
+    """A pipe. Bytes that the reader may ask for again are kept in a spool, which moves to disk when it is large."""
 
     is_pipe = True
 
@@ -127,7 +127,7 @@ class PipeSource(Source):
 
 
 def open_source(path: str, regular: type[Source] = Source) -> Source:
-    """`regular` is the class for a regular file."""
+    """Opens a path, or standard input for `-`. A regular file becomes a `regular`, and anything else a `PipeSource`."""
     file = open(0, "rb", closefd=False) if path == "-" else open(path, "rb")  # noqa: SIM115 (the source owns it)
     name = "<stdin>" if path == "-" else path
     if stat.S_ISREG(os.fstat(file.fileno()).st_mode) and file.tell() == 0:

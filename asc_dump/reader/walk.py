@@ -44,7 +44,10 @@ class Walk:
                 span.source.release(self._needed_from())
 
     def until(self, stop: int) -> Iterator[Event]:
-        """Only what starts before `stop`. The bytes stay readable."""
+        """The events that start before `stop`.
+
+        Unlike iteration, it does not let the source drop the bytes behind it.
+        """
         size = _FIRST_WINDOW
         while not self._at_header and (data := self._span.read_window(self.position, min(size, stop - self.position))):
             size = min(4 * size, self._largest_window)
@@ -52,14 +55,17 @@ class Walk:
 
     @property
     def _largest_window(self) -> int:
-        """A large window spreads numpy's cost per call, but a pipe would be waited on until it was full."""
+        """How much to scan at once. More spreads numpy's cost per call, but a pipe would have to fill up first."""
         return CHUNK if self._span.source.is_pipe else 4 * CHUNK
 
     def _needed_from(self) -> int:
         return self.position
 
     def _window(self, data: bytes) -> Iterator[Event]:
-        """Runs of linked messages go as they are. The last of each run, and all else, is examined by itself."""
+        """The events in one window.
+
+        Chains of messages go on in bulk. The last message of each, and all else, is checked alone.
+        """
         base = self.position
         window = scan.scan(self._span, base, data, self._dialect) if len(data) >= _SCAN_FROM else None
         run_ends = scan.run_ends(window, self._dialect) if window else []

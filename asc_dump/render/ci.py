@@ -59,7 +59,7 @@ def _items(verdict: Verdict) -> Iterator[Item]:
 
 
 class _DistinctNames:
-    """GitLab keeps one test case of each name."""
+    """Numbers test cases that have the same name, since GitLab keeps only one of each name."""
 
     def __init__(self) -> None:
         self._taken: set[str] = set()
@@ -75,7 +75,10 @@ class _DistinctNames:
 
 
 def junit(verdict: Verdict, fail_on: Collection[str], others: Iterable[Item] = ()) -> bytes:
-    """Asserts, faults and findings are failures. Damage and warnings are errors if they fail the run, else output."""
+    """The JUnit report.
+
+    Asserts, faults and findings are failures. Damage and warnings are errors only if they fail the run.
+    """
     suite, names = ElementTree.Element("testsuite", name="asc-dump"), _DistinctNames()
     remarks = list(filter(None, [problems.unread_errors(logs_with_unread_errors(verdict))]))
     for item in [*others, *_items(verdict)]:

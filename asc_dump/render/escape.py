@@ -24,7 +24,10 @@ def _spelled(match: re.Match[str]) -> str:
 
 
 def unicode(text: str) -> str:
-    """File names can hold bytes that Python could not decode, as lone surrogates, which no strict reader takes."""
+    """The text with each undecodable byte of a file name spelled out, as `\\xff`.
+
+    Strict JSON and XML readers refuse them.
+    """
     return re.sub(_UNDECODED, lambda match: as_text(match[0].encode(errors="surrogateescape")), text)
 
 
@@ -51,7 +54,7 @@ def painted(text: bytes, colour: bytes) -> bytes:
 
 
 def for_ci(lines: bytes) -> bytes:
-    """Defuse workflow commands. The inline escape is JSON's, so a JSON line keeps its meaning."""
+    """Escapes what a CI runner would obey as a workflow command. A line of JSON keeps its meaning."""
     if b"::" in lines:
         lines = re.sub(_LINE_COMMAND, rb"\1\\x3a", lines)
     return re.sub(_INLINE_COMMAND, rb"#\\u0023", lines)

@@ -56,9 +56,9 @@ def _table_in_line(table: Table) -> str:
 
 
 def report(problem: ExplainedProblem, launches: int = 1, *, columns: int | None = None, colour: bool = False) -> str:
-    """`launches` is how many had this fault, and `columns` the width of the terminal, if it is for one.
+    """The report of a finding. `launches` is how many had it, and `columns` the terminal's width, if it is for one.
 
-    Elsewhere the first line is never broken, so that `grep` and editors get all of it.
+    Outside a terminal the first line is never broken, so that `grep` and editors get all of it.
     """
     explanation, width = problem.explanation, columns or _PAGE_WIDTH
     notes = list(explanation.notes)
@@ -120,7 +120,10 @@ def _table(table: Table, width: int) -> Iterator[str]:
 
 
 def _wrapped(lead: str, text: str, width: int, hanging: str | None = None) -> list[str]:
-    """Safe to show, and broken at spaces only. Later lines start with `hanging`, or else under the text."""
+    """The text escaped, and broken into lines at spaces.
+
+    Later lines start with `hanging`, or else line up under the text.
+    """
     from rich.cells import cell_len  # slow to import, and most runs have no report. textwrap miscounts Chinese
 
     first, *words = re.findall(r" *[^ ]+", escape.one_line(text).expandtabs(4)) or [""]

@@ -44,7 +44,7 @@ def lists(matrix: Ints) -> Cells:
 
 
 def _dumped(values: NDArray[Any]) -> bytes:
-    """Without the outer brackets, and with a separator after each item."""
+    """An array as JSON, without the outer brackets, and with a separator after each item."""
     return (orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b",").replace(b",", SEPARATOR)
 
 

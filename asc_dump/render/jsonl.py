@@ -42,7 +42,7 @@ _MANY_VALUES = _MANY_MESSAGES = 64  # fewer are quicker one by one
 
 
 def number(value: Any) -> Any:
-    """JSON has no NaN, infinity or complex number, and a bool would lose its type's 0 and 1."""
+    """A value as JSON can hold it: NaN and infinities as strings, a complex number as a pair, and a bool as 0 or 1."""
     if isinstance(value, complex):
         return [number(value.real), number(value.imag)]
     if isinstance(value, float) and not math.isfinite(value):

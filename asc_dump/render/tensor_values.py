@@ -59,7 +59,10 @@ def flat(values: NDArray[Any]) -> Iterator[bytes]:
 
 
 def nested(values: NDArray[Any], shape: tuple[int, ...], spell: Speller | None = None) -> Iterator[bytes]:
-    """Elements that the shape promises and `values` lacks are dashes; those beyond the shape are left out."""
+    """The values as nested lists.
+
+    Elements that the shape has and `values` lacks are dashes; surplus values are left out.
+    """
     yield b"[" * len(shape)
     total = math.prod(shape)
     present = min(total, len(values))
@@ -72,7 +75,7 @@ def nested(values: NDArray[Any], shape: tuple[int, ...], spell: Speller | None =
 
 
 class _Separators:
-    """What follows each of some elements: `texts[kind]`. It is the same for all tensors of a shape."""
+    """The text after each element, such as `, ` or `],`. It depends only on the shape, so tensors share it."""
 
     def __init__(self, texts: list[bytes], kinds: Ints) -> None:
         cells = Cells.of(texts)[kinds]

@@ -20,7 +20,7 @@ _GENERAL = parse_conversion(b"%g")
 
 
 def _header(tensor: Tensor) -> bytes:
-    """Records with no block come from CANN 8, whose line has no prefix and no `0x`."""
+    """A tensor's first line. One with no block comes from CANN 8, which prints no prefix and no `0x`."""
     block = None if tensor.console and tensor.core is not None else tensor.block  # a DumpHead line gave it
     prefix = f"[{'AIC' if tensor.core_type == 'aic' else 'AIV'} Block {block[0]}] " if block else ""
     return (

@@ -14,7 +14,7 @@ INTEGER, FLOAT, STRING = "an integer", "a float", "a string"
 
 
 def complaints(form: bytes, categories: tuple[str, ...], slots: Sequence[encode.Slot]) -> tuple[str, ...]:
-    """`categories` says what each argument is, in the words above or in an engine's own."""
+    """How a format and its arguments disagree. `categories` says what each argument is, such as `INTEGER`."""
     found, needs_rendering = _type_complaints(form, categories)
     if needs_rendering:
         record = encode.simt_message(codes.SIMT_PRINTF, (0, 0, 0), (0, 0, 0), form, slots)
@@ -24,7 +24,7 @@ def complaints(form: bytes, categories: tuple[str, ...], slots: Sequence[encode.
 
 @lru_cache(maxsize=4096)
 def _type_complaints(form: bytes, categories: tuple[str, ...]) -> tuple[tuple[str, ...], bool]:
-    """Also whether the values can bring other faults."""
+    """The arguments whose type is wrong, and whether the message must be rendered to find other faults."""
     parsed = formats.parse(form)
     wanted = []
     for conversion in parsed.conversions:

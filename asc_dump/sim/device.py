@@ -124,7 +124,10 @@ class Device:
 
     @property
     def host(self) -> Host:
-        """A forked child gets its own, which only prints: the parent's has files that the child must not write to."""
+        """This process's host.
+
+        A forked child gets one that only prints, since it must not write to the parent's files.
+        """
         return self._hosts.get(os.getpid()) or self._hosts.setdefault(os.getpid(), self._new_host(echo))
 
     @property

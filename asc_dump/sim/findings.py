@@ -36,7 +36,7 @@ class Finding:
 
     @property
     def kind(self) -> object:
-        """Findings on one line are the same fault only if this is equal."""
+        """What tells faults on one line apart: two findings there are one fault if this is equal."""
         return type(self)
 
     @property
@@ -62,7 +62,10 @@ class ExplainedFinding(Finding):
 
 
 def _without_numbers(text: str) -> str:
-    """Indices and sizes differ from one repeat of a fault to the next. The digit in a name such as `MTE2` stays."""
+    """The text without its indices and sizes, which differ between repeats of a fault.
+
+    Names such as `MTE2` stay whole.
+    """
     return re.sub(r"-?\b\d[\w,]*( bytes?)?", "", text)
 
 
@@ -173,7 +176,7 @@ class Waiters(NamedTuple):
     """The threads of a deadlock that stand at one place. `origin` is the first of them."""
 
     origin: Origin
-    is_polling: bool  # or else they wait, at a barrier or a warp operation, for a thread that is
+    is_polling: bool  # if not, they wait at a barrier or a warp operation for one that polls
     blocks: frozenset[Index]
     threads: frozenset[Index]
 
@@ -264,9 +267,9 @@ class UncheckedArray(Finding):
 
     code = "unchecked"
     name: str
-    foreign_type: str | None = None  # None for a plain array, which then lies where nothing can take its place
-    is_new: bool = False  # or was made during the launch
-    has_escaped: bool = False  # or gave its memory to other code
+    foreign_type: str | None = None  # None for a plain numpy array, which lies where it cannot be replaced
+    is_new: bool = False  # it was made during the launch
+    has_escaped: bool = False  # it gave its raw memory to other code
 
     @property
     def kind(self) -> object:

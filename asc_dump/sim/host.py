@@ -62,7 +62,7 @@ class _History:
             start = resume
 
     def chunks(self) -> Iterator[bytes]:
-        """All that was collected. It bypasses `source`, whose cache would keep megabytes for each core."""
+        """All the collected bytes. They are read past `source`, whose cache would keep megabytes for each core."""
         self._spool.seek(0)
         while chunk := self._spool.read(CHUNK):
             yield chunk

@@ -9,7 +9,7 @@ from typing import Any
 
 
 class TimedOut(BaseException):
-    """Not an `Exception`, so that a kernel's own handlers let it through."""
+    """The time limit has run out. It is no `Exception`, so that a kernel's own handlers let it through."""
 
     def __init__(self, seconds: float) -> None:
         super().__init__(f"still running after the limit of {seconds:g} s")
@@ -18,7 +18,7 @@ class TimedOut(BaseException):
 
 
 class _Shield:
-    """Inside it, an interrupt waits for the way out."""
+    """A `with` block that Ctrl-C or a timeout cannot break into. They are raised when it ends."""
 
     def __init__(self) -> None:
         self._depth = 0
@@ -74,7 +74,7 @@ def deadline(seconds: float | None) -> Iterator[None]:
 
 @contextmanager
 def deadline_paused() -> Iterator[None]:
-    """For a build in the middle of a run, whose time is not the kernel's."""
+    """Stops the clock of `deadline`, as for a build in the middle of a run, whose time is not the kernel's."""
     remaining = signal.setitimer(signal.ITIMER_REAL, 0)
     try:
         yield

@@ -45,7 +45,7 @@ class Launch(ABC):
         return self.setup.entry_cycle + self.bytes_written
 
     def write_simt(self, record: bytes) -> bool:
-        """False if the ring is full for good, so that the thread would wait for ever."""
+        """Writes a thread's record. False if the ring is full for good, so that the thread would wait for ever."""
         with shield:
             if not self.host.simt.write(record):
                 self.stalled = True
@@ -54,7 +54,10 @@ class Launch(ABC):
         return True
 
     def write_vector(self, core: int, records: Iterable[bytes]) -> None:
-        """A vector core never waits: it drops a record for which its ring has no room."""
+        """Writes a vector core's records.
+
+        Such a core never waits, but drops a record for which its ring has no room.
+        """
         ring = self.host.vector(core)
         with shield:
             for record in records:

@@ -56,7 +56,10 @@ def launch_shape(configuration: tuple[Extent, Extent], launch_bound: int, declar
 
 
 def check_shared_memory(size: int, vector_chip: Chip | None = None) -> None:
-    """A vector kernel, for which the chip is given, has more of UB than threads leave."""
+    """Raises `LaunchError` if a block needs too much UB.
+
+    A vector kernel, which gives its chip, may use more than threads may.
+    """
     limit = vector_chip.usable_buffer if vector_chip else SHARED_MEMORY
     if size > limit:
         raise LaunchError(

@@ -36,13 +36,13 @@ def who(origin: Origin) -> str:
 
 
 def step(origin: Origin, does: str) -> Step:
-    """One whose label starts with who does it."""
+    """A step whose label starts with who does it, such as `block 0 thread 3 reads x[3]`."""
     return Step(origin, f"{who(origin)} {does}")
 
 
 @singledispatch
 def explain(finding: findings.Finding) -> Explanation:
-    """A module that declares a kind of finding of its own registers its wording here."""
+    """The words for a finding. A module that declares its own kind of finding registers a function here."""
     raise TypeError(f"{type(finding).__name__} has no wording")
 
 

@@ -64,7 +64,7 @@ class _Fold:
 
 
 class Report:
-    """Findings are one fault if they are of one kind, on one line, and equally grave."""
+    """Collects a launch's findings. Those of one kind, on one line and equally grave are repeats of one fault."""
 
     def __init__(self) -> None:
         self._folds: dict[Hashable, _Fold] = {}
@@ -74,7 +74,7 @@ class Report:
     def add(
         self, finding: Finding, *, count: int = 1, blocks: Iterable[Index] = (), threads: Iterable[Index] = ()
     ) -> None:
-        """An engine that has counted the repeats itself gives their `count`, `blocks` and `threads`."""
+        """Adds a finding. An engine that has counted the repeats itself gives their `count`, `blocks` and `threads`."""
         key = finding.kind, finding.places, finding.is_warning
         fold = self._seen.get(key) or self._seen.setdefault(key, self._fold_for(finding))
         fold.note(finding.origin, count)

@@ -67,7 +67,7 @@ class SimtRing(Ring):
     core_type = "simt"
 
     def write(self, record: bytes) -> bool:
-        """False if the writer has reserved its space and would wait for room for ever."""
+        """Writes a record. False if the writer has reserved its space and would wait for room for ever."""
         if len(record) > self.size:
             raise LaunchError(
                 f"a message of {len(record):,} bytes is larger than the ring of {self.size:,} bytes, which would hang "
@@ -101,7 +101,7 @@ class VectorRing(Ring):
         return self.size - WORD
 
     def write(self, record: bytes) -> bool:
-        """False if the host left no room, and the record was dropped. Records never wrap."""
+        """Writes a record, which never wraps. False if the host left no room, and the record was dropped."""
         left = self.size - self.finished % self.size
         if len(record) > left:
             if not self._make_room(left + len(record)) and self.read_offset < self.finished:

@@ -14,7 +14,7 @@ _ALLOW = re.compile(r"(?:#|//|/\*).*?\basc-dump\s*:\s*allow\s+([\w-]+(?:\s*,\s*[
 
 
 def line_at(place: Place) -> str:
-    """Empty if the source is gone."""
+    """The source line at a place. It is empty if the file is gone."""
     linecache.checkcache(place.file)
     if place.file in linecache.cache:  # Python code, which may have no file, as in a notebook
         return linecache.getline(place.file, place.line)
@@ -27,7 +27,7 @@ def line_at(place: Place) -> str:
 
 @lru_cache(maxsize=16)
 def _lines(path: str, _modified: int) -> list[bytes]:
-    """As bytes, since a compiler takes comments in any encoding."""
+    """A file's lines, as bytes, since a compiler takes comments in any encoding."""
     return Path(path).read_bytes().splitlines()
 
 

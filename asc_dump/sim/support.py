@@ -25,7 +25,7 @@ def atomic_lacks(operation: str, type_name: str, *, in_shared_memory: bool) -> t
 
 
 def atomic_result_lacks(operation: str, type_name: str) -> tuple[str, str] | None:
-    """For code that uses what the atomic returns."""
+    """What the device lacks if the kernel uses the value that this atomic returns."""
     if type_name not in _NO_RESULT or type_name not in _ATOMIC_TYPES[operation]:
         return None
     return (

@@ -29,7 +29,9 @@ class _Row(NamedTuple):
 
 
 def frames(dwarf: Any, address: int, symbol: str, code: range, function_ends: Collection[int]) -> list[Frame]:
-    """The innermost frame first. `symbol` and `code` are the name and extent of the function that holds the address.
+    """The source lines of an address, innermost call first.
+
+    `symbol` and `code` are its function's name and addresses.
 
     The linker leaves the entries of discarded functions at address 0, where a kernel's real code starts too. The real
     ones are told by their size and name, and their rows by ending where a function does and opening on its line.
@@ -83,14 +85,17 @@ def _functions(units: list[Any], address: int, code: range) -> Iterator[Any]:
 
 
 def _inlined_calls(scope: Any, address: int) -> Iterator[Any]:
-    """The outermost first. Braces make scopes too, which are looked into but are no calls."""
+    """The inlined calls that hold an address, outermost first.
+
+    Scopes that are only braces are looked into, but not yielded.
+    """
     while scope := next((child for child in scope.iter_children() if _holds(child, address)), None):
         if scope.tag == "DW_TAG_inlined_subroutine":
             yield scope
 
 
 def _rows(table: Any, address: int) -> Iterator[_Row]:
-    """One for each stretch of code that holds the address."""
+    """The address's row in the line table. There can be several, since discarded code may claim the same address."""
     first = found = None
     for row, following in pairwise(entry.state for entry in table.get_entries() if entry.state):
         if row.end_sequence:
@@ -104,7 +109,10 @@ def _rows(table: Any, address: int) -> Iterator[_Row]:
 
 
 def _path(unit: Any, table: Any, number: int) -> str:
-    """Before DWARF 5, files and folders count from 1, and folder 0 is the one that the compiler ran in."""
+    """The path of a line table's file.
+
+    Before DWARF 5, files and folders count from 1, and folder 0 is the compiler's own.
+    """
     is_old = table["version"] < 5
     file = table["file_entry"][number - is_old]
     folder = [*[b""] * is_old, *table["include_directory"]][file.dir_index]
@@ -114,7 +122,7 @@ def _path(unit: Any, table: Any, number: int) -> str:
 
 
 def _inherited(entry: Any, attribute: str) -> Any:
-    """An inlined call refers to its function's entry, and that of a method to the declaration in its class."""
+    """An attribute of an entry, or of the function that it is an inlined call of, or of that method's declaration."""
     for link in ("DW_AT_abstract_origin", "DW_AT_specification"):
         if link in entry.attributes and attribute not in entry.attributes:
             entry = entry.get_DIE_from_attribute(link)
@@ -122,7 +130,7 @@ def _inherited(entry: Any, attribute: str) -> Any:
 
 
 def _is_named(entry: Any, name: str) -> bool:
-    """With -gline-tables-only, an entry's name lacks its namespace, and may spell template arguments otherwise."""
+    """Whether an entry is this function's. With -gline-tables-only, only the bare name can be compared."""
     own = _name(entry)
     if _inherited(entry, "DW_AT_linkage_name"):
         return own == name

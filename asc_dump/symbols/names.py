@@ -39,7 +39,7 @@ class KernelName(NamedTuple):
         return self.stem if self.build else whole
 
     def could_be(self, other: KernelName) -> bool:
-        """The names agree, in each part that both of them have."""
+        """Whether both may name one kernel: they agree in each part that both of them have."""
         parts = [(self.build, other.build), (self.key, other.key), (self.half, other.half)]
         stems = self.stem == other.stem or self.readable == other.readable or self.stem == other.readable
         return stems and all(ours == theirs for ours, theirs in parts if ours and theirs)

@@ -46,7 +46,7 @@ def open_objects(path: str) -> list[ObjectFile]:
 
 @contextmanager
 def _reading(path: str) -> Iterator[None]:
-    """On a damaged file pyelftools raises errors of every kind, not only its own."""
+    """Turns any exception into an `InputError`. On a damaged file pyelftools raises all kinds, not only its own."""
     try:
         yield
     except Exception as error:
@@ -74,7 +74,10 @@ class ObjectFile:
             return lines.frames(self._dwarf, address, function.name, function.code, ends)
 
     def _lay_out(self) -> dict[int, int]:
-        """Before linking every section starts at 0, and each template has one of its own. Set them side by side."""
+        """Gives each code section an address of its own.
+
+        Before linking they all start at 0, and each template has one.
+        """
         starts, address = {}, _FIRST_ADDRESS
         for number, section in enumerate(self._sections):
             if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR:

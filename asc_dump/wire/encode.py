@@ -28,7 +28,7 @@ def simt_message(code: int, block: Index, thread: Index, form: bytes, arguments:
 
 
 def scalar_message(code: int, block: int, form: bytes, arguments: Sequence[Slot]) -> bytes:
-    """A vector core's writer leaves a gap of one word after the format."""
+    """A vector core's message. Its writer leaves a gap of one word after the format."""
     layout = dialects.SIMD.message
     body, offset = _message_body(form + b"\0" + bytes(WORD), arguments), layout.format_offset(len(arguments))
     return _record(layout, code, body, blockIdx=block, fmtOffset=offset)

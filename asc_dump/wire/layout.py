@@ -26,7 +26,10 @@ class Field(NamedTuple):
 
 
 def _field(subcon: Any, offset: int) -> Field:
-    """Raises `TypeError` for whatever the fast forms would read otherwise than construct does."""
+    """Describes a schema's field.
+
+    Raises `TypeError` for one that `struct` and numpy would not read as construct does.
+    """
     inner, elements, default = subcon.subcon, None, 0
     while type(inner) in (Array, Default, Enum):
         if isinstance(inner, Array):

@@ -23,12 +23,15 @@ class BadElements(NamedTuple):
     wild: int
     largest: tuple[float, float]  # errors: absolute, relative
     first: int
-    position: int  # of the first, in the expected array
+    position: int  # of the first bad element, in the expected array
     actual: np.generic
     expected: np.generic
 
     def followed_by(self, later: BadElements) -> BadElements:
-        """Of two pieces of one tensor."""
+        """Adds the figures of the tensor's next chunk.
+
+        The first bad element is that of the earlier chunk that has one.
+        """
         return (self if self.total else later)._replace(
             compared=self.compared + later.compared,
             total=self.total + later.total,
@@ -61,7 +64,7 @@ class BadElements(NamedTuple):
 
 
 def bad_elements(pairs: Sequence[Pair], tolerance: Tolerance, picture: Picture | None) -> dict[int, BadElements]:
-    """For the pairs that have some, by number. They are also added to the picture."""
+    """The bad elements of each pair that has any, by its index in `pairs`. They are also marked in the picture."""
     found: dict[int, BadElements] = {}
     for owners, piece in batched((number, piece) for number, pair in enumerate(pairs) for piece in pair.pieces()):
         errors = errors_of(piece.actual, piece.expected, tolerance)
@@ -74,7 +77,7 @@ def bad_elements(pairs: Sequence[Pair], tolerance: Tolerance, picture: Picture |
 
 
 def _summed_up(piece: Piece, errors: Errors, starts: Positions) -> Iterator[BadElements]:
-    """One for the elements from each start to the next. If none of them is bad, its `first` means nothing."""
+    """Cuts the chunk at `starts`, and sums up each part. In a part with no bad element, `first` means nothing."""
     size = len(errors.bad)
     firsts = np.minimum.reduceat(np.where(errors.bad, np.arange(size), size - 1), starts)
     counts = (np.add.reduceat(marks, starts, dtype=np.int64).tolist() for marks in (errors.bad, errors.wild))
@@ -85,11 +88,11 @@ def _summed_up(piece: Piece, errors: Errors, starts: Positions) -> Iterator[BadE
 
 
 def _plain(number: np.generic) -> object:
-    """A long double is its own `item`."""
+    """The value as a Python number. `item` alone would leave a long double as it is."""
     value = number.item()
     return (complex(value) if np.iscomplexobj(value) else float(value)) if isinstance(value, np.inexact) else value
 
 
 def _value(number: np.generic) -> str:
-    """Enough digits to tell it from its neighbours."""
+    """The value, with enough digits to tell it from the next one of its type."""
     return f"{number.item():.9g}" if isinstance(number, np.float16 | np.float32) else str(number.item())

@@ -21,7 +21,7 @@ class Capture:
         self._core_types = selection.core_types
 
     def add(self, item: Item, admitted: Record | Messages | Buffer | None) -> None:
-        """`admitted` is what the filters leave of the item.
+        """Takes the dump's next item. `admitted` is the part of it that passes the filters.
 
         A tensor that they refuse still counts when the others are numbered and placed, unless --core-type refused it.
         """

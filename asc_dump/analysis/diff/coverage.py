@@ -96,7 +96,7 @@ class Grid(NamedTuple):
 
 
 def _step(length: int, most: int) -> int:
-    """Tiles are mostly powers of two, so a power of two that divides the axis keeps a cell within one tile."""
+    """How many elements of an axis share a cell. A power of two is preferred, so that a cell lies within one tile."""
     least = -(-length // most)
     power = 1 << (least - 1).bit_length()
     return least if length % power else power

@@ -59,7 +59,7 @@ _fields_of = operator.attrgetter(*(field.name for field in fields(Difference)))
 
 
 class Differences:
-    """Yields them by rank, and then as they were found. There may be millions, so they wait on disk."""
+    """The differences found, which come out earliest first. There may be millions, so they wait on disk."""
 
     def __init__(self) -> None:
         self.patterns: Counter[str] = Counter()
@@ -82,7 +82,7 @@ class Differences:
 
 
 class Outcome(IntEnum):
-    """Of one tensor. Where there are two for it, the greater stands."""
+    """What the comparison made of one tensor. If it is noted twice, the greater value stands."""
 
     FILTERED = 0
     AGREES = 1
@@ -100,7 +100,7 @@ class Coverage(NamedTuple):
     padding: int  # dumped elements that have no place in it
     at: str | None  # the index that placed the tensors
     is_filtered: bool
-    picture: Picture | None  # unless all of it agrees
+    picture: Picture | None  # None if all of it was compared, and agrees
 
 
 @dataclass
@@ -113,7 +113,7 @@ class Comparison:
     # By desc and block: the `Outcome` of each occurrence.
     outcomes: dict[int, dict[int, bytearray]] = field(default_factory=lambda: defaultdict(dict))
     coverages: list[Coverage] = field(default_factory=list)
-    earliest: tuple[Difference, Picture] | None = None  # of the tensors with bad elements, and those elements
+    earliest: tuple[Difference, Picture] | None = None  # the first tensor with bad elements, and their map
     warnings: list[str] = field(default_factory=list)
     hidden: Counter[int | None] = field(default_factory=Counter)  # by desc: values that a log's shapes leave out
     is_of_arrays: bool = False
@@ -121,7 +121,7 @@ class Comparison:
     elements: int = 0
     excused: int = 0  # bad elements that --max-bad or the vendor's rule lets pass
     messages: int = 0
-    doubtful_lines: int = 0  # in only one of two logs, and maybe no kernel's
+    doubtful_lines: int = 0  # lines that only one of two logs has, and that may be another program's
     first_doubtful_line: bytes = b""
 
     def note(self, tile: Tile, outcome: Outcome) -> None:
@@ -135,7 +135,7 @@ class Comparison:
         self.differences.append(Difference.about(tile, message, count))
 
     def picture_of(self, difference: Difference) -> Picture | None:
-        """Of its bad elements. Only the earliest tensor's is kept."""
+        """The map of a difference's bad elements. Only the earliest difference has one."""
         earliest, picture = self.earliest or (difference, None)
         return picture if (earliest.rank, earliest.message) == (difference.rank, difference.message) else None
 
@@ -144,7 +144,7 @@ class Comparison:
         return not (self.differences or self.elements or self.messages)
 
     def exit_code(self, inputs: Verdict) -> Exit:
-        """To compare nothing is no success."""
+        """A difference fails the run, and so does a comparison that found nothing to compare."""
         if self.differences:
             return Exit.FAILED
         return inputs.exit_code() or (Exit.FAILED if self.is_empty else Exit.OK)

@@ -42,7 +42,7 @@ class Options(NamedTuple):
 
 
 def diff_golden(result: Comparison, tiles: Tiles, golden: Array, options: Options) -> None:
-    """Some of the tiles must be chosen. The others only help to place them."""
+    """Compares the tensors that pass the filters, of which there must be some. The others only help to place them."""
     chosen = tiles.chosen()
     target = _target(chosen, golden, options)
     launch = tiles.where(tiles.occurring(options.occurrences))  # whatever the other filters say
@@ -103,7 +103,7 @@ def _give_up(result: Comparison, chosen: Tiles, clauses: list[str], count: int) 
 
 
 def _check(result: Comparison, tile: Tile, first: Form) -> bool:
-    """Whether it has values to compare. One that has lost some is a difference, but the rest are still compared."""
+    """Whether a tensor has values to compare. Lost values are a difference, but the rest are still compared."""
     if tile.form.element is not first.element:
         result.reject(tile, f"the type is {tile.form.element.name}, after {first.element.name}", tile.form.size)
         return False
@@ -164,13 +164,13 @@ class _Overlay:
         return Pair(tile, self._tiles.values(tile).beside(golden.element), golden, self._placer.place(tile))
 
     def _magnitude(self) -> float:
-        """Of the golden values that are compared. Larger ones elsewhere would let zeros pass for these."""
+        """The mean size of the golden values that are compared. Counting larger ones elsewhere would loosen atol."""
         tiles = (tile for tile in self._tiles if tile.chosen and tile.form.element is self._form.element)
         pieces = ((tile.row, piece) for tile in tiles for piece in self._pair(tile).pieces())
         return magnitude_of((piece.expected for _, piece in batched(pieces)), self._tiles.chosen().elements)
 
     def _pieces(self, judge: Judge) -> Iterator[tuple[int, Piece]]:
-        """Of every chosen tensor, with its row."""
+        """The chunks of every tensor that passes the filters, each with its tensor's row."""
         for tile in self._tiles:
             if not (tile.chosen and _check(self._result, tile, self._form)):
                 continue

@@ -32,7 +32,10 @@ _CONVINCING_TENSORS = 3
 def compare_inputs(
     actual: Side, expected: Side | None, golden: Golden, options: Options, read: Callable[[str], Capture]
 ) -> Comparison:
-    """`read` reads a dump, and does not return if it cannot."""
+    """Does the work of `diff`.
+
+    `read` is called for each side that is a dump, and raises or exits if it cannot read it.
+    """
     _check(actual, expected, golden, options)
     actual, expected = _open_arrays(actual, expected, raw_is_typed=bool(options.dtype) and not golden)
     result = Comparison()
@@ -74,7 +77,7 @@ def _describes_golden(options: Options) -> bool:
 
 
 def _open_arrays(actual: Side, expected: Side | None, *, raw_is_typed: bool) -> tuple[Side, Side | None]:
-    """Raw bytes have no signature. A file is taken for them if there is a type to give it, and it is no dump."""
+    """Opens the sides that are arrays. A file counts as raw bytes if it is no dump, and its element type is known."""
     actual, expected = _opened_if_saved(actual), expected if expected is None else _opened_if_saved(expected)
     if isinstance(actual, str) and os.path.isfile(actual) and (raw_is_typed or isinstance(expected, Array)):
         actual = actual if _is_dump(actual) else files.load(actual)
@@ -88,7 +91,9 @@ def _opened_if_saved(side: Side) -> Side:
 
 
 def _is_dump(path: str) -> bool:
-    """Raw bytes can pass for text, or for a damaged dump. So only a ring's header or a tensor counts.
+    """Whether a path is a dump, and not raw values.
+
+    Those can look like text or damage, so it takes a header or a tensor.
 
     A few small integers can pass for a tensor too. Where no magic number or name backs it, no damage may be near.
     """

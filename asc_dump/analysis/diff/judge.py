@@ -23,17 +23,17 @@ _EXAMINED_AT_ONCE = 256  # tensors
 
 
 class Suspect(NamedTuple):
-    """A tensor of a tally that failed. They sort in the order of the report."""
+    """A tensor that may have bad elements, since its `Tally` failed. These sort in the order of the report."""
 
     step: int
     block: int
     row: int
-    tolerance: Tolerance  # by which its bad elements are told
+    tolerance: Tolerance  # the one that picks out its bad elements
     remark: str
 
 
 def conviction(tally: Tally) -> tuple[Tolerance, str]:
-    """Which part of the vendor's rule failed. If only the cap did, the elements that break it are the bad ones."""
+    """The tolerance that picks out the bad elements, and a remark on which part of `--tolerance cann` was broken."""
     tolerance = tally.tolerance
     if not tolerance.cap:
         return tolerance, ""
@@ -43,15 +43,15 @@ def conviction(tally: Tally) -> tuple[Tolerance, str]:
 
 
 class Judge:
-    """For the tensors of one desc."""
+    """Counts the errors in the tensors of one desc, and then describes the tensors that fail."""
 
     def __init__(self, result: Comparison) -> None:
         self._result = result
-        self._zeros: Tally | None = None  # of an output of all zeros
+        self._zeros: Tally | None = None  # how an output of all zeros would fare
         self._largest = 0.0
 
     def count(self, piece: Piece, tally: Tally) -> NDArray[np.bool_] | None:
-        """Returns which of its elements are bad, if any are."""
+        """Adds a chunk's errors to the tally. Returns a mask of its bad elements, or None if it has none."""
         zeros = self._zeros = self._zeros or Tally(tally.tolerance)
         if not (zeros.inexcusable if tally.tolerance.bad_share else zeros.bad):
             zeros.add(np.zeros_like(piece.actual), piece.expected)
@@ -60,7 +60,10 @@ class Judge:
         return tally.add(piece.actual, piece.expected)
 
     def note(self, pair: Pair, tolerance: Tolerance, compared: int) -> None:
-        """A tensor that was counted agrees, unless it is described later."""
+        """Records that a tensor was compared.
+
+        It stands as agreeing, unless `describe` later finds bad elements in it.
+        """
         self._result.tolerances[pair.actual.element.name][tolerance].add(pair.tile.form.desc)
         self._result.tensors += compared > 0
         self._result.elements += compared
@@ -88,7 +91,11 @@ class Judge:
         frame: str = "",
         picture: Picture | None = None,
     ) -> None:
-        """`frame` is the word for the array that coordinates refer to, and `picture` is of that array."""
+        """Adds a difference for each tensor with bad elements.
+
+        Coordinates refer to the expected array. `frame` is the report's word for that, such as `golden `, and `picture`
+        is its map.
+        """
         described = 0
         pairs = ((suspect, pair) for suspect in sorted(suspects) if (pair := pair_at(suspect.row)))
         for suspect, pair, bad in _examined(pairs, picture):
@@ -121,7 +128,10 @@ class Judge:
 def _examined(
     pairs: Iterable[tuple[Suspect, Pair]], picture: Picture | None
 ) -> Iterator[tuple[Suspect, Pair, BadElements]]:
-    """Those that have bad elements. Neighbours of one tolerance and type are examined together, which is quicker."""
+    """The pairs that have bad elements.
+
+    Neighbours of one tolerance and type are examined together, which is quicker.
+    """
     for (tolerance, _), alike in groupby(pairs, lambda item: (item[0].tolerance, item[1].actual.element.name)):
         while some := list(islice(alike, _EXAMINED_AT_ONCE)):
             for number, bad in bad_elements([pair for _, pair in some], tolerance, picture).items():
@@ -129,6 +139,6 @@ def _examined(
 
 
 def _previous(tile: Tile, pair_at: Callable[[int], Pair | None]) -> Pair | None:
-    """The one that its block dumped just before it, unless a filter has taken that out of the table."""
+    """The tensor that the same block dumped just before this one. None if a filter has left it out."""
     pair = pair_at(tile.row - 1) if tile.row and tile.n else None
     return pair if pair and (pair.tile.block, pair.tile.occurrence) == (tile.block, tile.occurrence - 1) else None

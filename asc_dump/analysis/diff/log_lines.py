@@ -95,7 +95,7 @@ def _tally(side: Transcript, lines: Sorter, kernel_tally: int, whole_tally: int)
 
 
 class _CoreLines:
-    """An 8.x log has no core prefix. But each core runs the same kernel, and other programs' lines fall anywhere."""
+    """Finds the kernel's lines in a CANN 8 log, which has no core prefix: they are those that every core printed."""
 
     def __init__(self) -> None:
         self._cutters: dict[tuple[int, int], _Lines] = defaultdict(_Lines)

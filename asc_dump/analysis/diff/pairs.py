@@ -31,7 +31,7 @@ class Pair(NamedTuple):
     place: Place
 
     def pieces(self) -> Iterator[Piece]:
-        """None of them is empty."""
+        """The elements to compare, in chunks that are never empty."""
         if isinstance(self.place, Flat):
             shift = self.place.start
             for start, stop in stretches(max(0, -shift), min(self.actual.size, self.place.size - shift)):

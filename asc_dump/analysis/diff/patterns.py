@@ -55,7 +55,7 @@ class BadTensor:
         return None if any(piece.actual.any() for piece, _ in self._pieces()) else "it is all zero"
 
     def stale(self) -> str | None:
-        """Where the same values were expected both times, a repeat is no sign of anything."""
+        """The tensor equals its block's previous one, although other values were expected this time."""
         if not (previous := self._previous):
             return None
         should_differ = False
@@ -78,7 +78,7 @@ class BadTensor:
         return None
 
     def scaled(self) -> str | None:
-        """The factor has to account for most of the values: one near 1 would fit a little noise too."""
+        """The tensor is right times one factor. Most values must be bad, since a factor near 1 would also fit noise."""
         if self._count < _EVIDENCE:
             return None
         with np.errstate(all="ignore"):
@@ -100,7 +100,7 @@ class BadTensor:
         return f"it is right times {factor:.{digits}g}" if is_clear else None
 
     def shifted(self) -> str | None:
-        """Values may have moved within the golden data, or within the tensor with anything filling the gap."""
+        """The values are right but moved: along the golden data, or within the tensor with anything filling the gap."""
         if self._count < _EVIDENCE:
             return None
         size = self._pair.expected.size
@@ -116,7 +116,10 @@ class BadTensor:
         return None
 
     def tail(self) -> str | None:
-        """A tail that was left unwritten holds one value or the previous tensor's, and may be right here and there."""
+        """The tensor is wrong from some index on.
+
+        A tail that holds one value, or old ones, may be right here and there.
+        """
         head, length, is_filled, is_old, fill, ends_bad = 0, 0, True, True, None, False
         for piece, bad in self._pieces():
             late = piece.elements >= self._first

@@ -78,7 +78,7 @@ def magnitude_of_tensors(tiles: Tiles) -> float:
 
 
 def _partners(ours: Tiles, theirs: Tiles) -> Positions:
-    """For each of our rows, theirs. A block's rows follow one another, from occurrence 0."""
+    """For each actual tensor, the row of the expected one with the same block and occurrence, or `_NO_PARTNER`."""
     blocks = np.ascontiguousarray(theirs.rows["block"])
     rows = blocks.searchsorted(ours.rows["block"]) + ours.rows["occurrence"]
     return np.where(rows < blocks.searchsorted(ours.rows["block"], "right"), rows, _NO_PARTNER)

@@ -37,7 +37,10 @@ _UNNUMBERED_ROW = struct.Struct("<Iq12x?QQ")
 
 
 class Form(NamedTuple):
-    """What many tensors have in common."""
+    """A tensor's desc, type, size and origin.
+
+    Most tensors of a run repeat these, so each distinct set is stored once.
+    """
 
     desc: int | None  # None for a plain array
     element: ElementType
@@ -57,7 +60,7 @@ class Form(NamedTuple):
 
     @property
     def hidden(self) -> int:
-        """The console leaves out the values beyond a tensor's shape. That is no loss: the kernel asked for it."""
+        """How many values a log left out because they lie beyond the tensor's shape. They do not count as lost."""
         is_whole_shape = self.from_log and self.shape and math.prod(self.shape) == self.present
         return self.size - self.present if is_whole_shape else 0
 
@@ -79,12 +82,12 @@ class Tile(NamedTuple):
     occurrence: int  # among its block's tensors of this desc; a cube core's count before a vector core's
     n: int  # the same, within its core type
     step: int  # how many tensors its block had dumped before it; cores have no common clock
-    chosen: bool  # by the filters
+    chosen: bool  # it passes the filters
     start: int
 
 
 class Tiles:
-    """Ordered by desc, block and occurrence."""
+    """A table of tensors, ordered by desc, block and occurrence."""
 
     def __init__(self, forms: list[Form], rows: NDArray[np.void], read: Callable[[Tile], Array]) -> None:
         self.rows = rows
@@ -154,7 +157,7 @@ class Tiles:
 
     @cached_property
     def offsets(self) -> Positions:
-        """Elements from the lowest address."""
+        """The value of `offset` in `--at` for each tensor: how many elements it lies above the lowest address."""
         addresses = self.rows["address"]
         distances: Positions = (addresses - addresses.min()).astype(np.int64)
         if addresses.max() < 1 << 32 and distances.max() > 1 << 31:

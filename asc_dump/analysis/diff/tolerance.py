@@ -77,7 +77,10 @@ class _Default(NamedTuple):
     precision: Precision
 
     def atol_for(self, magnitude: float) -> float:
-        """Smaller values get a smaller one, by powers of ten, so that zeros never pass for them."""
+        """The default atol for expected values of this mean size.
+
+        It shrinks by powers of ten, so that zeros do not pass.
+        """
         if not 0 < magnitude <= _FULL_ATOL_ABOVE:
             return self.atol
         # Among a type's smallest values the step no longer shrinks, and rounding costs more than `rtol` allows.
@@ -107,7 +110,7 @@ _CANN = {
 
 
 class Criteria(NamedTuple):
-    """What the user asked for."""
+    """The user's options for tolerance."""
 
     rtol: float | None = None
     atol: float | None = None
@@ -115,7 +118,10 @@ class Criteria(NamedTuple):
     cann: bool = False
 
     def tolerance(self, dtype: str, magnitude: Callable[[], float], *, rounding: float) -> Tolerance:
-        """`magnitude` measures the expected values. That reads them, so it is called only for a default atol."""
+        """The tolerance for one element type.
+
+        `magnitude` reads the expected values, so it is called only if it is needed.
+        """
         if self.cann and dtype in _CANN:
             limit, cap = _CANN[dtype]
             return Tolerance(limit, limit, rounding, _CANN_BAD_SHARE, cap)
@@ -144,7 +150,7 @@ def magnitude_of(pieces: Iterable[NDArray[Any]], size: int) -> float:
 
 
 class Errors(NamedTuple):
-    """For each element. A NaN or an infinity that the other side lacks is `wild`, and bad under any tolerance."""
+    """Each element's error. A NaN or an infinity that the other side lacks is `wild`, and bad under any tolerance."""
 
     bad: NDArray[np.bool_]
     wild: NDArray[np.bool_]
@@ -195,7 +201,7 @@ class Tally:
     inexcusable: int = 0  # wild, or over the cap
 
     def add(self, actual: NDArray[Any], expected: NDArray[Any]) -> NDArray[np.bool_] | None:
-        """Returns which of these are bad, if any are."""
+        """Counts some more elements. Returns a mask of the bad ones, or None if there are none."""
         self.compared += len(actual)
         if actual.dtype == expected.dtype and actual.tobytes() == expected.tobytes():
             return None
@@ -215,7 +221,7 @@ class Tally:
 
 
 def rounded_to_type(values: NDArray[Any], element: ElementType) -> NDArray[Any]:
-    """The nearest that the type can hold. A log's decimals fall between the values of a type that numpy lacks."""
+    """Rounds a log's decimals to the nearest values that the element type can hold, for types that numpy lacks."""
     if element.name == "complex32":
         with np.errstate(over="ignore"):
             return np.ascontiguousarray(values).view("<f4").astype("<f2").astype("<f4").view("<c8")

@@ -22,14 +22,17 @@ def in_parts(tables: Iterable[Table]) -> Iterator[Table]:
 
 
 def writer_keys(table: Table) -> Keys:
-    """A writer is a thread, or a core's block. Physical cores change from run to run, so they play no part."""
+    """The columns that name a message's writer: a thread, or a block.
+
+    The core changes from run to run, so it is not one.
+    """
     return [table["core_type"], *table["block"].T[::-1], *table["thread"].T[::-1]]
 
 
 class Transcript:
-    """Rows have a `number` in the order written, a `text` and a writer.
+    """The messages of one run, as rows with a `text`, a writer, and a `number` in the order written.
 
-    Of a log's line that is `maybe_foreign`, `core` is that of the last DumpHead.
+    A log's line that may be another program's (`maybe_foreign`) has the `core` of the last DumpHead line above it.
     """
 
     def __init__(self) -> None:

@@ -49,12 +49,12 @@ class Commands:
         return self.decode("--kind", "tensor", "--tensors", "summary") if self._kinds["tensor"] else None
 
     def records_of(self, blocks: Iterable[Index]) -> str | None:
-        """The first of the blocks that wrote anything."""
+        """The command that shows the records of the first of these blocks that wrote any."""
         block = min(self._writers.intersection(blocks), key=lambda block: block[::-1], default=None)
         return self.decode("--origin", "--block", _index(block)) if block else None
 
     def records_beside(self, record: Record) -> str | None:
-        """Those of the thread that wrote a record, or else of its block."""
+        """The command that shows all records of the thread that wrote this one, or else of its block."""
         buffer = self._buffers.get((record.source, record.core))
         if not (block := buffer.logical_block(record) if buffer else record.block):
             return None

@@ -1,4 +1,4 @@
-"""The whole verdict of `inspect`, gravest first. It calls nothing sound that was not examined."""
+"""The whole diagnosis of `inspect`, gravest first. It calls nothing sound that was not examined."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ def _nothing_found(survey: Survey) -> Diagnosis | None:
 
 
 def _stragglers(survey: Survey, commands: Commands) -> list[Diagnosis]:
-    """One entry for each run with blocks that are behind, on the group of them that wrote least."""
+    """A diagnosis for each run in which blocks stopped early. It names the group of them that wrote least."""
     found = []
     for name, run in survey.runs.items():
         behind = [sighting for sighting in run.last_seen.sightings() if sighting.behind]

@@ -1,4 +1,4 @@
-"""The verdict on faults and failed asserts."""
+"""The diagnosis of faults and failed asserts."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def explain_faults(
 
 
 def explain_asserts(verdict: Verdict, commands: Commands) -> Iterator[Diagnosis]:
-    """Those that are not already shown as the cause of a fault."""
+    """A diagnosis for each failed assert that is not already shown as the cause of a fault."""
     shown = {id(failure) for _, blamed in _with_culprits(verdict) for failure in blamed.asserts[:_MOST_CULPRITS]}
     for failure in verdict.asserts.values():
         if id(failure) not in shown:
@@ -40,13 +40,13 @@ def explain_asserts(verdict: Verdict, commands: Commands) -> Iterator[Diagnosis]
 
 
 def logs_with_unread_errors(verdict: Verdict) -> list[Examined]:
-    """A crash makes each layer of the runtime log errors. Once its cause is known, those have nothing to add."""
+    """The logs whose other error lines are worth a mention. Those that follow from a crash of known cause are not."""
     is_explained = all(diagnosis.cause for _, diagnosis in explain_faults(verdict))
     return [log for log in verdict.logs if log.unread_errors and not (is_explained and log.has_fault_line)]
 
 
 def _with_culprits(verdict: Verdict) -> list[tuple[FaultFold, Culprits]]:
-    """A log folder keeps weeks of runs, so the newest come first. Within a run, the first fault is the most telling."""
+    """Each fault with the asserts behind it. The newest run comes first, and within a run the first fault."""
     folds = [fold for fold in verdict.problems.values() if isinstance(fold, FaultFold)]
     folds.sort(key=lambda fold: (_day_of(fold), max(map(_time_of, fold.sources)), _is_at_fault(fold)), reverse=True)
     return list(zip(folds, culprits(folds, verdict)))

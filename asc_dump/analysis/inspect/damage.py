@@ -76,7 +76,7 @@ def explain_problems(verdict: Verdict, commands: Commands) -> Iterator[Diagnosis
 
 
 def _topic(fold: ProblemFold) -> str:
-    """Its code, unless that code's usual advice would mislead."""
+    """The key of a problem's advice. That is its code, unless the code's usual advice would mislead."""
     problem = fold.first
     if problem.code == "resent" and MAY_BE_COPIES in problem.message:
         return "possible copies"

@@ -1,4 +1,4 @@
-"""One entry of the verdict."""
+"""One entry of the diagnosis: what happened, why, and what to do next."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from asc_dump.analysis.faults.folding import FaultFold
 class Diagnosis:
     what: str
     next_step: str
-    command: str | None = None  # that takes the step, ready to paste
+    command: str | None = None  # takes the next step, ready to paste
     cause: str | None = None
-    is_certain: bool = False  # of the cause
+    is_certain: bool = False  # the cause is known, and not only likely
     facts: Mapping[str, str | None] = field(default_factory=dict)  # by label; what the cause was drawn from
-    details: Mapping[str, str | None] = field(default_factory=dict)  # likewise; for a bug report
+    details: Mapping[str, str | None] = field(default_factory=dict)  # by label; what a bug report would need
     is_failure: bool = False
     fault: FaultFold | None = None
 

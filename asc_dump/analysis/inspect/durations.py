@@ -15,7 +15,7 @@ _LAUNCH = 0  # the desc of the stamp that a core writes ahead of its first in ea
 
 @dataclass
 class Duration:
-    """Every passage, on cores of one type, from the stamp with one desc to that with another."""
+    """The cycles that cores of one type took from the timestamp with desc `start` to the one with desc `end`."""
 
     core_type: str | None
     start: int
@@ -45,7 +45,7 @@ class Duration:
 
 
 class Durations:
-    """Those of one run."""
+    """The durations between the timestamps of one run."""
 
     def __init__(self) -> None:
         self.found: dict[tuple[str | None, int, int], Duration] = {}

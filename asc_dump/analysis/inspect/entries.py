@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 
 
 def entries(buffer: Buffer, event: Event) -> Iterator[Entry]:
-    """Every stored record counts, SKIP, SHAPE and WAIT included."""
+    """The list's entries for one event. SKIP, SHAPE and WAIT records are listed too."""
     if isinstance(event, Run):
         yield from (_entry(buffer, event.window.frame(row)) for row in range(event.first, event.stop))
     elif isinstance(event, Frame):

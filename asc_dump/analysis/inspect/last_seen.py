@@ -77,7 +77,7 @@ class LastSeen:
             sighting.has_failed = isinstance(record, Assert)
 
     def add_all(self, messages: Messages) -> None:
-        """The work in Python is for each block of the table, not for each message."""
+        """`add` for a whole table. Python loops over its blocks only, and numpy over its messages."""
         if len(messages) < FEW:
             for record in messages.records():
                 self.add(record, messages.buffer)
@@ -155,7 +155,10 @@ def _contents(messages: Messages) -> Iterable[tuple[bytes | _Unrendered, str | N
 
 
 def _judge(peers: list[Sighting]) -> None:
-    """The pack is the largest group of blocks that ended alike; in a tie, one that did not fail, and wrote more."""
+    """Marks the blocks that are behind the pack, which is the largest group of blocks that ended on a like message.
+
+    In a tie, the pack is a group that did not fail, and then the one that wrote more.
+    """
     groups = grouped(peers)
     pack = max(groups, key=lambda group: (len(group), not group[0].has_failed, _typical_count(group)))
     is_tie = sum(len(group) == len(pack) for group in groups) > 1

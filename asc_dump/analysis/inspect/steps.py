@@ -50,7 +50,7 @@ class Steps:
         self._format_bits = np.zeros(0, np.uint64)  # by the catalog's numbers
 
     def bit(self, text: bytes, form: str | None) -> int:
-        """0 for a step that came too late to get one."""
+        """The bit of a message's step. It is 0 if all 64 were taken before this step first came."""
         if form is None:
             return self._bit(int(_WEIGHTS.take(np.frombuffer(text, np.uint8)).sum(dtype=np.uint32)))
         return self._bit(form)

@@ -83,13 +83,13 @@ class Survey:
 
     @property
     def has_kernel_output(self) -> bool:
-        """A log's line counts only if something marks it as a kernel's."""
+        """Whether any input has a kernel's records. A log's line counts only if something marks it as a kernel's."""
         in_dumps = any(facts.records for facts in self.buffers if facts.buffer.container != "log")
         return in_dumps or any(log.has_kernel_output for log in self.verdict.logs)
 
     def take(self, events: Iterable[Event]) -> Iterator[Item]:
         """Decode the events and note their facts. The items are passed on."""
-        # The decoder may still yield one buffer's records when the next has been tapped, so each side has its own.
+        # `_tap` runs ahead of the decoder, and may be at the next buffer already. So this loop tracks its own.
         facts, run = self._tapped, ""
         for item in decode(self._tap(events), self._windows):
             if isinstance(item, Buffer):
@@ -112,7 +112,7 @@ class Survey:
         self._drop_empty_openings()
 
     def _drop_empty_openings(self) -> None:
-        """A log that opens with a core's head has no lines of its own."""
+        """Drops the empty entry for the lines above a log's first DumpHead."""
         with_cores = {buffer.source for buffer in self._log_cores if buffer.core is not None}
         empty = {Buffer(source, "log") for source in with_cores}
         self.buffers = [facts for facts in self.buffers if facts.records or facts.buffer not in empty]
@@ -135,7 +135,7 @@ class Survey:
             yield event
 
     def _facts_of(self, buffer: Buffer) -> BufferFacts:
-        """A log names its cores again at each launch."""
+        """The facts of a buffer. A log names its cores again at each launch, and those share one entry."""
         if not (facts := self._log_cores.get(buffer)):
             self.buffers.append(facts := BufferFacts(buffer))
             if buffer.container == "log":

@@ -72,7 +72,7 @@ class Request:
 
 
 def _grouped(option: str, pairs: Iterable[tuple[str, str]], parse: Callable[[str], _Value]) -> dict[str, list[_Value]]:
-    """A name that is repeated has a list of tensors."""
+    """The values of a `NAME=VALUE` option, by name. A name is repeated to give a list of tensors."""
     groups = defaultdict(list)
     for name, text in pairs:
         try:

@@ -23,7 +23,7 @@ Results = Mapping[str, Sequence[Result]]
 
 
 def check_saves(saves: Mapping[str, Sequence[str]], node: Node) -> None:
-    """Before the launch, which may be long."""
+    """Refuses a `--save` that does not suit the outputs, before a launch that may be long."""
     for name, paths in saves.items():
         if (tensors := node.outputs.get(name, node.inputs.get(name))) is None:
             raise node.definition.error(f"--save: there is no output or input called {name}")
@@ -33,7 +33,7 @@ def check_saves(saves: Mapping[str, Sequence[str]], node: Node) -> None:
 
 
 def save(saves: Mapping[str, Sequence[str]], node: Node, results: Results | None) -> Iterator[str]:
-    """Yields what the user should be told."""
+    """Saves the outputs, and yields what to tell the user."""
     for name, paths in saves.items():
         if name not in node.outputs:
             saved: Sequence[Result] = [Result(tensor, tensor.data()) for tensor in node.inputs[name]]

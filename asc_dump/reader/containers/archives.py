@@ -51,7 +51,7 @@ def is_tar(start: bytes) -> bool:
 
 
 def _is_gzip(start: bytes) -> bool:
-    """Whether it unpacks to its end, or through the whole sample. A few bytes of anything may unpack."""
+    """Whether the sample is gzip. A few bytes of anything may unpack, so it must unpack to its end."""
     decompressor = zlib.decompressobj(zlib.MAX_WBITS | 16)
     try:
         unpacked = decompressor.decompress(start)

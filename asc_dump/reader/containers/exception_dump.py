@@ -26,9 +26,10 @@ _TYPES = {
 
 
 def is_exception_dump(probe: Probe) -> bool:
-    """An operator dump is read for its debug output alone, and a folder can hold thousands that have none.
+    """Whether to read the tensors in a file that has the protobuf wrapper.
 
-    So a wrapper with no sign of an exception is taken for one only if it was asked for and has nothing else to show.
+    A folder can hold thousands of ordinary operator dumps. So a file with no sign of an exception is read this way only
+    if the user named it, and it has no debug output.
     """
     source = probe.source
     if not (contents := wrapper.contents(source)) or not any(payload.size for payload in contents.arguments):

@@ -49,7 +49,10 @@ def _what_it_is(probe: Probe) -> str:
 
 
 def _is_utf16(start: bytes) -> bool:
-    """Its mark is only two bytes, so the rest must be text. The last character may be cut, and is left out."""
+    """A byte order mark is only two bytes, so the rest must be text too.
+
+    The last character may be cut, and is ignored.
+    """
     has_mark = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return has_mark and not _NO_TEXT.search(start.decode("utf-16", "replace")[:-1])
 
@@ -59,7 +62,7 @@ def has_ring_magic(probe: Probe) -> bool:
 
 
 def is_early_ring(probe: Probe) -> bool:
-    """Its header is as short as the legacy one, so its read info comes early."""
+    """Whether it is a ring of November 2025. That had a 32-byte header, so its read info comes early."""
     return has_ring_magic(probe) and READ_INFO.matches(probe.start, LEGACY_HEADER.size)
 
 

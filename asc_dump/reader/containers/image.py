@@ -67,7 +67,10 @@ def _counted_end(ring: Span, buffer: Buffer, write: int) -> int | None:
 
 
 def _until_wrap(span: Span, buffer: Buffer) -> Iterator[Event]:
-    """A writer marks no wrap when a word or less is left, so a gap that small at the ring's end is none."""
+    """The records up to the ring's end.
+
+    A gap of 8 bytes or fewer there is no damage, since it has no room for a SKIP.
+    """
     assert span.end is not None
     for event in Walk(span, buffer):
         if not (

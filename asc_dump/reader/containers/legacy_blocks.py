@@ -44,7 +44,10 @@ class Block(NamedTuple):
 
 
 def has_sound_block(span: Span) -> bool:
-    """Unused blocks hold anything, so it takes a magic whose header starts at a multiple of its own length."""
+    """Whether some header starts at a multiple of its own length.
+
+    A magic alone proves nothing, since idle blocks hold anything.
+    """
     return any(_is_aligned(block, span.start) for block in _with_magic(span, span.start + CORE_AREA))
 
 
@@ -83,6 +86,7 @@ class Workspace:
         yield from self._damaged_between(previous, None, self.origin)
 
     def _if_sound(self, block: Block, previous: Block | None) -> Block | None:
+        """The block, unless its header disagrees with where it lies."""
         position, header, _ = block
         index = (position - self.origin) // self._block_size
         if not _is_aligned(block, self.origin) or (previous and position < previous.position + previous.header.len):
@@ -199,9 +203,9 @@ def _first_record(span: Span, stop: int) -> int | None:
 
 
 def _is_no_accident(span: Span, position: int) -> bool:
-    """Small integers that earlier work left behind can pass for a record.
+    """Whether a real record starts here, and not small integers that earlier work left behind.
 
-    They hardly make a message with a format, a tensor whose two sizes agree, or several other records in a row.
+    Those hardly make a message with a format, a tensor whose two sizes agree, or several other records in a row.
     """
     for _ in range(_LINKED):
         if not (framing.is_convincing(span, position, LEGACY) and (extent := framing.measure(span, position, LEGACY))):

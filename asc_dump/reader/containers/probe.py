@@ -1,4 +1,4 @@
-"""An input on its way down the table of containers."""
+"""An input whose container is still to be found, as the tests in `table.py` get it."""
 
 from __future__ import annotations
 

@@ -94,7 +94,7 @@ def _read_blocks(source: Source, position: int, streams: Streams) -> Iterator[Ev
 
 
 def _is_image(span: Span, position: int, header: SimpleNamespace) -> bool:
-    """Read info is never written inside a ring. If it is damaged, the write info still gives an image away."""
+    """Whether a header is an image's: read info follows it, or if that is damaged, write info follows the ring."""
     after_header = span.read(position + RING_HEADER.size, HEAD.size)
     if after_header == READ_INFO.build()[: HEAD.size]:
         return True
@@ -106,7 +106,10 @@ def _is_image(span: Span, position: int, header: SimpleNamespace) -> bool:
 
 
 def _buffer(span: Span, header: SimpleNamespace, container: str, first_record: int) -> Buffer:
-    """The flag names the core, but it once meant something else and not every writer sets it: records decide."""
+    """The buffer for a header.
+
+    Not every writer sets its `flag` rightly, so the first record can overrule the core type.
+    """
     core_type = codes.CORE_TYPES[header.flag] if header.flag < len(codes.CORE_TYPES) else "aiv"
     if core_type == "aiv" and not header.blockNum:
         core_type = "simt"
@@ -126,7 +129,10 @@ def _buffer(span: Span, header: SimpleNamespace, container: str, first_record: i
 
 
 def _between_blocks(span: Span, position: int, previous: Buffer) -> Generator[Event, None, int]:
-    """Bytes where a header should be. They are probably a block like the previous one, so save its records."""
+    """Reports bytes that stand where a header should, and reads any records in them.
+
+    Returns where the next header is.
+    """
     source = span.source
     following = framing.next_ring_header(span, position + 1)
     end = source.size() if following is None else following

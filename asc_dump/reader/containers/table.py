@@ -20,7 +20,7 @@ class Container(NamedTuple):
 
 
 def containers() -> Iterator[Container]:
-    """Sure signs come before weak ones, and tests that read a few bytes before those that search megabytes."""
+    """The containers in the order of testing: sure signs before weak ones, and short reads before long searches."""
     yield Container("live log", text.is_live_log, text.read_log)
     yield Container("memory image or stream file", rings.has_header, rings.read)
     yield Container("stream file with no header", stream.is_headerless, rings.read_headerless)

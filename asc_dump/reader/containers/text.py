@@ -50,7 +50,7 @@ def _is_text(start: bytes) -> bool:
 
 
 def _is_text_with_nul(start: bytes) -> bool:
-    """A kernel can print a NUL with %c. Such text counts as a log only if it also has a line of the runtime's."""
+    """Whether it is a log in which a kernel printed a NUL with %c. It must then also have a line of the runtime's."""
     if not _is_text(start.replace(b"\0", b"\1")):
         return False
     from asc_dump.reader.logs import console

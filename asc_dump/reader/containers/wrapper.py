@@ -60,7 +60,7 @@ class Contents(NamedTuple):
 
 
 def contents(source: Source) -> Contents | None:
-    """None if the file has no such wrapper."""
+    """What the wrapper lists, or None if the file has no wrapper."""
     head = source.read(0, _HEAD.size)
     if len(head) < _HEAD.size or not 0 < (size := _HEAD.parse(head).size) <= MAX_WRAPPER_HEAD:
         return None
@@ -97,7 +97,7 @@ def _payload(source: Source, position: int, part: _Part, fields: dict[int, int |
 
 
 def _dims(shape: bytes) -> Iterator[int]:
-    """A repeated number comes packed, or as one field for each."""
+    """The lengths in a Shape message. Protobuf may pack them into one field, or give each its own."""
     for value in (value for number, value in _fields(shape) if number == _DIM):
         at = 0
         while isinstance(value, bytes) and at < len(value):

@@ -13,7 +13,9 @@ from asc_dump.wire.kinds.message import Unformatted
 
 
 class MessageAssembler:
-    """CANN 9.1.0 writes one assert as up to three records: the user's message, the core's prefix, and the place."""
+    """Formats messages, and joins the three records of a CANN 9.1.0 assert: the user's message, a prefix, and the
+    place.
+    """
 
     def __init__(self) -> None:
         self.parts: list[Assert] = []
@@ -42,7 +44,7 @@ class MessageAssembler:
             yield problem
 
     def finish(self) -> list[Assert]:
-        """The parts that no place has followed."""
+        """Gives up the parts of an assert whose last record, with the file and line, never came."""
         parts, self.parts = self.parts, []
         return parts
 

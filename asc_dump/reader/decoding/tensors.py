@@ -43,7 +43,10 @@ class TensorAssembler:
             yield from self._shaped(part)
 
     def finish_split(self) -> Iterator[Record]:
-        """Give what there is of a split tensor: its pieces follow one another, so any other record ends it."""
+        """Yields the split tensor that is in hand, whole or not.
+
+        Its pieces follow one another, so any other record ends it.
+        """
         if (first := self._first_piece) and first.as_first:
             fields, data = first.as_first.fields, bytes(self._data)
             self._first_piece, self._data = None, bytearray()

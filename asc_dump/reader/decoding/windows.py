@@ -1,4 +1,4 @@
-"""A window's messages as one table, made once for all the runs in it."""
+"""A window's messages as one table, made once for all the chains in it."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class WindowDecoder:
         self._last: tuple[Window, Messages, Ints] | None = None
 
     def decode(self, window: Window, buffer: Buffer) -> tuple[Messages, Ints]:
-        """The table, and the rows of it that are not valid: those must be decoded one by one."""
+        """The window's table, and the rows that it cannot serve. Those must be decoded one by one."""
         if not self._last or self._last[0] is not window:
             if len(self._catalog) > _MOST_FORMATS:
                 self._catalog = Catalog()

@@ -22,7 +22,7 @@ _TENSOR_MARKS = {Outcome.FILTERED: " ", Outcome.AGREES: ".", Outcome.DIFFERS: "X
 
 
 def element_map(picture: Picture, title: str, width: int, uncompared: str) -> Iterator[Text]:
-    """Each row is led by its number, or in flat data by its first index. `uncompared` says why an element is."""
+    """The map of an array's elements. `uncompared` is the legend's word for those that were not compared."""
     grid = picture.grid
     is_flat = len(grid.shape) < 2
     labels = [str(row * (grid.columns if is_flat else 1)) for row in range(0, grid.rows, grid.row_step)]

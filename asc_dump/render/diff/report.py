@@ -43,7 +43,7 @@ def subject(difference: Difference, result: Comparison) -> str:
 
 
 def report(result: Comparison, width: int = WIDTH, *, in_detail: bool = False) -> Iterator[Text]:
-    """`in_detail`, the elements of the first bad tensor are drawn as well."""
+    """The report's lines. With `in_detail`, the elements of the first bad tensor are drawn as well."""
     for line in _lines(result, width, in_detail):
         yield from wrapped(line, width)
 
@@ -116,7 +116,7 @@ def _in_brief(difference: Difference, result: Comparison) -> str:
 
 
 def _patterns(counts: Counter[str], first: Difference) -> Iterator[Text]:
-    """The causes of those that the first difference has not explained."""
+    """How many tensors have each pattern, with its usual cause unless the first difference has given that."""
     for name, count in counts.most_common():
         cause = f"; usual cause: {CAUSES[name]}" * (name != first.pattern)
         if cause or count > 1:
@@ -139,7 +139,7 @@ def _block_list(blocks: Iterable[int]) -> str:
 
 
 def _share(coverage: Coverage) -> str:
-    """Rounded, but never to all or nothing."""
+    """The covered share as a percentage. It is never rounded to 0% or 100%."""
     if coverage.covered in (0, coverage.size):
         return "100%" if coverage.covered else "0%"
     tenths = min(round(1000 * coverage.covered / coverage.size), 999)

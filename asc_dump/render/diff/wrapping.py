@@ -14,7 +14,7 @@ _HANGING = 2
 
 
 def wrapped(line: Text, width: int) -> Iterator[Text]:
-    """A clause that fits a line stays whole. A word that fits none is left to overflow."""
+    """Breaks a line between clauses, or between the words of a clause that is too long. A word is never broken."""
     text = line.plain
     indent = len(text) - len(text.lstrip(" "))
     start, stop, lead = 0, 0, 0

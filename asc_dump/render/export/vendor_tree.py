@@ -74,7 +74,7 @@ def vendor_files(run: Iterable[Placed]) -> Iterator[File]:
 
 
 def _core(record: Record) -> int:
-    """A current log names only the block."""
+    """The core whose folder a record goes in. A current log names no core, so its block stands in."""
     return record.core if record.core is not None else record.block[0] if record.block else 0
 
 

@@ -20,7 +20,7 @@ _Object = dict[str, Any]
 
 
 def as_json(survey: Survey, diagnoses: Sequence[Diagnosis], problems: Sequence[Problem]) -> _Object:
-    """`blocks` comes first: by that, a search of a folder knows a saved report from a log."""
+    """The whole report. `blocks` must come first, since a folder search tells a saved report from a log by that."""
     runs = [({"run": unicode(name)}, run) for name, run in survey.runs.items()]
     return {
         "blocks": [_buffer_object(facts) for facts in survey.buffers],

@@ -14,7 +14,7 @@ INDENT = "  "
 
 
 def paragraph(text: str, width: int, lead: Text | str = INDENT, style: str = "") -> list[Text]:
-    """The lines after the first are indented as far as `lead` reaches."""
+    """Wrapped text after `lead`. Later lines are indented to line up with the first."""
     lines = textwrap.wrap(one_line(text), width - len(lead), break_long_words=False, break_on_hyphens=False)
     return [Text.assemble(" " * len(lead) if number else lead, (line, style)) for number, line in enumerate(lines)]
 

@@ -18,7 +18,7 @@ _MOST_RANGES = 4
 
 
 def last_seen_table(sightings: list[Sighting], width: int) -> list[Text]:
-    """Blocks that ended alike share a row, and those that are behind come first."""
+    """The table of last messages. Blocks that ended alike share a row, and those that are behind come first."""
     groups = [
         group
         for behind in (True, False)

@@ -1,4 +1,4 @@
-"""The report of `inspect` for a person: the verdict, and then the evidence."""
+"""The report of `inspect` for a person: the diagnosis, and then the evidence."""
 
 from __future__ import annotations
 

@@ -47,7 +47,7 @@ def ring_map(facts: BufferFacts, width: int) -> list[Text]:
 
 
 def _markers(labels: dict[int, str], width: int) -> Text:
-    """Each label goes to the right of its caret if there is room, else to the left, else shrinks to its initial."""
+    """A line with a caret and a label under each cell. A label goes right, else left, else shrinks to its initial."""
     line = [" "] * width
     for cell in labels:
         line[cell + 1] = "^"

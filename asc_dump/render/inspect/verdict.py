@@ -34,7 +34,7 @@ def _shown(diagnoses: Sequence[Diagnosis]) -> list[Diagnosis]:
 
 
 def _entry(diagnosis: Diagnosis, width: int, told: set[tuple[str, str]]) -> Iterator[Text]:
-    """Advice that the entry above gave is not repeated."""
+    """One diagnosis. Advice that the entry above has `told` is not repeated."""
     yield from paragraph(diagnosis.what, width, "", "bold red" if diagnosis.is_failure else "bold")
     rows = list(diagnosis.rows())
     margin = max((len(label) for label, _ in rows), default=0) + 2

@@ -51,7 +51,7 @@ class Attribute(NamedTuple):
         return _json_or(spelt, text)
 
     def checked(self, value: Any) -> Any:
-        """In Python's own types. Raises `ValueError` with the cause."""
+        """The value in Python's own types, if it suits the attribute. Raises `ValueError` with the cause."""
         try:
             return self._converted(value, self.depth)
         except (TypeError, OverflowError):

@@ -94,7 +94,7 @@ def either(types: Iterable[ElementType]) -> str:
 
 
 def chips_of(described: Described) -> dict[str, Chip | None]:
-    """By the names that `AddConfig` was given, in order. One that cannot be simulated is None."""
+    """The operator's chips, in order, by the names that `AddConfig` was given. One that cannot be simulated is None."""
     chips: dict[str, Chip | None] = dict.fromkeys(config["chip"] for config in described["configs"])
     for name in chips:
         with suppress(LaunchError):
@@ -127,7 +127,7 @@ def read_definition(described: Described, chip: Chip) -> Definition:
 
 
 def _parameters(general: Sequence[Described], for_chip: Sequence[Described]) -> list[Parameter]:
-    """What a chip's configuration declares replaces what the operator does."""
+    """The inputs or outputs for one chip. What its configuration declares replaces what the operator does."""
     changes = {each["name"]: {key: value for key, value in each.items() if value} for each in for_chip}
     return [_parameter({**each, **changes.get(each["name"], {})}) for each in general]
 
@@ -151,5 +151,5 @@ def _parameter(described: Described) -> Parameter:
 
 
 def _in_column(values: Sequence[Any], column: int) -> Any:
-    """A list that is too short goes on with its last value."""
+    """A list's value in a column. A list that is too short goes on with its last value."""
     return values[min(column, len(values) - 1)] if values else None

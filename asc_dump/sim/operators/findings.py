@@ -24,7 +24,7 @@ def _finding(code: str, place: Place, heading: str, label: str, fix: str, *notes
 
 
 def tiling_findings(tiling: Tiling, chip: Chip, entry: Place) -> Iterator[Finding]:
-    """Any of these but a warning means that the kernel cannot be launched."""
+    """The faults in a tiling itself. Any but a warning means that the kernel cannot be launched."""
     if not tiling.blocks_line:
         heading, fix = "the tiling function sets no number of blocks", "call context->SetBlockDim"
         yield _finding("misuse", entry, heading, "this kernel would not run", fix)
@@ -56,7 +56,7 @@ def missing_variant(tiling: Tiling, cause: str, entry: Place) -> Finding:
 
 
 class Circumstances(NamedTuple):
-    """What the author of a finding asks first."""
+    """The shapes and the tiling of a launch, which are shown as notes beside each of its findings."""
 
     tensors: str
     tiling: Tiling | None = None

@@ -96,7 +96,10 @@ def _given(name: str, value: Any) -> Given:
 
 
 def _returned(output: Parameter, results: list[Result], targets: list[Any]) -> Any:
-    """An array of the caller's is changed, unless the kernel has told another shape."""
+    """The value to return for an output.
+
+    An array from `out=` is filled in place, unless the kernel gave another shape.
+    """
     arrays = [result.as_numpy() for result in results]
     for position, (array, target) in enumerate(zip(arrays, targets)):
         if isinstance(target, np.ndarray) and target.flags.writeable and target.shape == array.shape:

@@ -71,7 +71,7 @@ class Operator:
         return Planner(self._host, self.definition, self.chip, call).plan()
 
     def launch(self, device: Device, plan: Plan) -> Outcome:
-        """The device passes the findings on. `TimedOut` and Ctrl-C are raised."""
+        """Runs the kernel. Findings go to the device's listener. `TimedOut` and Ctrl-C are raised."""
         circumstances = Circumstances(plan.node.described(with_outputs=True), plan.tiling)
         if not (tiling := plan.tiling):
             results = {name: list(map(Result.empty, group)) for name, group in plan.node.outputs.items()}
@@ -101,13 +101,13 @@ class Operator:
                 return Outcome(failure.result, failure, arguments.results())
 
     def report_crash(self, device: Device, crash: HostCrash) -> Outcome:
-        """As a finding."""
+        """Reports a crash of the host code as a finding."""
         place, *callers = crash.places or [self._kernels.place]
         finding = findings.Crash(Origin(place, callers=tuple(callers)), crash.heading)
         return self._report_only(device, Circumstances(""), [finding])
 
     def report_timeout(self, device: Device, seconds: float) -> Outcome:
-        """For a limit that has run out while no kernel was running."""
+        """Reports a time limit that ran out while no kernel was running."""
         heading = f"the host code was still running after the limit of {seconds:g} s"
         finding = findings.ExplainedFinding(
             Origin(self._kernels.place), code="timeout", explanation=Explanation(heading)
@@ -122,14 +122,17 @@ class Operator:
         return Outcome(result, None, None)
 
     def _fields(self, tiling: Tiling, kernel: Kernel | None) -> dict[str, FieldValue]:
-        """Data whose struct is not known is shown as 32-bit words."""
+        """The fields of the tiling data. If its struct is not known, they are 32-bit words."""
         size = len(tiling.data)
         words = Struct("", size, (Field("words", "uint32_t", 0, 4, size // 4),) if size >= 4 else ())
         fitting = (struct for struct in self._likely_structs(tiling, kernel) if struct and struct.size == size)
         return dict(next(fitting, words).read(tiling.data))
 
     def _likely_structs(self, tiling: Tiling, kernel: Kernel | None) -> Iterator[Struct | None]:
-        """The surest first. Host code may fill another struct than the one that it has registered."""
+        """The structs that the tiling data may be, surest first.
+
+        Host code may fill another than the one that it registered.
+        """
         if tiling.struct_name:
             yield self._plain_struct((cxxfilt.demangle(tiling.struct_name, external_only=False),), len(tiling.data))
         if kernel:

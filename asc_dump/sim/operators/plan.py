@@ -107,7 +107,10 @@ class Planner:
         return values
 
     def _input_tensors(self) -> Tensors:
-        """Types that the user has told come first, since they narrow the choice for the others."""
+        """The inputs, each with a type.
+
+        Types that the user gave are settled first, since they narrow the choice for the others.
+        """
         call, definition = self._call, self._definition
         for parameters, given in ((definition.inputs, call.inputs), (definition.outputs, call.outputs)):
             for parameter in parameters:
@@ -124,7 +127,10 @@ class Planner:
         return inputs
 
     def _slots(self) -> Iterator[_Slot]:
-        """A list of outputs is as long as the first list of inputs, unless the user says otherwise."""
+        """Each tensor of each output.
+
+        A list of outputs is as long as the first list of inputs, unless the user says otherwise.
+        """
         lists = [self._inputs[each.name] for each in self._definition.inputs if each.presence is Presence.LIST]
         for parameter in self._definition.outputs:
             given, golden = self._call.outputs.get(parameter.name, ()), self._call.golden.get(parameter.name, ())
@@ -161,7 +167,10 @@ class Planner:
         ]
 
     def _output_shapes(self, slots: list[_Slot], elements: list[ElementType]) -> list[Shape | None]:
-        """An optional output whose shape nothing gives is absent."""
+        """The shape of each output tensor.
+
+        It is None for an optional output that nothing gives a shape, which is then absent.
+        """
         shapes = [self._known_shape(slot, element) for slot, element in zip(slots, elements)]
         if None in shapes and self._definition.infers_shapes:
             inferred = self._host.infer_shapes(self._chip, self._node_before_inference(slots, elements))
@@ -205,7 +214,7 @@ def _label(parameter: Parameter, position: int) -> str:
 
 
 def _must_be_written(slot: _Slot) -> bool:
-    """A kernel may rightly pass over an optional output that nobody asked for."""
+    """Whether the kernel must write all of an output. It may pass over an optional one that nobody asked for."""
     is_asked_for = slot.parameter.presence is not Presence.OPTIONAL or slot.given.shape is not None or slot.golden
     return bool(is_asked_for) and not slot.parameter.has_computed_shape
 

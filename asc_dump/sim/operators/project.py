@@ -65,12 +65,12 @@ class Project:
 
     @cached_property
     def included_names(self) -> list[str]:
-        """As the host sources spell them."""
+        """The headers that the host sources include, as they spell them."""
         return sorted({name for source in self.host_sources for name in _INCLUDE.findall(text_of(source))})
 
     @cached_property
     def shared_host_sources(self) -> list[Path]:
-        """Those that the host code may need: of the operators that it depends on, and of the repository itself."""
+        """Other sources that the host code may need: those of operators that it depends on, and the repository's own."""
         sources = sorted(self.folder.glob("op_graph/*infer*.cpp"))
         if self.repository:
             sources += _host_sources(self.repository / "common/src/op_host")
@@ -85,7 +85,7 @@ class Project:
         return settings
 
     def kernel_file(self, name: str, chip: Chip) -> Path:
-        """`name` has no suffix. Projects often spell it otherwise than the vendor's build, so the only file will do."""
+        """The kernel's source file. `name` has no suffix. If no file is spelled so, the only one there will do."""
         for folder in (self.kernel, *(self.kernel / generation for generation in _GENERATIONS[chip.arch])):
             if (folder / f"{name}.cpp").is_file():
                 return folder / f"{name}.cpp"
@@ -106,7 +106,7 @@ class Project:
 
 
 def is_for_chip(source: Path, chip: Chip | None) -> bool:
-    """Without a chip, only sources for every chip are. Inference is the same on all, whatever its file is called."""
+    """Whether a host source is built for a chip, or without one, for every chip. Inference is built for all."""
     path = source.parent if "infershape" in source.name else source
     generations = _GENERATION.findall(str(path).rpartition("op_host")[2])
     return not generations or (chip is not None and generations[0] in _GENERATIONS[chip.arch])

@@ -11,7 +11,9 @@ _MOST_LISTED = 12
 
 
 def likely_sizes(sizes: range, cores: int) -> list[int]:
-    """Those at which blocks of 32 bytes, repeats, tiles and the shares of cores begin or end, in rising order."""
+    """The sizes worth trying, in rising order: where blocks of 32 bytes, repeats, tiles and the shares of cores begin
+    or end.
+    """
     if sizes.stop - sizes.start <= _ALL_UP_TO:
         return list(sizes)
     likely = {*range(_FIRST_FEW + 1), *sizes[:3], *sizes[-2:]}

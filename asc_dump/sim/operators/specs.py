@@ -64,7 +64,10 @@ def parse_spec(text: str, axis_names: Collection[str]) -> Spec:
 
 
 def with_seeded_values(inputs: Mapping[str, Sequence[Given]], seed: int) -> dict[str, list[Given]]:
-    """Seeded integers stay below the shortest axis of any input, so that they are valid as indices."""
+    """The inputs, with random values where only a shape was given.
+
+    Integers stay below the shortest axis, to be valid indices.
+    """
     everything = [given for group in inputs.values() for given in group]
     shapes = [given.values.shape if isinstance(given.values, Array) else given.shape or () for given in everything]
     limit = min([_MOST_SEEDED_INTEGER, *(length for shape in shapes for length in shape if length)])
@@ -102,6 +105,6 @@ def _values(text: str) -> Array | Numbers:
 
 
 def _number(text: str) -> float:
-    """An integer keeps all its digits."""
+    """Parses a number. An integer stays one, so that it keeps all its digits."""
     text = {"true": "1", "false": "0"}.get(text.strip().lower(), text)
     return int(text) if re.fullmatch(r"\s*[-+]?\d+\s*", text) else float(text)

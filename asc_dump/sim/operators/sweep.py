@@ -37,7 +37,7 @@ def _with(point: Point, axis: int, size: int) -> Point:
 
 
 class Sweep:
-    """Its results stay whole if `run` is interrupted."""
+    """Runs an operator at many sizes. The results so far stay valid if `run` is interrupted."""
 
     def __init__(
         self,
@@ -84,7 +84,7 @@ class Sweep:
         return [self._folded(sizes[point], point, len(sizes)) for point, sizes in firsts]
 
     def which_pass(self) -> str:
-        """Some sizes pass, and some fail."""
+        """A phrase for which sizes pass. It is for a sweep in which some pass and some fail."""
         passing, failing = (list(map(set, zip(*points))) for points in (self.passed, self.failed))
         if len(self._ranges) == 1:
             return which_pass(passing[0], failing[0])
@@ -92,7 +92,10 @@ class Sweep:
         return next((f"for {name} {rule}" for name, rule in rules if rule), "no one axis decides which pass")
 
     def _points(self) -> list[Point]:
-        """Each axis goes through its sizes twice: with the others at their least, and with them at other sizes."""
+        """The sizes to try.
+
+        Each axis goes through its own twice: with the other axes at their least, and at other sizes.
+        """
         sizes = [likely_sizes(each, self._operator.chip.vector_cores) for each in self._ranges.values()]
         least, chooser = tuple(each[0] for each in sizes), random.Random(0)
         self._plan(tuple(each[-1] for each in sizes))  # one that is too large is refused before any is run
@@ -130,7 +133,7 @@ class Sweep:
         return self._plans[point]
 
     def _try(self, point: Point) -> bool:
-        """True if it fails."""
+        """Runs the operator at one size. True if it fails there."""
         plan = self._plan(point)
         if isinstance(plan, RefusedInput):
             self.refused[point] = plan

@@ -26,7 +26,7 @@ class Seeded(NamedTuple):
 
 
 class Numbers(NamedTuple):
-    """One for each element, or one for all."""
+    """Values that the user listed: one for each element, or one for all."""
 
     values: tuple[float, ...]
 
@@ -83,7 +83,7 @@ class Tensor(NamedTuple):
         return self.element.size(self.elements)
 
     def data(self) -> Bytes:
-        """As the device lays it out."""
+        """The tensor's bytes, as the device lays them out."""
         if isinstance(self.values, Array):
             return _array_bytes(self.values)
         if isinstance(self.values, Seeded):
@@ -113,11 +113,11 @@ class Result(NamedTuple):
         return cls(tensor, np.zeros(0, np.uint8))
 
     def as_array(self) -> Array:
-        """For `diff`."""
+        """The tensor as an array that `diff` can compare."""
         return from_bytes(self.tensor.label, self.data, self.tensor.element, self.tensor.shape or (1,))
 
     def as_numpy(self) -> NDArray[Any]:
-        """A type that neither numpy nor ml_dtypes has is widened."""
+        """The tensor as a numpy array. A type that neither numpy nor ml_dtypes has is widened."""
         element = self.tensor.element
         if is_number(element.name):
             return self.data.view(numpy_type(element.name)).reshape(self.tensor.shape)

@@ -21,7 +21,7 @@ class TypeChoice:
 
     @property
     def column(self) -> int:
-        """The first that suits every choice so far. One with plain formats is preferred."""
+        """The first column of the definition that suits every choice so far. One with plain formats is preferred."""
         return self._columns[0]
 
     def allowed(self, parameter: Parameter) -> list[ElementType]:

@@ -27,7 +27,7 @@ class Conditions:
         self._known: dict[tuple[int, int], tuple[bool, CodeType]] = {}
 
     def is_tested(self, frame: FrameType | None) -> bool:
-        """Of the value that this frame is reading."""
+        """Whether the value that this frame is now reading goes into a condition."""
         while frame and (code := frame.f_code) is not self._entry:
             key = id(code), frame.f_lasti
             if (self._known.get(key) or self._known.setdefault(key, (_is_in_tested_span(frame), code)))[0]:
@@ -56,7 +56,7 @@ def _tested_spans(source: str) -> list[_Span]:
 
 
 def _assignments_to_tested(function: ast.FunctionDef) -> Iterator[_Span]:
-    """In `a = x[0]; b = a + 1; if b: ...`, both assignments."""
+    """The assignments that a condition depends on. In `a = x[0]; b = a + 1; if b: ...`, that is both."""
     nodes = list(ast.walk(function))
     tested = {variable for node in nodes for test in _conditions(node) for variable in _variables(test, ast.Load)}
     assignments = [(node, *parts) for node in nodes if (parts := _targets_and_value(node))]
@@ -88,7 +88,7 @@ def _targets_and_value(node: ast.AST) -> tuple[set[str], ast.expr] | None:
 
 
 def _variables(expression: ast.expr, use: type[ast.expr_context]) -> set[str]:
-    """As they are written, such as `ready`, `self.state` or `seen[0]`."""
+    """The variables that an expression loads or stores, as they are written: `ready`, `self.state` or `seen[0]`."""
     return {ast.unparse(node) for node in ast.walk(expression) if isinstance(getattr(node, "ctx", None), use)}
 
 

@@ -11,7 +11,7 @@ dim3 = Dim3
 
 
 class BuiltIn:
-    """One object for the whole program. The scheduler sets it whenever another thread gets its turn."""
+    """`threadIdx` or one of its like. There is one object of each, which the scheduler sets for every thread's turn."""
 
     __slots__ = ("x", "y", "z")
 

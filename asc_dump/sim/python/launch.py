@@ -60,7 +60,7 @@ class _Stalled(BaseException):
 
 
 class _WaitingBlock(NamedTuple):
-    """One that polls for another block."""
+    """A block that was set aside, because it polls for something that another block has yet to write."""
 
     number: int
     position: Index
@@ -109,7 +109,7 @@ class PythonLaunch(Launch):
         return super().cycle + _CYCLES_PER_TURN * (self.scheduler.turns + self._turns_elsewhere)
 
     def run(self) -> None:
-        """Like a fault on the device, a failed thread ends the launch with its block."""
+        """Runs the blocks. As on the device, a thread that fails ends the launch, once its block has stopped."""
         (gridDim.x, gridDim.y, gridDim.z), (blockDim.x, blockDim.y, blockDim.z) = self._dimensions
         with np.errstate(all="ignore"), _room_for_objects(_OBJECTS_PER_THREAD * len(self.scheduler.threads)):
             try:
@@ -265,7 +265,7 @@ class PythonLaunch(Launch):
         self.report.add(Deadlock(groups[0].origin, tuple(groups), blocks_not_started))
 
     def _running_place(self, timeout: TimedOut) -> Place:
-        """The interrupt may find the scheduler running, between two turns."""
+        """The kernel's line at which the time ran out. Between two turns, that is where the last thread waits."""
         frame = self.scheduler.current.frame
         waiting = sources.place_of(sources.users_frame(frame)) if frame else None
         return sources.raised_at(timeout) or (
@@ -279,7 +279,7 @@ class PythonLaunch(Launch):
 
 @contextmanager
 def _room_for_objects(count: int) -> Iterator[None]:
-    """Else the threads of every block would set off the garbage collector, which can free none of them."""
+    """Raises the garbage collector's threshold. Each block's threads would else set it off, with nothing to free."""
     young, *older = gc.get_threshold()
     try:
         gc.set_threshold(young and max(young, count), *older)  # 0 means that it is off

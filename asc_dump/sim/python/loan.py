@@ -28,7 +28,7 @@ OnUnchecked = Callable[[str, Any, bool], None]  # takes an array's name, the arr
 
 
 class Loan:
-    """Changes the user's objects in place, and `give_back` undoes it."""
+    """Puts checked arrays and counting functions in place of the user's own. `give_back` undoes that."""
 
     def __init__(self, checker: Checker | None, on_unchecked: OnUnchecked) -> None:
         self._checker = checker
@@ -58,7 +58,7 @@ class Loan:
         return Body(partial(function, *bound.args, **bound.kwargs), yields)
 
     def reaches_a_fence(self) -> bool:
-        """Whether the kernel may call one, under its own name or another."""
+        """Whether the kernel may call `asc_threadfence` or `asc_threadfence_block`, under any name."""
         functions = (holder for _, holder in self._walk.holders.values() if type(holder) is FunctionType)
         names = (name for function in functions for name in (function.__name__, *names_in(function.__code__)))
         return not {fence.value for fence in Fence}.isdisjoint(names)
@@ -100,7 +100,7 @@ class Loan:
             self._on_unchecked(name, value, False)
 
     def _import_and_take(self, name: str, *args: Any, **options: Any) -> Any:
-        """An `import` inside a kernel reaches a module that no reference led to, and may load others."""
+        """Stands in for `import` during a launch, so that modules which the kernel imports are prepared too."""
         loaded = len(sys.modules)
         module = self._import(name, *args, **options)
         new = list(sys.modules.items())[loaded:] if len(sys.modules) > loaded else []

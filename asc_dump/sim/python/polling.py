@@ -36,13 +36,16 @@ class Poller:
         return self.is_repeating or self._turns_given_up >= _TURNS_BEFORE_WAITING
 
     def must_give_way(self, turn: int, *, is_tested: bool) -> bool:
-        """Count a poll. Tested ones add up over turns, since their loop may also have a barrier or a vote."""
+        """Counts a poll, and says whether to let other threads run.
+
+        Polls in a condition add up over turns, since their loop may hold a barrier.
+        """
         self._polls = self._polls + 1 if is_tested or turn == self._turn else 1
         self._turn = turn
         return self._polls >= _POLLS_BEFORE_GIVING_WAY
 
     def note_giving_way(self, frame: FrameType, entry: CodeType) -> None:
-        """`entry` is the code that called the kernel."""
+        """Notes where the thread stands and what its variables hold. `entry` is the code that called the kernel."""
         state = hash(tuple(_state(frame, entry)))
         self.is_repeating = state in self._states
         if len(self._states) >= _MOST_STATES:
@@ -64,7 +67,7 @@ def _state(frame: FrameType | None, entry: CodeType) -> Iterator[object]:
 
 
 class DeadlockWatch:
-    """There is one if every block that waits only repeats its polls for a while, and no array changes meanwhile."""
+    """Detects a deadlock: every waiting block only repeats its polls for a while, and no array changes meanwhile."""
 
     def __init__(self, arrays: Callable[[], Iterable[NDArray[Any]]]) -> None:
         self._arrays = arrays

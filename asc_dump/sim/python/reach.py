@@ -36,7 +36,7 @@ Setter = Callable[[Any], None]
 
 class Visitor(Protocol):
     def function(self, function: FunctionType) -> None:
-        """A function of the user's."""
+        """Is called for each function of the user's."""
 
     def array(self, name: str, value: Any) -> Any:
         """Returns what is to take the array's place."""
@@ -62,7 +62,10 @@ class Walk:
         self._nesting = 0
 
     def follow(self, roots: Iterable[tuple[str, Any]]) -> list[Any]:
-        """Returns the roots, or what replaces them. Breadth first, so that an array gets its shortest name."""
+        """Visits all that the roots lead to, and returns them or their replacements.
+
+        It goes breadth first, so that an array gets its shortest name.
+        """
         replaced = [self._visit(name, value, is_replaceable=True, in_library=False) for name, value in roots]
         while self._pending:
             self._look_into(*self._pending.popleft())
@@ -103,7 +106,10 @@ class Walk:
         return self._replaced[id(value)][1]
 
     def _rebuilt(self, name: str, value: Any) -> Any:
-        """A tuple or a `partial` cannot be changed, so a copy takes its place."""
+        """Visits the items of a tuple or a `partial`.
+
+        Those cannot be changed, so a copy is returned if an item is replaced.
+        """
         visit = partial(self._visit, is_replaceable=True, in_library=False)
         items = value.args if isinstance(value, partial) else value
         self._nesting += 1
@@ -189,7 +195,7 @@ def _of_function(function: FunctionType, *, with_globals: bool) -> Iterator[_Ref
         names = names_in(code)
         yield from _attributes("", module, names if _COMPUTED_NAMES.isdisjoint(names) else None)
     for name, value in zip(code.co_varnames[: code.co_argcount][::-1], (function.__defaults__ or ())[::-1]):
-        yield _Reference(name, value, lambda _: None)  # this names it, and the next one replaces it
+        yield _Reference(name, value, lambda _: None)  # only to name it; the tuple below is what is replaced
     yield _Reference(f"{code.co_name}.__defaults__", function.__defaults__, partial(setattr, function, "__defaults__"))
     yield from _attributes("", function.__kwdefaults__ or {})
     yield from _attributes(f"{code.co_name}.", vars(function))
@@ -204,7 +210,7 @@ def _of_class(kind: type) -> Iterator[_Reference]:
 
 
 def _of_object(name: str, holder: Any) -> Iterator[_Reference]:
-    """None of the object's own methods runs, so a frozen dataclass and a property are no obstacle."""
+    """What an object refers to. None of its own methods runs, so a frozen dataclass or a property is no obstacle."""
     kind = type(holder)
     references = list(_items(name, holder)) if issubclass(kind, dict | list | deque) else []
     attributes = _own_attributes(holder)
@@ -243,14 +249,14 @@ def _items(name: str, container: Any) -> Iterator[_Reference]:
 
 
 def _spelled(key: Any) -> str:
-    """Runs no `__repr__` of the user's."""
+    """A key as it appears in an array's name. No `__repr__` of the user's is run."""
     if isinstance(key, Enum):
         return f"{type(key).__name__}.{key._name_}"
     return repr(key) if _are_plain_data([key]) else "..."
 
 
 def _are_plain_data(values: Collection[Any]) -> bool:
-    """Numbers and strings, perhaps in nested lists. A large table of them is passed over at the speed of C."""
+    """Whether these are only numbers and strings, perhaps in nested lists. Even a large table is tested quickly."""
     for _ in range(_PLAIN_DEPTH):
         if not (kinds := set(map(type, values)) - _LEAVES):
             return True

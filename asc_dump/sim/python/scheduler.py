@@ -53,7 +53,7 @@ class Thread:
 
     @property
     def frame(self) -> FrameType | None:
-        """The innermost, while it waits."""
+        """The innermost frame of a thread that waits."""
         frame: FrameType | None = getattr(self.worker, "gr_frame", None) or getattr(self.steps, "gi_frame", None)
         return frame
 
@@ -67,7 +67,11 @@ class WarpGroup:
 
 
 class Scheduler:
-    """A thread that stops hands its turn straight to the next. The hub runs only when none is ready."""
+    """Runs the threads of one block.
+
+    Threads run on worker greenlets, and one that has to wait hands its turn straight to the next. The hub, which is the
+    caller's greenlet, runs only when none is ready.
+    """
 
     def __init__(
         self,
@@ -160,7 +164,7 @@ class Scheduler:
         return group
 
     def note_poll(self, *, is_tested: bool) -> None:
-        """A thread that keeps looking at memory and changes nothing is waiting for another, which needs a turn."""
+        """Counts a poll by the running thread. After many, it must be waiting for another thread, and gives way."""
         if self._pollers[self.current].must_give_way(self.turns, is_tested=is_tested):
             self.give_way()
 
@@ -177,12 +181,12 @@ class Scheduler:
             self._wait()
 
     def position_of(self, thread: Thread) -> Position:
-        """Of one that waits at a barrier."""
+        """The position of a thread that waits at a barrier."""
         position: Position = thread.position if thread.worker else self._sites.position(thread.frame, _BARRIER)
         return position
 
     def _wait(self) -> None:
-        """The running thread keeps its worker, and the next one gets the turn."""
+        """Suspends the running thread, on its worker, and gives the next one its turn."""
         thread, left = self.current, length_hint(self._ready)
         thread.worker = getcurrent()
         if left and (worker := self._round[-left].worker) is not None:
@@ -212,7 +216,10 @@ class Scheduler:
             (self._idle.pop() if self._idle else self._new_worker()).switch()
 
     def _finish_sound_warps(self) -> None:
-        """A warp with no failed lane may have its own message or assert to write. It may also wait for ever."""
+        """After a failure, lets the other warps finish, since they may have a message or an assert to write.
+
+        They may also wait for ever, so the rounds are limited.
+        """
         for _ in range(_ROUNDS_AFTER_FAILURE):
             if not (ready := self._release_warps(self._failed_warps | set(map(_warp, self.polling)))):
                 return
@@ -284,7 +291,7 @@ class Scheduler:
 
 
 def _as_raised(error: BaseException) -> BaseException:
-    """A kernel's `StopIteration` leaves its generator as a `RuntimeError`, with none of the kernel's frames."""
+    """The exception as the kernel raised it. Python turns a `StopIteration` in a generator into a `RuntimeError`."""
     is_wrapped = isinstance(error.__cause__, StopIteration) and error.__traceback__ and not error.__traceback__.tb_next
     return error.__cause__ if is_wrapped and error.__cause__ else error
 

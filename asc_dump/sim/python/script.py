@@ -58,7 +58,7 @@ class Script:
         return None
 
     def _execute(self, module: ModuleType) -> None:
-        """Only this process returns. A child that the script has forked would else replace the dump and the reports."""
+        """Runs the script. A child that it forks exits here, or it would go on to replace the dump and the reports."""
         parent = os.getpid()
         try:
             exec(self._code, vars(module))
@@ -91,7 +91,7 @@ class Script:
 
 
 def _exit_status(error: BaseException) -> int:
-    """Tells of the error, as `python` does."""
+    """Prints the error as `python` would, and returns the exit code."""
     if isinstance(error, SystemExit) and isinstance(error.code, int | None):
         return error.code or 0
     print(error if isinstance(error, SystemExit) else sources.users_traceback(error), file=sys.stderr)

@@ -36,7 +36,7 @@ def is_ours(file: str) -> bool:
 
 
 def is_kernel_module(names: dict[str, Any], kernel_package: str) -> bool:
-    """The user's module, or an installed one that is in the kernel's package or uses the kernel API."""
+    """Whether a module is the user's, or an installed one that is in the kernel's package or uses the kernel API."""
     if not isinstance(file := names.get("__file__"), str):  # typed in or made by `exec`, unless it is built in
         return not getattr(names.get("__spec__"), "origin", None)
     if is_users(file) or is_ours(file):
@@ -109,7 +109,7 @@ def raised_at(error: BaseException) -> Place | None:
 
 
 def calls_to(error: BaseException) -> tuple[Place, ...]:
-    """Those that led to `raised_at`, innermost first."""
+    """The user's calls that led to `raised_at`, innermost first."""
     places = [place_of(frame, line) for frame, line in reversed(_users_frames(error))]
     return call_chain(places)[1] if places else ()
 

@@ -19,7 +19,10 @@ class _Fate(Enum):
 
 
 def result_is_used(callee: FrameType, entry: CodeType) -> bool:
-    """Of the function that runs in `callee`. `entry` is the code that called the kernel. False without the source."""
+    """Whether a caller uses the result of the function that runs in `callee`. False if there is no source to tell by.
+
+    `entry` is the code that called the kernel.
+    """
     while (caller := callee.f_back) and caller.f_code is not entry:
         fate = _fate_of_call(caller.f_code, caller.f_code.co_filename, caller.f_lineno, callee.f_code.co_name)
         if fate is not _Fate.RETURNED:
@@ -30,7 +33,10 @@ def result_is_used(callee: FrameType, entry: CodeType) -> bool:
 
 @lru_cache(maxsize=1024)
 def _fate_of_call(_code: CodeType, file: str, line: int, name: str) -> _Fate:
-    """`_code` keeps two versions of one file apart in the cache."""
+    """What becomes of the result of calling `name` on a line.
+
+    `_code` keeps two versions of a file apart in the cache.
+    """
     parents = _parents(sources.text_of(file))
     calls = [node for node in parents if isinstance(node, ast.Call) and node.lineno <= line <= (node.end_lineno or 0)]
     if named := [call for call in calls if ast.unparse(call.func).rpartition(".")[2] == name]:

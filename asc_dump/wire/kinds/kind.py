@@ -15,7 +15,10 @@ Read = Callable[[int, int], bytes]  # an offset in the record and a size, to tho
 
 
 class Kind:
-    """As it stands, a record of fixed size that tells the user nothing. `head` always covers the `layout`."""
+    """A kind of record.
+
+    The base class is one of fixed size that decodes to nothing. `head` always covers the `layout`.
+    """
 
     holds_data = False  # raw values, which can look like records
 

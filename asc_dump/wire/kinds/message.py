@@ -41,7 +41,7 @@ class MessageLayout(Layout):
 
     @staticmethod
     def format_offset(slot_count: int) -> int:
-        """It counts from its own word, which the slots follow."""
+        """The `fmtOffset` of a message with so many arguments. It counts from that field, which the slots follow."""
         return WORD * (slot_count + 1)
 
     def format_start(self, offset: Number) -> Number:
@@ -52,7 +52,7 @@ class MessageLayout(Layout):
         return (offset > 0) & (offset & (WORD - 1) == 0) & (self.format_start(offset) < size)
 
     def format_end(self, head: bytes, size: int, read: Read) -> int | None:
-        """Just past the format's NUL."""
+        """The offset just past the format's NUL, or None if the record has no valid format."""
         offset: int = self._read_offset(head)[0]
         if not self.is_sound(offset, size):
             return None

@@ -54,7 +54,7 @@ class TensorKind(Kind):
         return make_tensor(fields, data, self._count(fields, data), origin)
 
     def _stated_bytes(self, fields: SimpleNamespace) -> int:
-        """0 stands for the whole payload."""
+        """The size of the data, as the record states it. 0 means all that follows the head."""
         return int(fields.dumpSize)
 
     def _count(self, fields: SimpleNamespace, data: bytes) -> int:
@@ -62,7 +62,7 @@ class TensorKind(Kind):
 
 
 class LegacyTensorKind(TensorKind):
-    """Its `dumpSize` counts elements, which tells nothing where the type is unknown."""
+    """A legacy tensor. Its `dumpSize` counts elements, so it gives no size in bytes if the type is unknown."""
 
     def _stated_bytes(self, fields: SimpleNamespace) -> int:
         element = elements.by_code(fields.dataType)
@@ -98,7 +98,7 @@ class Reading(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """The vendor's sources disagree on the codes, so only the piece before can tell which reading is right."""
+    """A piece of a split tensor, read both as a first and as a later one. Its type code cannot tell which it is."""
 
     record: bytes
     as_first: Reading | None

@@ -66,7 +66,7 @@ class Array(NamedTuple):
     element: ElementType  # UNKNOWN until `typed`, if the file does not say
     shape: tuple[int, ...]
     memory: Memory | None = None
-    has_borrowed_type: bool = False  # the other side's
+    has_borrowed_type: bool = False  # it has taken the other side's type
 
     @property
     def size(self) -> int:
@@ -109,7 +109,10 @@ class Array(NamedTuple):
         return values[::2] if self.element.bits == 4 else values
 
     def typed(self, given: ElementType | None, other: ElementType | None) -> Array:
-        """Where the file leaves the type open: with the one that the user has `given`, or else the `other` side's."""
+        """The array with an element type.
+
+        If its file names none, it takes the one `given`, or else the `other` side's.
+        """
         if self.is_typed:
             return self.beside(other).beside(given)
         return self._of_type(given or other)._replace(has_borrowed_type=not given)
@@ -125,7 +128,9 @@ class Array(NamedTuple):
         raise InputError(self.name, f"it holds {what}, so name their type with --dtype")
 
     def beside(self, element: ElementType | None) -> Array:
-        """numpy users save bfloat16 and the 8-bit floats as integers of the same width."""
+        """The array as it is read beside this type. numpy users save bfloat16 and 8-bit floats as integers of the same
+        width.
+        """
         are_integers = self.holds is Cells.VALUES and self.cells.dtype.kind in "iu"
         if element and are_integers and is_narrow_float(element) and element.bits == self.cells.itemsize * 8:
             return self._replace(holds=Cells.CODES, element=element)
@@ -146,7 +151,7 @@ class Array(NamedTuple):
 def from_bytes(
     name: str, data: NDArray[np.uint8], element: ElementType, shape: tuple[int, ...], memory: Memory | None = None
 ) -> Array:
-    """Elements end to end, as the device lays them out."""
+    """An array over bytes that hold its elements end to end, as on the device."""
     if element.bits == 4:
         return Array(name, data, Cells.PAIRS, element, shape, memory)
     if element.value_of or np.dtype(element.dtype).itemsize * 8 != element.bits:
@@ -155,7 +160,7 @@ def from_bytes(
 
 
 def from_numpy(name: str, array: NDArray[Any], memory: Memory | None = None) -> Array:
-    """Any of numpy's types of number, or of those that ml_dtypes and en_dtypes add."""
+    """Wraps a numpy array of numbers, which may also have a type from ml_dtypes or en_dtypes."""
     dtype, shape = array.dtype, array.shape or (1,)
     element = element_named(dtype.name)
     if dtype.type.__module__ != "numpy":

@@ -49,7 +49,7 @@ def load_if_saved(name: str) -> Array | None:
 
 
 def _split_key(name: str) -> tuple[str, str | None]:
-    """Both a path and a key may have colons of their own."""
+    """Splits `FILE:KEY`. Either part may hold colons, so the split is where the first part names a file."""
     if not os.path.exists(name):
         for colon in re.finditer(":", name):
             if os.path.isfile(name[: colon.start()]):

@@ -108,7 +108,10 @@ def read_npz(file: File, archive: zipfile.ZipFile) -> Array:
 
 
 def is_safetensors(memory: Memory) -> bool:
-    """It has no signature, only the length of a JSON object and then the object. So that must show one of its keys."""
+    """The format has no signature.
+
+    A file opens with the length of a JSON object, so the object's first keys are tested.
+    """
     length = int.from_bytes(memory.data[:8], "little")
     start = memory.data[8 : 8 + min(length, 4 * KIB)]
     return length <= _MAX_SAFETENSORS_HEADER and bool(_SAFETENSORS_START.match(start))
@@ -160,7 +163,7 @@ def _load_torch(path: str, *, is_zip: bool) -> dict[str, Any]:
 
 
 def _tensors_in(saved: Any, is_tensor: Callable[[Any], bool], key: str = "") -> Iterator[tuple[str, Any]]:
-    """Keys and list indices are joined by dots, as in a state dict."""
+    """Each tensor in what torch loaded, with its key. Nested keys and list indices are joined by dots."""
     if is_tensor(saved):
         yield key, saved
     elif isinstance(saved, Mapping | list | tuple):

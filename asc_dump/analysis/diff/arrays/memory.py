@@ -19,7 +19,10 @@ _READ_AROUND = 64 * KIB  # what Linux maps in besides the page that is asked for
 
 
 class Memory:
-    """A mapped page counts as the process's own from its first use, so pages are handed back as reading goes on."""
+    """Bytes, held or mapped.
+
+    Mapped pages count as the process's memory once read, so they are given back on the way.
+    """
 
     def __init__(self, data: bytes | mmap.mmap) -> None:
         self.data = data

@@ -18,7 +18,7 @@ _INTEGERS = {8: "int8", 16: "int16", 32: "int32", 64: "int64"}
 
 
 def on_sizes(tiles: Tiles, target: Target) -> list[str]:
-    """For tensors that, joined, are not of the golden data's size."""
+    """Advice for tensors whose sizes do not add up to the golden data's."""
     if mixed := _two_core_types(tiles):
         return [mixed]
     first, fit = tiles[0], best_fit(tiles, target)
@@ -64,7 +64,7 @@ def on_no_rule(tiles: Tiles, target: Target, unusual: Fit | None) -> list[str]:
 
 
 def on_differences(tiles: Tiles, target: Target, index: Index | None, wrong: int) -> str | None:
-    """For tensors that were compared, and of which some were `wrong`: they may only have been placed wrongly."""
+    """Advice if the `wrong` tensors may only have been placed wrongly, or read as the wrong type."""
     if mixed := _two_core_types(tiles):
         return mixed
     share = wrong / tiles.rows["chosen"].sum()
@@ -87,7 +87,10 @@ def on_hidden(count: int) -> str:
 
 
 def on_padding(count: int, golden: Array) -> str:
-    """Padding beside gaps is also what too small a place gives, or one that is off by some elements."""
+    """The warning for padding beside golden data that was not covered.
+
+    Too small a place, or a shifted one, gives that.
+    """
     return (
         f"the comparison left out {wording.count(count, 'dumped element')} as padding, "
         f"although a part of {golden.name} was not covered"
@@ -110,7 +113,7 @@ def _borrowed_type(raw: Array) -> str:
 
 
 def _other_type(raw: Array, count: int) -> str | None:
-    """For raw bytes that took the other side's type: the type in which they would be `count` elements."""
+    """Advice if raw bytes that took the other side's type would be `count` elements in a wider or narrower one."""
     bits, rest = divmod(raw.size * raw.element.bits, max(count, 1))
     name = (_FLOATS if "float" in raw.element.name else _INTEGERS).get(bits)
     if rest or not name or not raw.has_borrowed_type:

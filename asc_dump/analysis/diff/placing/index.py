@@ -37,7 +37,7 @@ class Index(NamedTuple):
     is_flat: bool  # one integer: the flat position of a tensor's first element
 
     def evaluate(self, names: Names) -> tuple[Part, ...]:
-        """Raises `ZeroDivisionError` if these names lead to one."""
+        """The index for one tensor's `block`, `n` and `offset`. It may raise `ZeroDivisionError`."""
         return tuple(part(names) for part in self.parts)
 
 

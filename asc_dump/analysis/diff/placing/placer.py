@@ -31,14 +31,14 @@ class Layout(NamedTuple):
 
 
 class Target(NamedTuple):
-    """Golden data, and how tensors are laid over it and held against it."""
+    """Golden data, with the layout of the tensors and the tolerance that they are compared by."""
 
     golden: Array
     layout: Layout
     tolerance: Tolerance
 
     def stored_size(self, form: Form) -> int:
-        """How many elements tensors of this form take to cover it."""
+        """How many dumped elements it takes to cover the golden data. Under `--layout nz` that includes padding."""
         return stored_size(self.golden.shape, self.layout.c0_of(form))
 
     def placer(self, tiles: Tiles, index: Index | None) -> Placer:
@@ -101,7 +101,10 @@ class Placer:
         return axes
 
     def _range(self, part: slice, length: int) -> range:
-        """Unlike numpy's, it is not cut at the edges, and a negative position does not count from the end."""
+        """A slice as a range.
+
+        Unlike in numpy, it is not cut at the edges, and a negative bound does not count from the end.
+        """
         if part.step == 0:
             raise self._refusal("a step cannot be zero")
         whole = range(length)[:: -1 if part.step and part.step < 0 else 1]
@@ -116,7 +119,9 @@ class Placer:
 
     @cached_property
     def _edges_are_trimmed(self) -> bool:
-        """Some kernels dump a tile at the edge without its padding. Then every tensor has just the size that fits."""
+        """Whether the kernel dumps tiles at an edge without their padding: every tensor then has just the size that
+        fits.
+        """
         return all(
             tile.form.size == stored_size(_extents(self._trimmed(self._axes(tile))), self._layout.c0_of(tile.form))
             for tile in self._tiles

@@ -51,7 +51,7 @@ class HostBuild:
         return not all(is_for_chip(source, None) for source in sources)
 
     def definitions_only(self) -> HostProgram:
-        """Enough to learn which chips the operator is for."""
+        """A program with only the operator's definition, which is enough to learn which chips it is for."""
         return self._program([source for source in self._project.host_sources if _defines_operator(source)], [])
 
     def for_chip(self, chip: Chip | None) -> HostProgram:
@@ -117,14 +117,16 @@ class HostBuild:
         return self._cached("server", _own_files(), [*_COMPILE_FLAGS, *self._own_flags, "-c", str(source)])
 
     def _object(self, source: Path) -> Path:
-        """Its debugging information has the fields of plain tiling structs, and the lines of a crash."""
+        """Compiles one source with debugging information, which gives the fields of tiling structs and the lines of a
+        crash.
+        """
         text = self._compiler.run("-E", "-w", "-xc++", *self._flags, str(source))
         most_errors = "-ferror-limit=10" if self._compiler.is_clang else "-fmax-errors=10"
         flags = [*_COMPILE_FLAGS, most_errors, "-gdwarf-4", "-c", "-xc++-cpp-output", "-"]
         return self._cached("host", [text, "" if source.is_absolute() else os.getcwd()], flags, text)
 
     def _link(self, objects: list[Path], spare: list[Path]) -> Path:
-        """Of the spare objects, the linker takes those that define a missing symbol."""
+        """Links the program. A spare object is linked only if it defines a symbol that is missing."""
         libraries = [_archive(spare)] if spare else []
         return self._cached("host-program", [], [*map(str, [*objects, *libraries]), *_LINK_FLAGS])
 

@@ -66,16 +66,19 @@ class Host:
         }
 
     def infer_types(self, chip: Chip, node: Node) -> list[ElementType]:
-        """One for each tensor of `node.outputs`."""
+        """The element type of each tensor of `node.outputs`, by the operator's own inference."""
         return list(map(by_code, self._call("types", "InferDataType", chip, node).fields["types"]))
 
     def infer_shapes(self, chip: Chip, node: Node) -> list[Shape | None]:
-        """Likewise. A shape that is left open is None."""
+        """The shape of each tensor of `node.outputs`, by the operator's own inference.
+
+        One that it leaves open is None.
+        """
         shapes = self._call("shapes", "InferShape", chip, node).fields["shapes"]
         return [None if shape is None or min(shape, default=0) < 0 else tuple(shape) for shape in shapes]
 
     def tile(self, chip: Chip, node: Node) -> tuple[Tiling, str]:
-        """Also returns what the function printed."""
+        """Calls the tiling function. Returns its result, and what it printed."""
         reply = self._call("tile", "the tiling function", chip, node)
         fields = reply.fields
         fields.update({name: _place(value) for name, value in fields.items() if name.endswith("_line")})
@@ -113,7 +116,7 @@ def _place(described: Mapping[str, Any] | None) -> Place | None:
 
 
 def _quoted(printed: str) -> list[str]:
-    """The last lines, which are nearest to the cause."""
+    """The last lines that the host code printed, which are nearest to the cause."""
     lines = [f"  {line}" for line in printed.splitlines() if line.strip()]
     if (earlier := len(lines) - _MOST_QUOTED_LINES) > 0:
         return [f"  [{earlier:,} earlier lines are left out]", *lines[earlier:]]

@@ -39,7 +39,7 @@ def _is_users(file: str) -> bool:
 
 
 def find_struct(program: Path, names: Collection[str], size: int) -> Struct | None:
-    """One of that size, by any of these names. Their namespaces and template arguments do not count."""
+    """Finds a struct of this size that has any of these names. Namespaces and template arguments are ignored."""
     from elftools.elf.elffile import ELFFile  # slow to load, and only a finding needs it
 
     wanted = {_plain(name) for name in names}

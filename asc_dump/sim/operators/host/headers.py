@@ -60,7 +60,7 @@ _VENDOR_HEADERS = {name: ours for ours, names in _STAND_INS.items() for name in 
 
 
 def forwarders(project: Project) -> Path:
-    """The folder that has them."""
+    """Writes the forwarding headers, and returns their folder."""
     targets = _VENDOR_HEADERS | dict(_other_names(project))
 
     def write(folder: Path) -> None:
@@ -72,7 +72,7 @@ def forwarders(project: Project) -> Path:
 
 
 def _other_names(project: Project) -> Iterator[tuple[str, str]]:
-    """Those of single library functions, and the project's own headers where it includes them by another spelling.
+    """More headers to forward: those of single library functions, and the project's own where it spells them otherwise.
 
     Tools disagree on whether the files of `SEBlock` are called `se_block` or `s_e_block`.
     """

@@ -25,7 +25,10 @@ class Reply(NamedTuple):
 
 
 class Server:
-    """It starts with the first request, and ends with this object or with an interrupted request."""
+    """The host program's process.
+
+    It starts with the first request, and ends with this object or an interrupted request.
+    """
 
     def __init__(self, program: Path) -> None:
         self._program = program

@@ -71,7 +71,7 @@ class Arguments:
         os.close(self.descriptor)
 
     def results(self) -> dict[str, list[Result]] | None:
-        """By output. None if the program did not get as far as copying them back."""
+        """The tensors of each output. None if the program did not get as far as copying them back."""
         if not _HEAD.unpack_from(self._memory.data)[0]:
             return None
         outputs = self._plan.node.outputs

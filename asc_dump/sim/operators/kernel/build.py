@@ -60,7 +60,7 @@ class KernelBuild:
 
     @cached_property
     def place(self) -> Place:
-        """Of the entry point, which stands in where a finding has no line of its own."""
+        """The line of the kernel's entry point, for findings that have no line of their own."""
         text = text_of(self._file)
         match = re.search(rf"__global__[^;{{]*?\b{self._entry}\b", text) or re.search("__global__", text)
         return Place(str(self._file), 1 + text.count("\n", 0, match.end() if match else 0))
@@ -94,7 +94,7 @@ class KernelBuild:
         return Kernel(_with_real_names(executable), variant.arguments, struct, names)
 
     def _with(self, macros: list[str]) -> BuildOptions:
-        """The user's macros come last, so that they can replace ours."""
+        """The build options with these macros. The user's come last, so that they can replace ours."""
         return self._options._replace(define=[*macros, *self._options.define])
 
     def _variant(self, source: KernelSource, key: int) -> Variant:
@@ -122,7 +122,10 @@ class KernelBuild:
         return [struct for name, struct in self._tiling_classes.items() if own.fullmatch(name)]
 
     def _driver(self, source: KernelSource, variant: Variant) -> str:
-        """It claims the entry point's line, so that an error or a finding about the launch points there."""
+        """The source that launches the kernel.
+
+        It takes the entry point's line, so that errors about the launch point there.
+        """
         entry, kernels = self._entry, source.kernels
         if entry not in kernels:
             if len(kernels) != 1:
@@ -140,7 +143,7 @@ class KernelBuild:
 
 
 def _type_macros(node: Node) -> tuple[list[str], list[str]]:
-    """Those of the tensors that are present, and those that the absent ones would have."""
+    """The `DTYPE_X` macros and their like: for the tensors that are present, and for the absent ones."""
     present: list[str] = []
     absent: list[str] = []
     definition = node.definition
@@ -180,6 +183,6 @@ def installed_layout(project: Project) -> Iterator[str]:
 
 
 def _with_real_names(executable: Executable) -> Executable:
-    """Findings name a file where the user has it, and not in the tree of links."""
+    """The executable with its files' real paths, so that findings do not name the tree of links."""
     files = {real: real if "kernel-links-" in name else name for real, name in executable.files.items()}
     return executable._replace(files=files)

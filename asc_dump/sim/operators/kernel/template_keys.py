@@ -23,7 +23,7 @@ class Variant(NamedTuple):
 
 
 class NoSuchVariant(Exception):
-    """The argument says why."""
+    """The kernel has no build for a tiling key. The exception's argument says why."""
 
 
 class _Macro(NamedTuple):
@@ -66,7 +66,7 @@ def variant_of(key: int, declarations: str, selections: str) -> Variant:
 
 
 def split_arguments(text: str) -> Iterator[str]:
-    """At the commas that no brackets enclose."""
+    """Splits a macro's arguments, at the commas that no brackets enclose."""
     depth = start = 0
     for position, character in enumerate(f"{text},"):
         depth += (character == "(") - (character == ")")

@@ -44,7 +44,10 @@ class _Instruction(NamedTuple):
 
 
 class Outline:
-    """Bytecode is in the order of evaluation within a statement, but the compiler moves and copies whole statements."""
+    """Ranks a function's instructions in source order.
+
+    Offsets alone will not do: the compiler moves and copies statements.
+    """
 
     def __init__(self, code: CodeType, file: FileOutline | None) -> None:
         self._code = code
@@ -57,7 +60,7 @@ class Outline:
         return self._at(offset).rank
 
     def loops_around(self, offset: int) -> Iterator[tuple[Rank, Loop]]:
-        """Outermost first. Each ranks just before its first instruction."""
+        """The loops around an instruction, outermost first. Each ranks just before its own first instruction."""
         for loop in self._loops:
             if not loop.is_comprehension:
                 if loop.start[0] <= self._at(offset).start[0] <= loop.end[0]:

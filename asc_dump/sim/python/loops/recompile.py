@@ -36,12 +36,15 @@ class _Recompiled(NamedTuple):
 
 
 def outline_of_file(code: CodeType) -> FileOutline | None:
-    """None for code without counters."""
+    """The statements and loops of a recompiled function's file. None for code that was not recompiled."""
     return _files.get(id(code))
 
 
 def with_counters(function: FunctionType) -> CodeType | None:
-    """None if there is no source, or if it is no longer the function's."""
+    """The function's code with loop counters.
+
+    None if it has no source, or the source has changed since it was loaded.
+    """
     if outline_of_file(function.__code__):
         return function.__code__
     found = _recompiled(function.__code__, _loading(function))

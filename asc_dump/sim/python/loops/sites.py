@@ -41,7 +41,10 @@ class Sites:
         self._outlines: dict[int, Outline] = {}  # they keep alive the code objects whose ids are in the keys
 
     def position(self, frame: Any, operation: str) -> Position:
-        """A helper that is called from two branches gives two positions, as it would once inlined."""
+        """Where the thread in this frame stands.
+
+        A helper called from two branches gives two positions, as it would once inlined.
+        """
         position: Any = operation
         callee = None
         while frame and (code := frame.f_code) is not self._entry:
@@ -101,7 +104,7 @@ def places(position: Position) -> tuple[Place, tuple[Place, ...]]:
 
 
 def iterations(position: Position) -> tuple[int, ...]:
-    """Of each loop on the way, outermost first, counted from 1."""
+    """The iteration of each loop around a position, outermost first, counted from 1."""
     numbers: list[int] = []
     for _, counts, calls in _unrolled(position):
         for count in counts:

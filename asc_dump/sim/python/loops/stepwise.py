@@ -54,7 +54,10 @@ class _Barriers:
         return [node]
 
     def _next_position(self) -> ast.expr:
-        """Equal only for one site in one iteration. A number is quicker to make and compare than a tuple."""
+        """The expression that the next barrier yields, which names its call and iteration.
+
+        A number is quicker than a tuple.
+        """
         position: ast.expr = ast.Constant(next(self._sites))
         counts = [ast.Name(counter, ast.Load()) for counter in self._counters]
         if counts:

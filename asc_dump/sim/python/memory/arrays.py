@@ -159,7 +159,7 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
         return _CheckedStructures if data.dtype.names else CheckedArray
 
     def _attribute(self, name: str) -> Any:
-        """One of numpy's that has no code of its own here."""
+        """An attribute of `np.ndarray` that this class does not define itself."""
         if name in _RAW_MEMORY:
             return getattr(self._raw(), name)
         if name in _IN_PLACE_METHODS:
@@ -178,20 +178,20 @@ class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
             self._take(self._original)
 
     def _note_read(self, where: Any) -> None:
-        """Only the elements under the mask count as read."""
+        """Tells the checker of a read of the elements that the mask selects."""
         if self._overhang:
             raise self._overhang
         self._note_loads((self._under(where),), _caller())
 
     def _read(self, where: Any = True) -> NDArray[Any]:
-        """A read-only copy, so that a write to it fails instead of being lost."""
+        """Reads the values, as a read-only copy, so that a write to it fails instead of being lost."""
         self._note_read(where)
         values = self._data.copy(order="K")
         values.flags.writeable = False
         return values
 
     def _raw(self, memory: NDArray[Any] | None = None) -> NDArray[Any]:
-        """For code that may use any part of the memory, in any way."""
+        """The unchecked memory, as for `ctypes`. The user is warned that accesses to it are not seen."""
         self._checker.warn_of_raw_use(self._whole_name, _caller())
         return self._data if memory is None else memory
 

@@ -9,7 +9,7 @@ import numpy as np
 
 
 class OutOfBounds(BaseException):
-    """Ends the thread. Not an `Exception`, so that a kernel's own handlers cannot hide it."""
+    """A bad index, which ends the thread. It is no `Exception`, so that a kernel's own handlers cannot hide it."""
 
     def __init__(self, name: str, parts: tuple[Any, ...], shape: tuple[int, ...]) -> None:
         super().__init__(name, parts, shape)

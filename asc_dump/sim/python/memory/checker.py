@@ -85,7 +85,7 @@ class Checker:
         is_tested: Callable[[FrameType], bool],
     ) -> None:
         self.muted = False  # after a thread has failed, the work that it left undone is no further fault
-        self.keeps_crowds = False  # every reader of an element, which only a kernel with hand-overs needs
+        self.keeps_crowds = False  # whether all readers of an element are kept, which only hand-overs need
         self._report = report
         self._threads = threads
         self._callers = callers
@@ -98,7 +98,7 @@ class Checker:
         self._free_epoch = ONE_EPOCH  # where the next block starts
         self._block = 0  # the running one, as an index into `_blocks`
         self._block_start = 0
-        self.epoch = 0  # below each of its accesses since the last barrier, and above all of those before
+        self.epoch = 0  # the block's accesses since its last barrier are above this, and all earlier ones below
         self._last_epoch = _LAST_EPOCH
         self._fenced: set[Running] = set()
         self._code: CodeType | None = None
@@ -119,7 +119,11 @@ class Checker:
         self._free_epoch = max(self._free_epoch, self.epoch)
 
     def suspend_block(self, blocks_in_launch: int) -> SuspendedBlock:
-        """The first time, it takes some more epochs for itself, so that the next block's come after all of its own."""
+        """Sets the running block aside.
+
+        The first time, the block reserves a range of epochs for itself, so that the next block's come after all of its
+        own.
+        """
         if self._last_epoch == _LAST_EPOCH:
             self._last_epoch = self.epoch + _EPOCHS_FOR_WAITING_BLOCKS // blocks_in_launch * ONE_EPOCH
             self._free_epoch = self._last_epoch + ONE_EPOCH
@@ -134,7 +138,10 @@ class Checker:
         self._handovers.block, self._signals.block = block.handovers, block.signals
 
     def pass_barrier(self) -> None:
-        """Only now is it sure that no write raced with a read of unwritten memory."""
+        """Starts the next epoch.
+
+        Reads of unwritten memory are reported now, since no racing write can follow them any more.
+        """
         for access, array, cell in self._unwritten_reads.values():
             if not self._report.add_if_repeat(Uninitialized, origin := self._origin(access)):
                 self._report.add(Uninitialized(origin, array.element(cell)))
@@ -198,7 +205,10 @@ class Checker:
         return np.compress(~is_quiet, cells)
 
     def store(self, array: Named, shadow: Shadow, cell: int, frame: FrameType, unchanged: bool) -> None:
-        """Threads that all write the same value, such as a flag, leave one result in any order: that is no race."""
+        """Checks a write.
+
+        Threads that all write the same value, such as a flag, leave one result in any order: that is no race.
+        """
         site = (frame.f_code is self._code and self._sites[frame.f_lasti]) or self._site(frame)
         access = self.epoch + self.scheduler.current.stamp + site
         written, raced, shadow.has_stores = shadow.write[cell], False, True
@@ -228,7 +238,10 @@ class Checker:
         shadow.write[cell] = access
 
     def volatile_load(self, array: Named, shadow: Shadow, cell: int, frame: FrameType) -> None:
-        """One whose value the code tests is a poll. Any other races with a store, though not with an atomic."""
+        """Checks a volatile read.
+
+        If its value is tested, it is a poll. Any other races with a store, but not with an atomic.
+        """
         self.scheduler.note_poll(is_tested=(is_tested := self._is_tested(frame)))
         access = self._now + self._site(frame)
         shadow.is_unusual = True
@@ -256,7 +269,10 @@ class Checker:
         changes: bool,
         is_tested: bool,
     ) -> None:
-        """One that changes nothing is a poll. That, or one that `swaps` as a lock does, may read a plain flag."""
+        """Checks an atomic.
+
+        If it changes nothing it is a poll. A poll, or an atomic that `swaps` as a lock does, may read a plain flag.
+        """
         access, written = self._now + self._site(frame), shadow.write[cell]
         shadow.is_unusual = True
         if not written and shadow.is_shared and not shadow.is_written(cell):
@@ -286,7 +302,7 @@ class Checker:
 
     @property
     def _now(self) -> int:
-        """An access less its site. Two of one thread in one epoch have `a ^ b < ONE_THREAD`."""
+        """The running thread's next access, without its site. Two of one thread and epoch have `a ^ b < ONE_THREAD`."""
         return self.epoch + self.scheduler.current.stamp
 
     def _precede_barrier(self, accesses: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -318,12 +334,17 @@ class Checker:
         return cell in more and self._check_crowd(array, more, cell, access, _WRITE)
 
     def _check_crowd(self, array: Named, readers: crowds.Crowds, cell: int, access: int, kind: Access) -> bool:
-        """Each read is checked once and forgotten, which keeps the time linear. Later writers meet this one instead."""
+        """Checks a write against a cell's further readers, and forgets them, so time stays linear.
+
+        Later writers meet this write.
+        """
         reads = crowds.accesses(readers.pop(cell))
         return any(self._check(array, cell, access, kind, read, _READ) for read in reads)
 
     def _join_crowd(self, shadow: Shadow, readers: crowds.Crowds, cell: int, displaced: int) -> None:
-        """A read of this thread, or from before this block's last barrier, says no more than the one that follows."""
+        """Keeps a read that is about to lose its shadow slot, unless it is this thread's or came before the last
+        barrier.
+        """
         if not displaced or self._block_start <= displaced < self.epoch or displaced ^ self._now < ONE_THREAD:
             return
         if shadow.is_shared:  # it takes no room for long
@@ -337,7 +358,7 @@ class Checker:
         self._report.add(ChecksCutShort(Origin(self._places[-1]), missed))
 
     def _check_polls(self, array: Named, shadow: Shadow, cell: int, access: int) -> bool:
-        """A store after a fence sets a flag, which others may poll."""
+        """Whether a store races with polls of its cell. It does not if it follows a fence, which makes it a flag."""
         return not self._handovers.can_set_flag(self._thread, is_shared=shadow.is_shared) and any(
             self._check(array, cell, access, _WRITE, poll, _READ, is_flag=True)
             for poll in (shadow.poll[cell], shadow.other_poll[cell])
@@ -386,7 +407,10 @@ class Checker:
         return not (handovers.in_use and handovers.orders(earlier, self._block_of(earlier), self._thread, block))
 
     def _remember(self, first: Any, other: Any, cell: int, access: int) -> None:
-        """Keep an access of another block for good, and else those of two different threads in this epoch."""
+        """Stores an access in one of a cell's two slots.
+
+        They keep one of another block for good, or else those of two threads.
+        """
         kept = first[cell]
         if not kept or self._block_start <= kept < self.epoch or kept ^ access < ONE_THREAD:
             first[cell] = access
@@ -394,7 +418,10 @@ class Checker:
             other[cell] = access
 
     def _note_reread(self, cell: int, access: int) -> None:
-        """A thread that reads one cell over and over is waiting for another, whose write is then found to race."""
+        """Counts repeated reads of one cell.
+
+        Such a thread waits for another, so it gives way, and that one's write is found to race.
+        """
         self._rereads = self._rereads + 1 if self._reread == (cell, access) else 0
         self._reread = cell, access
         if self._rereads >= _REREADS_BEFORE_GIVING_WAY:

@@ -15,7 +15,7 @@ Crowds = dict[int, dict[int, int]]
 
 
 def join(crowds: Crowds, cell: int, access: int) -> bool:
-    """Returns whether that took a new entry."""
+    """Adds a read to a cell's crowd. Returns whether that took a new entry."""
     crowd, key = crowds.setdefault(cell, {}), less_thread(access)
     threads = crowd.get(key, 0)
     crowd[key] = threads | 1 << thread_of(access)

@@ -121,7 +121,9 @@ class CheckedElements:
         return view
 
     def element(self, cell: int) -> Element:
-        """By its index in the whole array, unless this view has elements of another size."""
+        """The element at a shadow cell, named by its index in the whole array unless this view has elements of another
+        size.
+        """
         named = self._whole if self._whole is not None and self._whole._shadow is self._shadow else self
         return Element(named._name, tuple(np.argwhere(np.atleast_1d(named._cells((...,))) == cell)[0].tolist()))
 
@@ -190,7 +192,7 @@ class CheckedElements:
         return view
 
     def _field_or(self, index: Any) -> Any:
-        """One structure's fields also go by number."""
+        """The index, or if it is a number into a single structure, the name of that field."""
         fields = None if self._data.ndim else self._data.dtype.names
         return fields[index] if fields and type(index) in _INTEGERS else index
 

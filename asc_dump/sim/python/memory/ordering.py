@@ -37,7 +37,7 @@ def less_thread(access: int) -> int:
 
 
 def _merge(fenced: Fenced, more: Fenced) -> Fenced:
-    """A fence also covers what the whole block did before the last barrier, so older entries say nothing more."""
+    """Joins two sets of fences. Those from before the latest barrier are dropped, since a later fence covers them."""
     epoch = max(chain(fenced, more)) & -ONE_EPOCH
     return {limit: fenced.get(limit, 0) | more.get(limit, 0) for limit in chain(fenced, more) if limit > epoch}
 
@@ -130,7 +130,10 @@ class Handovers:
             self._publish(thread, block, cell)
 
     def store(self, thread: int, block: int, access: int, *, is_shared: bool) -> None:
-        """Past the exact channels, a block's flags share one."""
+        """Publishes through a plain store, if it can be a flag.
+
+        Once there are too many channels, a block's flags share one.
+        """
         if self.can_set_flag(thread, is_shared=is_shared):
             is_exact = len(self._channels) < EXACT_HANDOVERS or access in self._channels
             self._publish(thread, block, access if is_exact else _WholeBlock(block))
@@ -140,7 +143,7 @@ class Handovers:
             self.block.thread_knows.setdefault(thread, {})[cell] = self._channels[cell].time
 
     def receive_flag(self, thread: int, store: int, store_block: int) -> bool:
-        """False if the store is no flag."""
+        """Lets a thread take over what was published through a store. False if that store is no flag."""
         flag = store if store in self._channels else _WholeBlock(store_block)
         self.receive(thread, flag)
         return flag in self._channels
@@ -182,7 +185,10 @@ class Handovers:
         learn(channel.passed_on, self._knows(thread))
 
     def _publish_to_device(self, channel: _Channel, block: int, fenced: Fenced) -> None:
-        """When room runs out, more counts as handed over than was. That can hide a race, but invents none."""
+        """Publishes to other blocks.
+
+        When room runs out, too much counts as handed over, which can hide a race but invents none.
+        """
         if history := channel.for_device.get(block):
             since, earlier = history[-1]
             merged = _merge(earlier, fenced)

@@ -1,4 +1,4 @@
-"""Which memory an argument lies in, so that views of one array share its shadow."""
+"""The shadow of an array: the last few accesses to each element. Views of one array share it."""
 
 from __future__ import annotations
 
@@ -96,7 +96,8 @@ class Shadow:
 
     def _keep(self, slots: list[Any]) -> None:
         self._slots = slots
-        self.write, self.same_write, self.replaced_write = slots[:3]  # the last; one of its value; one of another
+        # The last; an earlier one of that value; of another.
+        self.write, self.same_write, self.replaced_write = slots[:3]
         self.read, self.other_read, self.atomic, self.other_atomic = slots[3:7]
         self.poll, self.other_poll = slots[7:9]  # tested volatile reads, and atomics that changed nothing
         self.volatile_read, self.other_volatile_read = slots[9:]  # untested ones, which race with stores only
