@@ -13,7 +13,7 @@ from asc_dump.analysis.diff.capture import Capture
 from asc_dump.analysis.diff.differences import Comparison, Difference
 from asc_dump.analysis.diff.golden import Options, parse_at
 from asc_dump.analysis.diff.inputs import Side, compare_inputs
-from asc_dump.analysis.diff.placing.placer import MOST_C0, Layout
+from asc_dump.analysis.diff.placing.placer import MOST_C0, TensorLayout
 from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.analysis.selection import IndexSet, Selection
 from asc_dump.analysis.verdict import Verdict
@@ -100,7 +100,7 @@ def compare(
         {desc: _parsed("at", parse_at, str(index)) for desc, index in indices.items()},
         None if dtype is None else _parsed("dtype", parse_element, getattr(dtype, "__name__", str(dtype))),
         None if shape is None else _shape(shape),
-        Layout(layout == "nz", c0),
+        TensorLayout(layout == "nz", c0),
         _numbers("occurrence", occurrence),
     )
     inputs = Verdict()

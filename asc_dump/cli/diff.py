@@ -16,7 +16,7 @@ from asc_dump.analysis.diff.capture import Capture
 from asc_dump.analysis.diff.differences import Comparison
 from asc_dump.analysis.diff.golden import At, Options, parse_at
 from asc_dump.analysis.diff.inputs import compare_inputs
-from asc_dump.analysis.diff.placing.placer import MOST_C0, Layout
+from asc_dump.analysis.diff.placing.placer import MOST_C0, TensorLayout
 from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.analysis.selection import IndexSet
 from asc_dump.cli import options as shared
@@ -134,7 +134,7 @@ def _options(options: dict[str, Any]) -> Options:
     if len(at) < len(options["at"]):
         raise click.UsageError("--at is given twice for the same tensors; lead each with its desc, as 2=INDEX")
     criteria = Criteria(options["rtol"], options["atol"], options["max_bad"], cann=bool(options["tolerance"]))
-    layout = Layout(options["layout"] == "nz", options["c0"])
+    layout = TensorLayout(options["layout"] == "nz", options["c0"])
     boxes = tuple(box for part in options["occurrence"] for box in part.boxes)
     return Options(criteria, at, options["dtype"], options["shape"], layout, IndexSet(boxes) if boxes else None)
 

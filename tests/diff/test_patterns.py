@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from asc_dump.analysis.diff.pairs import PIECE
+from asc_dump.analysis.diff.pairs import CHUNK
 from tests.diff.helpers import differences, dump, golden, numbers, spoilt
 
 ARRAY = numbers(4, 8, 16)
@@ -68,9 +68,9 @@ def test_another_block_s_tensor_is_not_the_previous_one():
         (None, lambda array: spoilt(array / 4, (-1, -1))),
     ],
 )
-def test_an_array_of_several_pieces(pattern, change):
+def test_an_array_of_several_chunks(pattern, change):
     array = numbers(300, 256)
-    assert array.size > 2 * PIECE
+    assert array.size > 2 * CHUNK
     np.save("expected.npy", array)
     np.save("actual.npy", change(array))
     (found,) = differences("actual.npy", "expected.npy")

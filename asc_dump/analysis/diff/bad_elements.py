@@ -12,7 +12,7 @@ from asc_dump import wording
 from asc_dump.analysis.diff.arrays.array import Positions
 from asc_dump.analysis.diff.coverage import Picture
 from asc_dump.analysis.diff.differences import Difference
-from asc_dump.analysis.diff.pairs import Pair, Piece, batched
+from asc_dump.analysis.diff.pairs import Chunk, Pair, batched
 from asc_dump.analysis.diff.tolerance import Errors, Tolerance, errors_of
 from asc_dump.columns import keys
 
@@ -66,24 +66,24 @@ class BadElements(NamedTuple):
 def bad_elements(pairs: Sequence[Pair], tolerance: Tolerance, picture: Picture | None) -> dict[int, BadElements]:
     """The bad elements of each pair that has any, by its index in `pairs`. They are also marked in the picture."""
     found: dict[int, BadElements] = {}
-    for owners, piece in batched((number, piece) for number, pair in enumerate(pairs) for piece in pair.pieces()):
-        errors = errors_of(piece.actual, piece.expected, tolerance)
+    for owners, chunk in batched((number, chunk) for number, pair in enumerate(pairs) for chunk in pair.chunks()):
+        errors = errors_of(chunk.actual, chunk.expected, tolerance)
         if picture:
-            picture.add_bad(piece.positions[errors.bad])
+            picture.add_bad(chunk.positions[errors.bad])
         starts = np.flatnonzero(keys.changes([owners]))
-        for number, part in zip(owners[starts].tolist(), _summed_up(piece, errors, starts)):
+        for number, part in zip(owners[starts].tolist(), _summed_up(chunk, errors, starts)):
             found[number] = found[number].followed_by(part) if number in found else part
     return {number: bad for number, bad in found.items() if bad.total}
 
 
-def _summed_up(piece: Piece, errors: Errors, starts: Positions) -> Iterator[BadElements]:
+def _summed_up(chunk: Chunk, errors: Errors, starts: Positions) -> Iterator[BadElements]:
     """Cuts the chunk at `starts`, and sums up each part. In a part with no bad element, `first` means nothing."""
     size = len(errors.bad)
     firsts = np.minimum.reduceat(np.where(errors.bad, np.arange(size), size - 1), starts)
     counts = (np.add.reduceat(marks, starts, dtype=np.int64).tolist() for marks in (errors.bad, errors.wild))
     largest = (map(float, np.maximum.reduceat(error, starts)) for error in (errors.absolute, errors.relative))
-    places = piece.elements[firsts].tolist(), piece.positions[firsts].tolist()
-    values = piece.actual[firsts], piece.expected[firsts]
+    places = chunk.elements[firsts].tolist(), chunk.positions[firsts].tolist()
+    values = chunk.actual[firsts], chunk.expected[firsts]
     return map(BadElements, np.diff(starts, append=size).tolist(), *counts, zip(*largest), *places, *values)
 
 

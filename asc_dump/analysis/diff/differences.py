@@ -46,8 +46,8 @@ class Difference:
 
     @classmethod
     def about(cls, tile: Tile, message: str, count: int, **details: object) -> Difference:
-        if tile.form.desc is not None:
-            details |= {"desc": tile.form.desc, "block": (tile.block, 0, 0), "occurrence": tile.occurrence}
+        if tile.header.desc is not None:
+            details |= {"desc": tile.header.desc, "block": (tile.block, 0, 0), "occurrence": tile.occurrence}
         return cls(message, count, step=tile.step, **details)  # type: ignore[arg-type]
 
     @property
@@ -125,8 +125,8 @@ class Comparison:
     first_doubtful_line: bytes = b""
 
     def note(self, tile: Tile, outcome: Outcome) -> None:
-        if tile.form.desc is not None:
-            row = self.outcomes[tile.form.desc].setdefault(tile.block, bytearray())
+        if tile.header.desc is not None:
+            row = self.outcomes[tile.header.desc].setdefault(tile.block, bytearray())
             row += bytes(max(0, tile.occurrence + 1 - len(row)))
             row[tile.occurrence] = max(row[tile.occurrence], outcome)
 

@@ -12,7 +12,7 @@ from asc_dump.analysis.diff.capture import Capture
 from asc_dump.analysis.diff.differences import Comparison, Difference
 from asc_dump.analysis.diff.golden import Options, diff_golden
 from asc_dump.analysis.diff.messages import diff_messages
-from asc_dump.analysis.diff.placing.placer import Layout
+from asc_dump.analysis.diff.placing.placer import TensorLayout
 from asc_dump.analysis.diff.runs import diff_runs
 from asc_dump.analysis.diff.tiles import Tiles
 from asc_dump.analysis.diff.tolerance import Criteria
@@ -53,7 +53,7 @@ def compare_inputs(
 
 
 def compare_arrays(actual: Array, expected: Array, criteria: Criteria) -> Comparison:
-    result, options = Comparison(), Options(criteria, {}, None, None, Layout(), None)
+    result, options = Comparison(), Options(criteria, {}, None, None, TensorLayout(), None)
     _check(actual, expected, [], options)
     _diff_arrays(result, actual, expected, options)
     _add_warnings(result, options)
@@ -73,7 +73,7 @@ def _check(actual: Side, expected: Side | None, golden: Golden, options: Options
 
 
 def _describes_golden(options: Options) -> bool:
-    return bool(options.at or options.dtype or options.shape or options.layout != Layout())
+    return bool(options.at or options.dtype or options.shape or options.layout != TensorLayout())
 
 
 def _open_arrays(actual: Side, expected: Side | None, *, raw_is_typed: bool) -> tuple[Side, Side | None]:
@@ -175,11 +175,11 @@ def _tiles(result: Comparison, capture: Capture, path: str, options: Options) ->
 
 
 def _descs(tiles: Tiles) -> str:
-    return wording.named_ranges("desc", ((form.desc or 0, 0, 0) for form in tiles.forms))
+    return wording.named_ranges("desc", ((header.desc or 0, 0, 0) for header in tiles.headers))
 
 
 def _only_desc(tiles: Tiles, path: str, golden: Array) -> int:
-    descs = {form.desc or 0 for form in tiles.chosen().forms}
+    descs = {header.desc or 0 for header in tiles.chosen().headers}
     if len(descs) != 1:
         has = (
             f"has {_descs(tiles.chosen())}, so name one as --golden DESC=FILE" if descs else "has no tensor to compare"

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from asc_dump.analysis.diff.bad_elements import BadElements, bad_elements
 from asc_dump.analysis.diff.coverage import Picture, Stretches
 from asc_dump.analysis.diff.differences import Comparison, Difference, Outcome
-from asc_dump.analysis.diff.pairs import Pair, Piece
+from asc_dump.analysis.diff.pairs import Chunk, Pair
 from asc_dump.analysis.diff.patterns import BadTensor
 from asc_dump.analysis.diff.tiles import Tile
 from asc_dump.analysis.diff.tolerance import Tally, Tolerance, errors_of
@@ -32,7 +32,7 @@ class Suspect(NamedTuple):
     remark: str
 
 
-def conviction(tally: Tally) -> tuple[Tolerance, str]:
+def broken_part(tally: Tally) -> tuple[Tolerance, str]:
     """The tolerance that picks out the bad elements, and a remark on which part of `--tolerance cann` was broken."""
     tolerance = tally.tolerance
     if not tolerance.cap:
@@ -50,21 +50,21 @@ class Judge:
         self._zeros: Tally | None = None  # how an output of all zeros would fare
         self._largest = 0.0
 
-    def count(self, piece: Piece, tally: Tally) -> NDArray[np.bool_] | None:
+    def count(self, chunk: Chunk, tally: Tally) -> NDArray[np.bool_] | None:
         """Adds a chunk's errors to the tally. Returns a mask of its bad elements, or None if it has none."""
         zeros = self._zeros = self._zeros or Tally(tally.tolerance)
         if not (zeros.inexcusable if tally.tolerance.bad_share else zeros.bad):
-            zeros.add(np.zeros_like(piece.actual), piece.expected)
+            zeros.add(np.zeros_like(chunk.actual), chunk.expected)
             with np.errstate(all="ignore"):
-                self._largest = max(self._largest, float(np.abs(piece.expected).max()))
-        return tally.add(piece.actual, piece.expected)
+                self._largest = max(self._largest, float(np.abs(chunk.expected).max()))
+        return tally.add(chunk.actual, chunk.expected)
 
     def note(self, pair: Pair, tolerance: Tolerance, compared: int) -> None:
         """Records that a tensor was compared.
 
         It stands as agreeing, unless `describe` later finds bad elements in it.
         """
-        self._result.tolerances[pair.actual.element.name][tolerance].add(pair.tile.form.desc)
+        self._result.tolerances[pair.actual.element.name][tolerance].add(pair.tile.header.desc)
         self._result.tensors += compared > 0
         self._result.elements += compared
         self._result.note(pair.tile, Outcome.AGREES)
@@ -118,9 +118,9 @@ class Judge:
         earliest = self._result.earliest
         if difference.desc is not None and (not earliest or difference.rank < earliest[0].rank):
             picture, covered = Picture(pair.actual.shape), Stretches()
-            for piece in pair.pieces():
-                picture.add_bad(piece.elements[errors_of(piece.actual, piece.expected, tolerance).bad])
-                covered.add(piece.elements)
+            for chunk in pair.chunks():
+                picture.add_bad(chunk.elements[errors_of(chunk.actual, chunk.expected, tolerance).bad])
+                covered.add(chunk.elements)
             picture.limit_to(covered)
             self._result.earliest = difference, picture
 

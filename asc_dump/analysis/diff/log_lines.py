@@ -26,7 +26,7 @@ _FOREIGN = re.compile(rb"DumpHead: |^CANN Version: |\b(?:DEBUG|INFO|WARN|WARNING
 
 # Each distinct line is counted in four tallies.
 _TALLIES = _OUR_KERNEL, _THEIR_KERNEL, _ALL_OURS, _ALL_THEIRS = range(4)
-_VERDICTS = ("extra", "missing", "extra", "missing")
+_WORDS_FOR_SURPLUS = ("extra", "missing", "extra", "missing")
 
 
 class _Lines:
@@ -68,7 +68,9 @@ def diff_lines(result: Comparison, actual: Transcript, expected: Transcript) -> 
     rows = (zip(*(part[name].tolist() for name in ("tally", "line", "times"))) for part in in_parts(unmatched))
     for tally, line, times in chain.from_iterable(rows):
         if tally in (_OUR_KERNEL, _THEIR_KERNEL) or _pattern(line) in patterns:
-            result.differences.append(Difference(f"a line is {_VERDICTS[tally]}: {wording.quoted(line)}", times))
+            result.differences.append(
+                Difference(f"a line is {_WORDS_FOR_SURPLUS[tally]}: {wording.quoted(line)}", times)
+            )
         else:
             result.doubtful_lines += 1
             result.first_doubtful_line = result.first_doubtful_line or line

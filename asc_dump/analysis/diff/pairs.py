@@ -1,4 +1,4 @@
-"""A tensor beside the values that it should have, taken a piece at a time."""
+"""A tensor beside the values that it should have, taken a chunk at a time."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from asc_dump.analysis.diff.arrays.array import Array, Positions
 from asc_dump.analysis.diff.placing.places import PADDING, Flat, Place
 from asc_dump.analysis.diff.tiles import Tile
 
-PIECE = 1 << 15  # elements
+CHUNK = 1 << 15  # elements
 
 
-class Piece(NamedTuple):
+class Chunk(NamedTuple):
     """Some of a tensor's elements, without its padding."""
 
     elements: Positions  # in the tensor
@@ -30,46 +30,46 @@ class Pair(NamedTuple):
     expected: Array
     place: Place
 
-    def pieces(self) -> Iterator[Piece]:
+    def chunks(self) -> Iterator[Chunk]:
         """The elements to compare, in chunks that are never empty."""
         if isinstance(self.place, Flat):
             shift = self.place.start
             for start, stop in stretches(max(0, -shift), min(self.actual.size, self.place.size - shift)):
                 elements, expected = np.arange(start, stop), self.expected.read(start + shift, stop + shift)
-                yield Piece(elements, elements + shift, self.actual.read(start, stop), expected)
+                yield Chunk(elements, elements + shift, self.actual.read(start, stop), expected)
             return
         for start, stop in stretches(0, self.actual.size):
-            piece = self._without_padding(np.arange(start, stop), self.place.positions_between(start, stop))
-            if len(piece.elements):
-                yield piece
+            chunk = self._without_padding(np.arange(start, stop), self.place.positions_between(start, stop))
+            if len(chunk.elements):
+                yield chunk
 
-    def piece(self, elements: Positions) -> Piece:
+    def chunk(self, elements: Positions) -> Chunk:
         return self._without_padding(elements, self.place.positions(elements))
 
-    def _without_padding(self, elements: Positions, positions: Positions) -> Piece:
+    def _without_padding(self, elements: Positions, positions: Positions) -> Chunk:
         inside = positions != PADDING
         elements, positions = elements[inside], positions[inside]
-        return Piece(elements, positions, self.actual.take(elements), self.expected.take(positions))
+        return Chunk(elements, positions, self.actual.take(elements), self.expected.take(positions))
 
 
-def batched(pieces: Iterable[tuple[int, Piece]]) -> Iterator[tuple[Positions, Piece]]:
-    """Joins the small pieces of many tensors, which is quicker to compare. Each element keeps its tensor's number."""
-    batch: list[tuple[int, Piece]] = []
+def batched(chunks: Iterable[tuple[int, Chunk]]) -> Iterator[tuple[Positions, Chunk]]:
+    """Joins the small chunks of many tensors, which is quicker to compare. Each element keeps its tensor's number."""
+    batch: list[tuple[int, Chunk]] = []
     size = 0
-    for entry in pieces:
+    for entry in chunks:
         batch.append(entry)
-        if (size := size + len(entry[1].elements)) >= PIECE // 4:
+        if (size := size + len(entry[1].elements)) >= CHUNK // 4:
             yield _joined(batch)
             batch, size = [], 0
     if batch:
         yield _joined(batch)
 
 
-def _joined(batch: list[tuple[int, Piece]]) -> tuple[Positions, Piece]:
-    numbers, pieces = zip(*batch)
-    owners = np.repeat(numbers, [len(piece.elements) for piece in pieces])
-    return owners, pieces[0] if len(pieces) == 1 else Piece(*map(np.concatenate, zip(*pieces)))
+def _joined(batch: list[tuple[int, Chunk]]) -> tuple[Positions, Chunk]:
+    numbers, chunks = zip(*batch)
+    owners = np.repeat(numbers, [len(chunk.elements) for chunk in chunks])
+    return owners, chunks[0] if len(chunks) == 1 else Chunk(*map(np.concatenate, zip(*chunks)))
 
 
 def stretches(start: int, stop: int) -> Iterator[tuple[int, int]]:
-    return ((first, min(first + PIECE, stop)) for first in range(start, stop, PIECE))
+    return ((first, min(first + CHUNK, stop)) for first in range(start, stop, CHUNK))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from asc_dump import wording
 from asc_dump.analysis.diff.arrays.array import Positions
-from asc_dump.analysis.diff.pairs import PIECE, Pair, Piece
+from asc_dump.analysis.diff.pairs import CHUNK, Chunk, Pair
 from asc_dump.analysis.diff.placing.places import PADDING, Box, Flat
 from asc_dump.analysis.diff.tolerance import Tolerance, agree
 
@@ -52,18 +52,18 @@ class BadTensor:
         return next((Pattern(test.__name__, finding) for test in tests if (finding := test())), None)
 
     def zeros(self) -> str | None:
-        return None if any(piece.actual.any() for piece, _ in self._pieces()) else "it is all zero"
+        return None if any(chunk.actual.any() for chunk, _ in self._chunks()) else "it is all zero"
 
     def stale(self) -> str | None:
         """The tensor equals its block's previous one, although other values were expected this time."""
         if not (previous := self._previous):
             return None
         should_differ = False
-        for piece, _ in self._pieces():
-            if not self._repeats(piece.elements, piece.actual):
+        for chunk, _ in self._chunks():
+            if not self._repeats(chunk.elements, chunk.actual):
                 return None
-            before = previous.piece(piece.elements)
-            should_differ |= not np.array_equal(before.expected, piece.expected)
+            before = previous.chunk(chunk.elements)
+            should_differ |= not np.array_equal(before.expected, chunk.expected)
         return "it equals this block's previous tensor" if should_differ else None
 
     def transposed(self) -> str | None:
@@ -73,7 +73,7 @@ class BadTensor:
                 matrix, inner = np.divmod(elements, rows * columns)
                 return self._pair.place.positions((matrix * rows + inner % rows) * columns + inner // rows)
 
-            if self._explained(swapped, lambda piece: piece.elements) == self._count:
+            if self._explained(swapped, lambda chunk: chunk.elements) == self._count:
                 return f"it is right with the axes of [{rows}, {columns}] swapped"
         return None
 
@@ -82,19 +82,19 @@ class BadTensor:
         if self._count < _EVIDENCE:
             return None
         with np.errstate(all="ignore"):
-            piece, bad = next((piece, bad) for piece, bad in self._pieces() if bad.any())
-            wide = np.result_type(piece.actual, piece.expected, np.float64)
-            ours, theirs = piece.actual[bad].astype(wide), piece.expected[bad].astype(wide)
+            chunk, bad = next((chunk, bad) for chunk, bad in self._chunks() if bad.any())
+            wide = np.result_type(chunk.actual, chunk.expected, np.float64)
+            ours, theirs = chunk.actual[bad].astype(wide), chunk.expected[bad].astype(wide)
             factor = (np.vdot(theirs, ours) / np.vdot(theirs, theirs)).item()
             if not factor or not np.isfinite(factor):
                 return None
             # Both sides were rounded, and the factor is an estimate.
             tolerance = self._tolerance._replace(rtol=max(2 * self._tolerance.rtol, 1e-12))
             nonzero = 0
-            for piece, _ in self._pieces():
-                if not agree(piece.actual, piece.expected.astype(wide) * factor, tolerance).all():
+            for chunk, _ in self._chunks():
+                if not agree(chunk.actual, chunk.expected.astype(wide) * factor, tolerance).all():
                     return None
-                nonzero += int(np.count_nonzero(piece.expected))
+                nonzero += int(np.count_nonzero(chunk.expected))
         is_clear = 2 * self._count > nonzero and abs(factor - 1) > tolerance.rtol
         digits = 4 + max(0, -math.floor(math.log10(abs(factor - 1) or 1)) - 1)
         return f"it is right times {factor:.{digits}g}" if is_clear else None
@@ -104,9 +104,9 @@ class BadTensor:
         if self._count < _EVIDENCE:
             return None
         size = self._pair.expected.size
-        frames: list[tuple[Locate, Callable[[Piece], Positions]]] = [
-            (Flat(0, size).positions, lambda piece: piece.positions),
-            (self._within_tensor, lambda piece: piece.elements),
+        frames: list[tuple[Locate, Callable[[Chunk], Positions]]] = [
+            (Flat(0, size).positions, lambda chunk: chunk.positions),
+            (self._within_tensor, lambda chunk: chunk.elements),
         ]
         for locate, indices in frames:
             for shift in self._likely_shifts(locate, indices):
@@ -121,15 +121,15 @@ class BadTensor:
         A tail that holds one value, or old ones, may be right here and there.
         """
         head, length, is_filled, is_old, fill, ends_bad = 0, 0, True, True, None, False
-        for piece, bad in self._pieces():
-            late = piece.elements >= self._first
+        for chunk, bad in self._chunks():
+            late = chunk.elements >= self._first
             head += len(late) - int(np.count_nonzero(late))
             if late.any():
-                values = piece.actual[late]
+                values = chunk.actual[late]
                 fill = values[:1] if fill is None else fill
                 length += len(values)
                 is_filled = is_filled and bool(agree(values, fill.repeat(len(values)), Tolerance()).all())
-                is_old = is_old and self._repeats(piece.elements[late], values)
+                is_old = is_old and self._repeats(chunk.elements[late], values)
                 ends_bad = bool(bad[-1])
         is_unwritten = (is_filled or is_old) and self._count >= max(_EVIDENCE, length / 4)
         is_wrong = ends_bad and self._count >= _WRONG_IN_A_TAIL * length and head > length - self._count
@@ -137,16 +137,16 @@ class BadTensor:
             return f"it is right up to index {self._first}, and wrong from there on"
         return None
 
-    def _pieces(self) -> Iterator[tuple[Piece, NDArray[np.bool_]]]:
-        """Each piece, and which of its elements are bad."""
-        return iter(self._only_piece) if self._pair.actual.size <= PIECE else self._read_pieces()
+    def _chunks(self) -> Iterator[tuple[Chunk, NDArray[np.bool_]]]:
+        """Each chunk, and which of its elements are bad."""
+        return iter(self._only_chunk) if self._pair.actual.size <= CHUNK else self._read_chunks()
 
     @cached_property
-    def _only_piece(self) -> list[tuple[Piece, NDArray[np.bool_]]]:
-        return list(self._read_pieces())
+    def _only_chunk(self) -> list[tuple[Chunk, NDArray[np.bool_]]]:
+        return list(self._read_chunks())
 
-    def _read_pieces(self) -> Iterator[tuple[Piece, NDArray[np.bool_]]]:
-        return ((piece, ~agree(piece.actual, piece.expected, self._tolerance)) for piece in self._pair.pieces())
+    def _read_chunks(self) -> Iterator[tuple[Chunk, NDArray[np.bool_]]]:
+        return ((chunk, ~agree(chunk.actual, chunk.expected, self._tolerance)) for chunk in self._pair.chunks())
 
     def _repeats(self, elements: Positions, values: NDArray[Any]) -> bool:
         if not self._previous or elements[-1] >= self._previous.actual.size:
@@ -167,23 +167,23 @@ class BadTensor:
         inside = (elements >= 0) & (elements < self._pair.actual.size)
         return np.where(inside, self._pair.place.positions(elements), PADDING)
 
-    def _explained(self, locate: Locate, indices: Callable[[Piece], Positions], shift: int = 0) -> int:
+    def _explained(self, locate: Locate, indices: Callable[[Chunk], Positions], shift: int = 0) -> int:
         """How many bad elements hold the value that belongs at another place; 0 if any element contradicts that."""
         explained = 0
-        for piece, bad in self._pieces():
-            sources = locate(indices(piece) + shift)
+        for chunk, bad in self._chunks():
+            sources = locate(indices(chunk) + shift)
             known = sources != PADDING
-            if not agree(piece.actual[known], self._pair.expected.take(sources[known]), self._tolerance).all():
+            if not agree(chunk.actual[known], self._pair.expected.take(sources[known]), self._tolerance).all():
                 return 0
             explained += int(np.count_nonzero(bad & known))
         return explained
 
-    def _likely_shifts(self, locate: Locate, indices: Callable[[Piece], Positions]) -> list[int]:
+    def _likely_shifts(self, locate: Locate, indices: Callable[[Chunk], Positions]) -> list[int]:
         """The smallest shifts that fit a few of the bad elements."""
-        piece, probes = self._middle
-        reach = min(max(self._pair.actual.size, _NEAREST_SHIFTS), PIECE)
+        chunk, probes = self._middle
+        reach = min(max(self._pair.actual.size, _NEAREST_SHIFTS), CHUNK)
         shifts = np.arange(-reach, reach + 1)
-        for index, value in zip(indices(piece)[probes], piece.actual[probes]):
+        for index, value in zip(indices(chunk)[probes], chunk.actual[probes]):
             sources = locate(index + shifts)
             shifts, sources = shifts[sources != PADDING], sources[sources != PADDING]
             shifts = shifts[agree(np.full(len(shifts), value), self._pair.expected.take(sources), self._tolerance)]
@@ -192,12 +192,12 @@ class BadTensor:
         return sorted(shifts.tolist(), key=abs)[:_SHIFTS_TRIED]
 
     @cached_property
-    def _middle(self) -> tuple[Piece, Positions]:
+    def _middle(self) -> tuple[Chunk, Positions]:
         """Some bad elements that are far from both ends, where a shift brings in values from outside."""
         before = self._count // 2
-        for piece, bad in self._pieces():
+        for chunk, bad in self._chunks():
             if before < len(found := np.flatnonzero(bad)):
                 reach = max(1, min(_PROBES // 2, self._count // 8))
-                return piece, found[max(0, before - reach) : before + reach]
+                return chunk, found[max(0, before - reach) : before + reach]
             before -= len(found)
-        raise AssertionError("the count is of these pieces")
+        raise AssertionError("the count is of these chunks")

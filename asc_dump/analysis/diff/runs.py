@@ -9,10 +9,10 @@ import numpy as np
 from asc_dump import wording
 from asc_dump.analysis.diff.arrays.array import Positions
 from asc_dump.analysis.diff.differences import Comparison, Outcome
-from asc_dump.analysis.diff.judge import Judge, Suspect, conviction
+from asc_dump.analysis.diff.judge import Judge, Suspect, broken_part
 from asc_dump.analysis.diff.pairs import Pair, stretches
 from asc_dump.analysis.diff.placing.places import Flat
-from asc_dump.analysis.diff.tiles import Form, Tile, Tiles
+from asc_dump.analysis.diff.tiles import TensorHeader, Tile, Tiles
 from asc_dump.analysis.diff.tolerance import Criteria, Tally, Tolerance, magnitude_of
 
 _NO_PARTNER = -1
@@ -33,7 +33,7 @@ def _diff_desc(result: Comparison, judge: Judge, ours: Tiles, theirs: Tiles, cri
     def pair_of(tile: Tile, other: Tile) -> Pair:
         actual, expected = ours.values(tile), theirs.values(other)
         # Coordinates are in the actual tensor's shape, or in the expected one's if only that has one.
-        shape = (actual if tile.form.fitting_shape else expected).shape
+        shape = (actual if tile.header.fitting_shape else expected).shape
         if shape != actual.shape or shape != expected.shape:
             actual, expected = actual._replace(shape=shape), expected._replace(shape=shape)
         return Pair(tile, actual, expected, Flat(0, expected.size))
@@ -51,30 +51,32 @@ def _diff_desc(result: Comparison, judge: Judge, ours: Tiles, theirs: Tiles, cri
             continue
         partner = partners.item(tile.row)
         if partner == _NO_PARTNER or not (other := theirs[partner]).chosen:
-            result.reject(tile, "the expected run has no such tensor", tile.form.size)
+            result.reject(tile, "the expected run has no such tensor", tile.header.size)
             continue
         unpaired[partner] = False
-        if reason := _incomparable(tile.form, other.form):
+        if reason := _incomparable(tile.header, other.header):
             result.reject(tile, *reason)
             continue
-        if hidden := max(tile.form.hidden, other.form.hidden):
-            result.hidden[tile.form.desc] += hidden
-        tally = Tally(tolerance_for(tile.form.element.name, rounding=max(tile.form.rounding, other.form.rounding)))
+        if hidden := max(tile.header.hidden, other.header.hidden):
+            result.hidden[tile.header.desc] += hidden
+        tally = Tally(
+            tolerance_for(tile.header.element.name, rounding=max(tile.header.rounding, other.header.rounding))
+        )
         pair = pair_of(tile, other)
-        for piece in pair.pieces():
-            judge.count(piece, tally)
+        for chunk in pair.chunks():
+            judge.count(chunk, tally)
         judge.note(pair, tally.tolerance, tally.compared)
         if judge.fails(tally):
-            suspects.append(Suspect(tile.step, tile.block, tile.row, *conviction(tally)))
+            suspects.append(Suspect(tile.step, tile.block, tile.row, *broken_part(tally)))
     judge.describe(suspects, pair_at)
     for tile in theirs.where(unpaired):
-        result.reject(tile, "missing from the actual run", tile.form.size, Outcome.MISSING)
+        result.reject(tile, "missing from the actual run", tile.header.size, Outcome.MISSING)
 
 
 def magnitude_of_tensors(tiles: Tiles) -> float:
     arrays = map(tiles.values, tiles)
-    pieces = (array.read(start, stop) for array in arrays for start, stop in stretches(0, array.size))
-    return magnitude_of(pieces, tiles.elements)
+    chunks = (array.read(start, stop) for array in arrays for start, stop in stretches(0, array.size))
+    return magnitude_of(chunks, tiles.elements)
 
 
 def _partners(ours: Tiles, theirs: Tiles) -> Positions:
@@ -84,13 +86,16 @@ def _partners(ours: Tiles, theirs: Tiles) -> Positions:
     return np.where(rows < blocks.searchsorted(ours.rows["block"], "right"), rows, _NO_PARTNER)
 
 
-def partial(form: Form, subject: str) -> tuple[str, int] | None:
-    if form.lost:
-        return f"{subject} is partial: {form.lost:,} of its {wording.count(form.size, 'value')} are missing", form.lost
+def partial(header: TensorHeader, subject: str) -> tuple[str, int] | None:
+    if header.lost:
+        return (
+            f"{subject} is partial: {header.lost:,} of its {wording.count(header.size, 'value')} are missing",
+            header.lost,
+        )
     return None
 
 
-def _incomparable(actual: Form, expected: Form) -> tuple[str, int] | None:
+def _incomparable(actual: TensorHeader, expected: TensorHeader) -> tuple[str, int] | None:
     most = max(actual.size, expected.size)
     if actual.element is not expected.element:
         return f"the type is {actual.element.name}, expected {expected.element.name}", most

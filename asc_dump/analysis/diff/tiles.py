@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.analysis.diff.arrays.array import Array, Cells, Positions
+from asc_dump.analysis.diff.arrays.array import Array, CellKind, Positions
 from asc_dump.analysis.diff.arrays.memory import Memory
 from asc_dump.analysis.diff.tolerance import rounded_to_type
 from asc_dump.analysis.selection import IndexSet
@@ -23,7 +23,7 @@ _MOST_ELEMENTS = 1 << 40  # a log can state any size
 _ROWS_AT_ONCE = 4096
 _ROW = np.dtype(
     [
-        ("form", "<u4"),
+        ("header", "<u4"),
         ("block", "<i8"),
         ("occurrence", "<u4"),
         ("n", "<u4"),
@@ -36,7 +36,7 @@ _ROW = np.dtype(
 _UNNUMBERED_ROW = struct.Struct("<Iq12x?QQ")
 
 
-class Form(NamedTuple):
+class TensorHeader(NamedTuple):
     """A tensor's desc, type, size and origin.
 
     Most tensors of a run repeat these, so each distinct set is stored once.
@@ -77,7 +77,7 @@ class Tile(NamedTuple):
     """A tensor and its place in the run."""
 
     row: int  # in the table that gave it
-    form: Form
+    header: TensorHeader
     block: int
     occurrence: int  # among its block's tensors of this desc; a cube core's count before a vector core's
     n: int  # the same, within its core type
@@ -89,16 +89,16 @@ class Tile(NamedTuple):
 class Tiles:
     """A table of tensors, ordered by desc, block and occurrence."""
 
-    def __init__(self, forms: list[Form], rows: NDArray[np.void], read: Callable[[Tile], Array]) -> None:
+    def __init__(self, headers: list[TensorHeader], rows: NDArray[np.void], read: Callable[[Tile], Array]) -> None:
         self.rows = rows
         self.values = read
-        self._forms = forms
+        self._headers = headers
 
     @classmethod
     def of_array(cls, array: Array) -> Tiles:
         rows = np.zeros(1, _ROW)
         rows["chosen"] = True
-        return cls([Form(None, array.element, array.shape, array.size, array.size)], rows, lambda tile: array)
+        return cls([TensorHeader(None, array.element, array.shape, array.size, array.size)], rows, lambda tile: array)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -112,11 +112,11 @@ class Tiles:
                 yield self._tile(row, fields)
 
     def _tile(self, row: int, fields: Any) -> Tile:
-        form, block, occurrence, n, step, chosen, _, start = fields
-        return Tile(row, self._forms[form], block, occurrence, n, step, chosen, start)
+        header, block, occurrence, n, step, chosen, _, start = fields
+        return Tile(row, self._headers[header], block, occurrence, n, step, chosen, start)
 
     def where(self, mask: NDArray[np.bool_]) -> Tiles:
-        return self if mask.all() else Tiles(self._forms, self.rows[mask], self.values)
+        return self if mask.all() else Tiles(self._headers, self.rows[mask], self.values)
 
     def chosen(self) -> Tiles:
         return self.where(self.rows["chosen"])
@@ -125,27 +125,31 @@ class Tiles:
         return occurrences.mask(self.rows["occurrence"][:, None]) if occurrences else np.ones(len(self), bool)
 
     def by_desc(self) -> dict[int | None, Tiles]:
-        groups = np.split(self.rows, np.flatnonzero(np.diff(self.column(lambda form: form.desc or 0))) + 1)
+        groups = np.split(self.rows, np.flatnonzero(np.diff(self.column(lambda header: header.desc or 0))) + 1)
         return {
-            self._forms[rows["form"][0]].desc: Tiles(self._forms, rows, self.values) for rows in groups if len(rows)
+            self._headers[rows["header"][0]].desc: Tiles(self._headers, rows, self.values)
+            for rows in groups
+            if len(rows)
         }
 
-    def column(self, field: Callable[[Form], int]) -> Positions:
-        used, which = self._used_forms
-        return np.array([field(form) for form in used], np.int64)[which]
+    def column(self, field: Callable[[TensorHeader], int]) -> Positions:
+        used, which = self._used_headers
+        return np.array([field(header) for header in used], np.int64)[which]
 
     @property
-    def forms(self) -> list[Form]:
-        return self._used_forms[0]
+    def headers(self) -> list[TensorHeader]:
+        return self._used_headers[0]
 
     @cached_property
-    def _used_forms(self) -> tuple[list[Form], NDArray[np.uint32]]:
-        numbers = np.unique(self.rows["form"])
-        return [self._forms[number] for number in numbers], numbers.searchsorted(self.rows["form"]).astype(np.uint32)
+    def _used_headers(self) -> tuple[list[TensorHeader], NDArray[np.uint32]]:
+        numbers = np.unique(self.rows["header"])
+        return [self._headers[number] for number in numbers], numbers.searchsorted(self.rows["header"]).astype(
+            np.uint32
+        )
 
     @cached_property
     def sizes(self) -> Positions:
-        return self.column(lambda form: form.size)
+        return self.column(lambda header: header.size)
 
     @property
     def elements(self) -> int:
@@ -164,12 +168,12 @@ class Tiles:
             # A record keeps the low 32 bits, so a buffer that crosses a multiple of 4 GiB wraps to zero.
             distances = addresses.astype(np.uint32).view(np.int32).astype(np.int64)
             distances -= distances.min()
-        return distances * 8 // self.column(lambda form: form.element.bits)
+        return distances * 8 // self.column(lambda header: header.element.bits)
 
 
 class TileCollector:
     def __init__(self) -> None:
-        self._forms: dict[Form, int] = {}
+        self._headers: dict[TensorHeader, int] = {}
         self._rows = bytearray()
         self._spool = new_spool()
 
@@ -180,29 +184,31 @@ class TileCollector:
             min(tensor.size, _MOST_ELEMENTS),
             (tensor.position, tensor.core_type or "", from_log, tensor.decimals),
         )
-        form = Form(tensor.desc, element, tensor.shape, size, len(values), values.dtype.str, *origin)
-        number = self._forms.setdefault(form, len(self._forms))
+        header = TensorHeader(tensor.desc, element, tensor.shape, size, len(values), values.dtype.str, *origin)
+        number = self._headers.setdefault(header, len(self._headers))
         self._rows += _UNNUMBERED_ROW.pack(number, block, chosen, tensor.address, self._spool.tell())
         self._spool.write(values.data)
 
     def finish(self) -> Tiles:
         with self._spool:
-            forms, memory = list(self._forms), Memory.of(self._spool)
+            headers, memory = list(self._headers), Memory.of(self._spool)
         rows = np.frombuffer(self._rows, _ROW)
         self._rows = bytearray()
-        desc = np.array([form.desc for form in forms], np.uint32)[rows["form"]]
-        core_type = np.unique([form.core_type for form in forms], return_inverse=True)[1].astype("u1")[rows["form"]]
+        desc = np.array([header.desc for header in headers], np.uint32)[rows["header"]]
+        core_type = np.unique([header.core_type for header in headers], return_inverse=True)[1].astype("u1")[
+            rows["header"]
+        ]
         rows["step"] = _counted([rows["block"]], core_type)
         rows["occurrence"] = _counted([desc, rows["block"]], core_type)
         rows["n"] = _counted([desc, rows["block"], core_type], core_type)
         dtype_of = cache(np.dtype)
 
         def read(tile: Tile) -> Array:
-            form = tile.form
-            cells = np.frombuffer(memory.data, dtype_of(form.stored_as), form.present, tile.start)
-            return Array("", cells, Cells.VALUES, form.element, form.fitting_shape or (form.present,), memory)
+            header = tile.header
+            cells = np.frombuffer(memory.data, dtype_of(header.stored_as), header.present, tile.start)
+            return Array("", cells, CellKind.VALUES, header.element, header.fitting_shape or (header.present,), memory)
 
-        return Tiles(forms, rows[np.lexsort([rows["occurrence"], rows["block"], desc])], read)
+        return Tiles(headers, rows[np.lexsort([rows["occurrence"], rows["block"], desc])], read)
 
 
 def _counted(keys: list[NDArray[Any]], core_type: NDArray[np.uint8]) -> Positions:

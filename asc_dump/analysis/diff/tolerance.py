@@ -132,13 +132,13 @@ class Criteria(NamedTuple):
         return Tolerance(rtol or 0.0, atol or 0.0, rounding, self.max_bad)
 
 
-def magnitude_of(pieces: Iterable[NDArray[Any]], size: int) -> float:
+def magnitude_of(chunks: Iterable[NDArray[Any]], size: int) -> float:
     """The mean of |value| over those of at most `size` values that are finite and not zero.
 
     Reading stops once the mean is sure to be large enough for the full atol, which usual values soon show.
     """
     total, count = 0.0, 0
-    for values in pieces:
+    for values in chunks:
         with np.errstate(all="ignore"):
             magnitudes = np.abs(values.astype(np.result_type(values, np.float64)))
             magnitudes = magnitudes[np.isfinite(magnitudes)]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump import wording
-from asc_dump.analysis.diff.arrays.array import Array, Cells, from_bytes
+from asc_dump.analysis.diff.arrays.array import Array, CellKind, from_bytes
 from asc_dump.errors import OperatorError
 from asc_dump.sim.cpp.request import Bytes, bytes_of
 from asc_dump.sim.cpp.types import is_number, numpy_type
@@ -126,9 +126,9 @@ class Result(NamedTuple):
 
 def _array_bytes(array: Array) -> Bytes:
     cells = np.ascontiguousarray(array.cells, array.cells.dtype.newbyteorder("<"))
-    if array.holds is Cells.VALUES:
+    if array.holds is CellKind.VALUES:
         return bytes_of(cells.astype(array.element.dtype, copy=False))
-    return _packed(array.element, bytes_of(cells)) if array.holds is Cells.CODES else bytes_of(cells)
+    return _packed(array.element, bytes_of(cells)) if array.holds is CellKind.CODES else bytes_of(cells)
 
 
 def _seeded_bytes(element: ElementType, count: int, seeded: Seeded) -> Bytes:

@@ -46,7 +46,7 @@ from asc_dump.sim.python.memory.bounds import OutOfBounds
 from asc_dump.sim.python.memory.checker import Checker, SuspendedBlock
 from asc_dump.sim.python.memory.shared import SharedMemory
 from asc_dump.sim.python.polling import DeadlockWatch
-from asc_dump.sim.python.scheduler import ENTRY, Body, Scheduler, Thread
+from asc_dump.sim.python.scheduler import ENTRY, KernelCall, Scheduler, Thread
 from asc_dump.wire import codes, encode
 
 _CYCLES_PER_TURN = 100
@@ -115,10 +115,10 @@ class PythonLaunch(Launch):
             try:
                 PythonLaunch.running = self
                 with shield:
-                    body = self._loan.take(self._function, self._arguments)
+                    call = self._loan.take(self._function, self._arguments)
                 if self.checker:
                     self.checker.keeps_crowds = self._loan.reaches_a_fence()
-                self._run_blocks(body)
+                self._run_blocks(call)
             except TimedOut as timeout:
                 self.timeout = timeout
                 self.report.add(Timeout(self.origin(self._running_place(timeout)), timeout.seconds))
@@ -133,7 +133,7 @@ class PythonLaunch(Launch):
         if not self.write_simt(encode.simt_message(code, self.block, self.scheduler.current.index, form, slots)):
             raise _Stalled
 
-    def _run_blocks(self, body: Body) -> None:
+    def _run_blocks(self, call: KernelCall) -> None:
         """Blocks run in turn. One that polls for another is set aside, and looks again when no new block can start."""
         pending, waiting = deque(self._blocks), self._waiting
         # A waiting block keeps its core. Shuffled blocks get any number, since they may wait only for that reason.
@@ -143,7 +143,7 @@ class PythonLaunch(Launch):
             if self.setup.progress:
                 self.setup.progress(len(self._blocks) - len(pending) - len(waiting), len(self._blocks))
             if pending and len(waiting) < cores:
-                self._start_block(*pending.popleft(), body)
+                self._start_block(*pending.popleft(), call)
             else:
                 self._resume_block(waiting.popleft())
             if stuck := self.scheduler.run():
@@ -165,12 +165,12 @@ class PythonLaunch(Launch):
         for block in sorted(self._waiting, key=_number):
             yield from block.shared.plain_arrays.values()
 
-    def _start_block(self, number: int, index: Index, body: Body) -> None:
+    def _start_block(self, number: int, index: Index, call: KernelCall) -> None:
         scheduler = self._new_scheduler() if self.scheduler.polling else self.scheduler
         self._enter_block(number, index, SharedMemory(self.checker), scheduler)
         if self.checker:
             self.checker.start_block(index)
-        scheduler.start_block(body)
+        scheduler.start_block(call)
 
     def _resume_block(self, block: _WaitingBlock) -> None:
         if not self.scheduler.polling:

@@ -18,8 +18,8 @@ from asc_dump.sim.python.loops.recompile import as_kernel, with_counters
 from asc_dump.sim.python.memory.arrays import CheckedArray, checked
 from asc_dump.sim.python.memory.checker import Checker
 from asc_dump.sim.python.memory.shadow import Allocation, root_of
-from asc_dump.sim.python.reach import Walk, names_in, with_items
-from asc_dump.sim.python.scheduler import Body
+from asc_dump.sim.python.reach import ReferenceWalk, names_in, with_items
+from asc_dump.sim.python.scheduler import KernelCall
 
 _PLAIN_ARRAYS = np.ndarray, np.recarray, np.memmap  # other subclasses have behaviour that a checked array lacks
 
@@ -38,13 +38,13 @@ class Loan:
         self._known: dict[int, Any] = {}  # every array that was there before, by id
         self._arguments: set[int] = set()
         self._package = ""
-        self._walk = Walk(self, self._package)
+        self._walk = ReferenceWalk(self, self._package)
         self._import = builtins.__import__
 
-    def take(self, function: Any, arguments: inspect.BoundArguments) -> Body:
+    def take(self, function: Any, arguments: inspect.BoundArguments) -> KernelCall:
         """Returns the kernel's call, with all that it can reach prepared."""
         self._package = (getattr(unwrapped(function), "__module__", None) or "").partition(".")[0]
-        self._walk = Walk(self, self._package)
+        self._walk = ReferenceWalk(self, self._package)
         self._arguments = with_items(arguments.arguments.values())
         bound = inspect.BoundArguments(arguments.signature, arguments.arguments.copy())
         kernel_form = as_kernel(function) if type(function) is FunctionType else None
@@ -55,7 +55,7 @@ class Loan:
             original, function = function, FunctionType(kernel_form, function.__globals__, closure=function.__closure__)
             function.__defaults__, function.__kwdefaults__ = original.__defaults__, original.__kwdefaults__
         yields = bool(kernel_form and kernel_form.co_flags & inspect.CO_GENERATOR)
-        return Body(partial(function, *bound.args, **bound.kwargs), yields)
+        return KernelCall(partial(function, *bound.args, **bound.kwargs), yields)
 
     def reaches_a_fence(self) -> bool:
         """Whether the kernel may call `asc_threadfence` or `asc_threadfence_block`, under any name."""
@@ -73,7 +73,7 @@ class Loan:
             function.__code__ = code
         if self._checker:
             # A second walk, since the kernel may have moved an array, or kept a view of one.
-            walk = Walk(_Unwrapper(self._known, self._on_unchecked), self._package)
+            walk = ReferenceWalk(_Unwrapper(self._known, self._on_unchecked), self._package)
             walk.restore(self._walk.originals.values())
             walk.follow(self._walk.holders.values())
 

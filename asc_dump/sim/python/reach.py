@@ -51,7 +51,7 @@ class _Reference(NamedTuple):
     replace: Setter | None
 
 
-class Walk:
+class ReferenceWalk:
     def __init__(self, visitor: Visitor, kernel_package: str) -> None:
         self.holders: dict[int, tuple[str, Any]] = {}  # all that was looked into, with its name, by id
         self.originals: dict[int, tuple[Any, Any]] = {}  # by id: a copy made to replace something in it, and its source

@@ -31,7 +31,7 @@ _ROUNDS_AFTER_FAILURE = 1000
 _number, _warp, _position = attrgetter("number"), attrgetter("warp"), attrgetter("position")
 
 
-class Body(NamedTuple):
+class KernelCall(NamedTuple):
     """The kernel with its arguments."""
 
     start: Callable[[], Any]
@@ -86,7 +86,7 @@ class Scheduler:
         self.halted = False  # a thread has failed, so those that wait for it have nothing sound to go on with
         self.polling: list[Thread] = []  # they have given way. After `run`, they are waiting for another block
         self.has_moved = False  # in the last `run`, a thread did more than repeat its polls
-        self._body: Body
+        self._call: KernelCall
         self._on_failure = on_failure
         self._checker = checker
         self._shuffler: random.Random | None = setup.shuffler
@@ -110,8 +110,8 @@ class Scheduler:
         """The simulated clock."""
         return self._turns_given - length_hint(self._ready)
 
-    def start_block(self, body: Body) -> None:
-        self._body = body
+    def start_block(self, call: KernelCall) -> None:
+        self._call = call
         self._pollers.clear()
         self._resume(self.threads, is_sorted=True)
 
@@ -236,7 +236,7 @@ class Scheduler:
     def _work(self) -> None:
         """Run threads for as long as they end or yield. One that waits in any other way keeps this worker."""
         np.seterr(all="ignore")  # C raises no warnings, and the launch's setting does not reach a new greenlet
-        (start, yields), index = self._body, threadIdx
+        (start, yields), index = self._call, threadIdx
         at_barrier, positions = self._at_barrier, self._barrier_positions
         while True:
             successor, ready = self._hub, self._ready

@@ -1,4 +1,4 @@
-"""An array that is decoded a piece at a time, and how one whose file names no type gets one."""
+"""An array that is decoded a chunk at a time, and how one whose file names no type gets one."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def is_narrow_float(element: ElementType) -> bool:
     return element.dtype == "<f4" and element.bits < 32
 
 
-class Cells(Enum):
+class CellKind(Enum):
     """What each of an array's cells holds."""
 
     VALUES = auto()  # an element, in numpy's own type
@@ -62,7 +62,7 @@ class Cells(Enum):
 class Array(NamedTuple):
     name: str
     cells: NDArray[Any]
-    holds: Cells
+    holds: CellKind
     element: ElementType  # UNKNOWN until `typed`, if the file does not say
     shape: tuple[int, ...]
     memory: Memory | None = None
@@ -70,22 +70,22 @@ class Array(NamedTuple):
 
     @property
     def size(self) -> int:
-        return self.cells.size * (2 if self.holds is Cells.PAIRS else 1)
+        return self.cells.size * (2 if self.holds is CellKind.PAIRS else 1)
 
     @property
     def is_typed(self) -> bool:
-        return self.holds is Cells.VALUES or self.element is not UNKNOWN
+        return self.holds is CellKind.VALUES or self.element is not UNKNOWN
 
     def take(self, positions: Positions) -> NDArray[Any]:
         """The values at some flat positions, counted in C order."""
-        if self.holds is not Cells.PAIRS:
+        if self.holds is not CellKind.PAIRS:
             return self._decode(self._cells_at(positions))
         both = self.element.values(self._cells_at(positions >> 1).tobytes())
         return both[np.arange(0, len(both), 2) + (positions & 1)]
 
     def read(self, start: int, stop: int) -> NDArray[Any]:
         """`take` for consecutive positions, which is quicker."""
-        if self.holds is Cells.PAIRS or not self.cells.flags.c_contiguous:
+        if self.holds is CellKind.PAIRS or not self.cells.flags.c_contiguous:
             return self.take(np.arange(start, stop))
         if self.memory:
             self.memory.used((stop - start) * self.cells.itemsize)
@@ -103,7 +103,7 @@ class Array(NamedTuple):
         return self.memory.gather(cells.reshape(-1), positions) if self.memory else cells.reshape(-1)[positions]
 
     def _decode(self, cells: NDArray[Any]) -> NDArray[Any]:
-        if self.holds is Cells.VALUES:
+        if self.holds is CellKind.VALUES:
             return cells
         values = self.element.values(cells.astype(cells.dtype.newbyteorder("<"), copy=False).tobytes())
         return values[::2] if self.element.bits == 4 else values
@@ -118,22 +118,22 @@ class Array(NamedTuple):
         return self._of_type(given or other)._replace(has_borrowed_type=not given)
 
     def _of_type(self, element: ElementType | None) -> Array:
-        if self.holds is Cells.BYTES and element:
+        if self.holds is CellKind.BYTES and element:
             if self.cells.size * 8 % element.bits:
                 raise InputError(self.name, f"{self.size:,} bytes are not a whole number of {element.name} values")
             return from_bytes(self.name, self.cells, element, (element.count(self.size),), self.memory)
-        if self.holds is Cells.CODES and element and element.value_of:
+        if self.holds is CellKind.CODES and element and element.value_of:
             return self._replace(element=element)
-        what = "raw bytes" if self.holds is Cells.BYTES else "1-byte elements whose type numpy did not save"
+        what = "raw bytes" if self.holds is CellKind.BYTES else "1-byte elements whose type numpy did not save"
         raise InputError(self.name, f"it holds {what}, so name their type with --dtype")
 
     def beside(self, element: ElementType | None) -> Array:
         """The array as it is read beside this type. numpy users save bfloat16 and 8-bit floats as integers of the same
         width.
         """
-        are_integers = self.holds is Cells.VALUES and self.cells.dtype.kind in "iu"
+        are_integers = self.holds is CellKind.VALUES and self.cells.dtype.kind in "iu"
         if element and are_integers and is_narrow_float(element) and element.bits == self.cells.itemsize * 8:
-            return self._replace(holds=Cells.CODES, element=element)
+            return self._replace(holds=CellKind.CODES, element=element)
         return self
 
     def reshaped(self, shape: tuple[int, ...] | None) -> Array:
@@ -153,10 +153,10 @@ def from_bytes(
 ) -> Array:
     """An array over bytes that hold its elements end to end, as on the device."""
     if element.bits == 4:
-        return Array(name, data, Cells.PAIRS, element, shape, memory)
+        return Array(name, data, CellKind.PAIRS, element, shape, memory)
     if element.value_of or np.dtype(element.dtype).itemsize * 8 != element.bits:
-        return Array(name, data.view(f"<u{element.bits // 8}"), Cells.CODES, element, shape, memory)
-    return Array(name, data.view(element.dtype), Cells.VALUES, element, shape, memory)
+        return Array(name, data.view(f"<u{element.bits // 8}"), CellKind.CODES, element, shape, memory)
+    return Array(name, data.view(element.dtype), CellKind.VALUES, element, shape, memory)
 
 
 def from_numpy(name: str, array: NDArray[Any], memory: Memory | None = None) -> Array:
@@ -168,13 +168,13 @@ def from_numpy(name: str, array: NDArray[Any], memory: Memory | None = None) -> 
             return from_numpy(name, array.astype(np.complex64 if "complex" in dtype.name else np.float32))
     elif dtype.kind in "biufc":
         widest = BY_NAME["complex128" if dtype.kind == "c" else "float64"]
-        return Array(name, array, Cells.VALUES, element or widest, shape, memory)
+        return Array(name, array, CellKind.VALUES, element or widest, shape, memory)
     elif dtype.kind == "V" and not dtype.names and dtype.itemsize in (1, 2):
         # np.save keeps only the width of an added type. Just one of them is two bytes wide.
         element = BY_NAME["bfloat16"] if dtype.itemsize == 2 else UNKNOWN
     else:
         raise InputError(name, f"its type {dtype} is no number")
-    return Array(name, array.view(f"<u{dtype.itemsize}"), Cells.CODES, element, shape, memory)
+    return Array(name, array.view(f"<u{dtype.itemsize}"), CellKind.CODES, element, shape, memory)
 
 
 def from_torch(name: str, tensor: Any) -> Array:
@@ -205,4 +205,4 @@ def from_object(name: str, value: object) -> Array:
 
 
 def raw(name: str, memory: Memory) -> Array:
-    return Array(name, np.frombuffer(memory.data, np.uint8), Cells.BYTES, UNKNOWN, (len(memory.data),), memory)
+    return Array(name, np.frombuffer(memory.data, np.uint8), CellKind.BYTES, UNKNOWN, (len(memory.data),), memory)

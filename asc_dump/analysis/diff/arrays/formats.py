@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump import wording
-from asc_dump.analysis.diff.arrays.array import Array, Cells, from_bytes, from_numpy, from_torch
+from asc_dump.analysis.diff.arrays.array import Array, CellKind, from_bytes, from_numpy, from_torch
 from asc_dump.analysis.diff.arrays.memory import Memory
 from asc_dump.limits import KIB, MIB
 from asc_dump.wire.elements import BY_NAME
@@ -98,7 +98,7 @@ def read_npy(file: File) -> Array:
         raise ValueError("it holds pickled Python objects, which are never loaded; save an array of numbers")
     cells = _bytes_at(file.memory, start + length, math.prod(shape) * dtype.itemsize).view(dtype)
     array = from_numpy(file.name, cells.reshape(shape[::-1]).T if order == "F" else cells.reshape(shape), file.memory)
-    return array._replace(holds=Cells.CODES, element=odd) if odd else array
+    return array._replace(holds=CellKind.CODES, element=odd) if odd else array
 
 
 def read_npz(file: File, archive: zipfile.ZipFile) -> Array:

@@ -22,11 +22,11 @@ def on_sizes(tiles: Tiles, target: Target) -> list[str]:
     if mixed := _two_core_types(tiles):
         return [mixed]
     first, fit = tiles[0], best_fit(tiles, target)
-    total, needed = tiles.elements, target.stored_size(first.form)
+    total, needed = tiles.elements, target.stored_size(first.header)
     hint = [f"the values fit {_option(fit)}"] if fit else []
     if not fit and (retyped := _other_type(target.golden, total) or _other_type(tiles.values(first), needed)):
         return [retyped]
-    if first.form.desc is None:  # a plain array
+    if first.header.desc is None:  # a plain array
         return hint
     launches, turns = total // needed if needed and total % needed == 0 else 0, int(tiles.rows["n"].max()) + 1
     if launches > 1 and turns % launches == 0:
@@ -102,7 +102,7 @@ def _option(fit: Fit) -> str:
 
 
 def _two_core_types(tiles: Tiles) -> str | None:
-    core_types = sorted({form.core_type for form in tiles.forms} - {""})
+    core_types = sorted({header.core_type for header in tiles.headers} - {""})
     if len(core_types) < 2:
         return None
     return f"both {' and '.join(core_types)} cores dumped this desc, so choose one with --core-type"

@@ -30,7 +30,7 @@ class Fit(NamedTuple):
 
 
 def best_fit(tiles: Tiles, target: Target) -> Fit | None:
-    tiles = tiles.where(tiles.column(lambda form: form.present) > 0)
+    tiles = tiles.where(tiles.column(lambda header: header.present) > 0)
     if not (len(tiles) and target.golden.size):
         return None
     sample = _Sample(tiles, target)
@@ -81,10 +81,10 @@ class _Sample:
         placer = self._target.placer(self._tiles, at)
         misplaced = all_agreeing = all_bad = 0
         for tile, tensor, elements in zip(self._tiles, self._tensors, self._elements):
-            piece = Pair(tile, tensor, self._target.golden, placer.place(tile)).piece(elements)
-            is_good = agree(piece.actual, piece.expected, self._target.tolerance)
+            chunk = Pair(tile, tensor, self._target.golden, placer.place(tile)).chunk(elements)
+            is_good = agree(chunk.actual, chunk.expected, self._target.tolerance)
             # In sparse data, zeros agree wherever a tensor is put.
-            agreeing, bad = np.count_nonzero(is_good & (piece.expected != 0)), np.count_nonzero(~is_good)
+            agreeing, bad = np.count_nonzero(is_good & (chunk.expected != 0)), np.count_nonzero(~is_good)
             misplaced += bool(not len(is_good) or (bad and bad >= agreeing))
             if 2 * misplaced >= count:
                 return None

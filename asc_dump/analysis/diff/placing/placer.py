@@ -12,7 +12,7 @@ import numpy as np
 from asc_dump.analysis.diff.arrays.array import Array
 from asc_dump.analysis.diff.placing.index import Index, Part
 from asc_dump.analysis.diff.placing.places import ALIGNMENT, FAR, Box, Flat, Place, round_up, stored_size
-from asc_dump.analysis.diff.tiles import Form, Tile, Tiles
+from asc_dump.analysis.diff.tiles import TensorHeader, Tile, Tiles
 from asc_dump.analysis.diff.tolerance import Tolerance
 from asc_dump.errors import UsageError
 
@@ -20,26 +20,26 @@ MOST_C0 = 4096
 _CUBE_C0 = 16
 
 
-class Layout(NamedTuple):
+class TensorLayout(NamedTuple):
     nz: bool = False
     c0: int | None = None  # the user's choice
 
-    def c0_of(self, form: Form) -> int | None:
+    def c0_of(self, header: TensorHeader) -> int | None:
         if not self.nz:
             return None
-        return self.c0 or (_CUBE_C0 if form.position == "L0C" else form.element.count(ALIGNMENT))
+        return self.c0 or (_CUBE_C0 if header.position == "L0C" else header.element.count(ALIGNMENT))
 
 
 class Target(NamedTuple):
     """Golden data, with the layout of the tensors and the tolerance that they are compared by."""
 
     golden: Array
-    layout: Layout
+    layout: TensorLayout
     tolerance: Tolerance
 
-    def stored_size(self, form: Form) -> int:
+    def stored_size(self, header: TensorHeader) -> int:
         """How many dumped elements it takes to cover the golden data. Under `--layout nz` that includes padding."""
-        return stored_size(self.golden.shape, self.layout.c0_of(form))
+        return stored_size(self.golden.shape, self.layout.c0_of(header))
 
     def placer(self, tiles: Tiles, index: Index | None) -> Placer:
         return Placer(tiles, self.golden.shape, self.layout, index)
@@ -48,7 +48,7 @@ class Target(NamedTuple):
 class Placer:
     """Places the tensors of one desc in golden data of some shape. With no index they are joined in their order."""
 
-    def __init__(self, tiles: Tiles, shape: tuple[int, ...], layout: Layout, index: Index | None) -> None:
+    def __init__(self, tiles: Tiles, shape: tuple[int, ...], layout: TensorLayout, index: Index | None) -> None:
         self._tiles = tiles
         self._shape = shape
         self._size = math.prod(shape)
@@ -56,12 +56,12 @@ class Placer:
         self._index = index
 
     def place(self, tile: Tile) -> Place:
-        c0 = self._layout.c0_of(tile.form)
+        c0 = self._layout.c0_of(tile.header)
         if self._index and not self._index.is_flat:
             axes = self._axes(tile)
             if self._edges_are_trimmed:
                 axes = self._trimmed(axes)
-            return Box(self._shape, axes, _frame(tile.form, _extents(axes), c0), c0)
+            return Box(self._shape, axes, _frame(tile.header, _extents(axes), c0), c0)
         start = self._parts(tile)[0] if self._index else self._tiles.joined_starts.item(tile.row)
         assert isinstance(start, int)
         if c0:
@@ -71,7 +71,7 @@ class Placer:
     def agrees_with(self, other: Placer, rows: Iterable[int]) -> bool:
         """Whether both put these tensors' first and last elements in the same places."""
         for tile in map(self._tiles.__getitem__, rows):
-            ends = np.array([0, tile.form.size - 1])
+            ends = np.array([0, tile.header.size - 1])
             if (self.place(tile).positions(ends) != other.place(tile).positions(ends)).any():
                 return False
         return True
@@ -123,7 +123,7 @@ class Placer:
         fits.
         """
         return all(
-            tile.form.size == stored_size(_extents(self._trimmed(self._axes(tile))), self._layout.c0_of(tile.form))
+            tile.header.size == stored_size(_extents(self._trimmed(self._axes(tile))), self._layout.c0_of(tile.header))
             for tile in self._tiles
         )
 
@@ -140,14 +140,14 @@ def _extents(axes: tuple[int | range, ...]) -> tuple[int, ...]:
     return tuple(len(axis) for axis in axes if isinstance(axis, range))
 
 
-def _frame(form: Form, extents: tuple[int, ...], c0: int | None) -> tuple[int, ...]:
+def _frame(header: TensorHeader, extents: tuple[int, ...], c0: int | None) -> tuple[int, ...]:
     """The shape in which a tensor's elements fill a box. It is the box's own, unless the tensor's rows differ."""
-    if c0 or len(extents) < 2 or form.size == math.prod(extents) or not all(extents):
+    if c0 or len(extents) < 2 or header.size == math.prod(extents) or not all(extents):
         return extents
-    own = form.shape or ()
+    own = header.shape or ()
     while len(own) > len(extents) and own[0] == 1:
         own = own[1:]
     if 2 <= len(own) <= len(extents) and all(own):
         return (1,) * (len(extents) - len(own)) + own
-    aligned = (*extents[:-1], round_up(extents[-1], form.element.count(ALIGNMENT)))
-    return aligned if form.size == math.prod(aligned) else extents
+    aligned = (*extents[:-1], round_up(extents[-1], header.element.count(ALIGNMENT)))
+    return aligned if header.size == math.prod(aligned) else extents

@@ -36,7 +36,7 @@ class _Launch:
         self.n = "n" if launches == 1 else f"n%{self.turns}"  # the turn, as an index writes it
         self.tiles = tiles.where(tiles.rows["n"] >= all_turns - self.turns)
         self.blocks = int(tiles.rows["block"].max()) + 1
-        self.longest = max(tiles.forms, key=lambda form: form.size)
+        self.longest = max(tiles.headers, key=lambda header: header.size)
         self.alignment = self.longest.element.count(ALIGNMENT)
         self.c0 = target.layout.c0_of(self.longest)
         self.shape, self.size = target.golden.shape, target.stored_size(self.longest)
@@ -64,7 +64,7 @@ class _Launch:
 
 def _by_address(launch: _Launch) -> Iterator[_Candidate]:
     """The kernel dumps from global memory: `offset`."""
-    if all(form.position == "GM" for form in launch.tiles.forms) and launch.tiles.offsets.any():
+    if all(header.position == "GM" for header in launch.tiles.headers) and launch.tiles.offsets.any():
         yield _Candidate("offset", launch.longest.size)
 
 
@@ -140,17 +140,17 @@ def usual_indices(tiles: Tiles, target: Target, spacing: Spacing) -> Iterator[st
 
 def _tile_shapes(launch: _Launch) -> list[tuple[int, int]]:
     """The heights and widths that a tile may have: the tensor's own, an even share of each axis, or any of its size."""
-    form, (height, width) = launch.longest, launch.shape[-2:]
-    shapes = [(form.present // form.fitting_shape[-1], form.fitting_shape[-1])] if form.fitting_shape else []
+    header, (height, width) = launch.longest, launch.shape[-2:]
+    shapes = [(header.present // header.fitting_shape[-1], header.fitting_shape[-1])] if header.fitting_shape else []
     unit = launch.c0 or min(_USUAL_ROW, launch.alignment)
-    shapes += [(form.size // columns, columns) for columns in _divisors(form.size) if columns % unit == 0]
+    shapes += [(header.size // columns, columns) for columns in _divisors(header.size) if columns % unit == 0]
     for down, across in ((launch.blocks, launch.turns), (launch.turns, launch.blocks)):
         rows, columns = _ceil_div(height, down), _ceil_div(width, across)
         shapes += [(rows, columns), (round_up(rows, NZ_ROWS), round_up(columns, NZ_ROWS))]
     return [
         (rows, columns)
         for rows, columns in dict.fromkeys(shapes)
-        if rows * columns >= form.present
+        if rows * columns >= header.present
         and rows <= round_up(height, NZ_ROWS)
         and columns <= round_up(width, _USUAL_MULTIPLE)
         and not (launch.c0 and rows % NZ_ROWS)
