@@ -116,7 +116,7 @@ def _leaders(words: Words, lengths: Ints) -> Ints:
 
 
 def distinct(cells: Cells) -> tuple[Ints, Ints]:
-    """The first row of each distinct cell, and for every row which of those it equals: `a b a` gives [0, 1], [0, 1, 0]."""
+    """The first row of each distinct cell, and which of those each row equals: `a b a` gives [0, 1], [0, 1, 0]."""
     rows, owners = np.arange(len(cells)), leaders(cells)
     firsts = rows.copy()
     np.minimum.at(firsts, owners, rows)

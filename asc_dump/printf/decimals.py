@@ -17,9 +17,7 @@ def serves(values: NDArray[np.floating[Any]]) -> bool:
 
 
 def padded(values: NDArray[np.floating[Any]]) -> NDArray[np.void]:
-    """The text of each value in 16 bytes, filled with NULs: eight for the sign and whole part, and eight for the
-    decimals.
-    """
+    """Each value's text in 16 bytes, filled with NULs: eight for the whole part, and eight for the decimals."""
     wholes, first_three, last_three = _tables()
     scaled = np.abs(values, dtype=np.float64)
     scaled *= 1e6  # exact, so rint rounds as printf does

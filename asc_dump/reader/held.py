@@ -35,8 +35,7 @@ class HeldRecords:
             self.start, self._stuck_since, self._next_look, self._said = end, None, self._patience, []
 
     def is_due(self, now: float, size: int, *, fell_quiet: bool) -> bool:
-        """Whether it is time to look at the held records again: the file has fallen quiet, or nothing was shown for a
-        while.
+        """Whether to look at the held records again: the file has fallen quiet, or nothing was shown for a while.
 
         A hung kernel's file may go on growing, since other threads print, or the host saves the same bytes at every
         poll. A look reads the whole file, so the pauses between looks double.

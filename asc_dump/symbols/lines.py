@@ -29,9 +29,7 @@ class _Row(NamedTuple):
 
 
 def frames(dwarf: Any, address: int, symbol: str, code: range, function_ends: Collection[int]) -> list[Frame]:
-    """The source lines of an address, innermost call first.
-
-    `symbol` and `code` are its function's name and addresses.
+    """The source lines of an address, innermost call first. `symbol` and `code` are its function's name and extent.
 
     The linker leaves the entries of discarded functions at address 0, where a kernel's real code starts too. The real
     ones are told by their size and name, and their rows by ending where a function does and opening on its line.

@@ -23,7 +23,7 @@ class Capture:
     def add(self, item: Item, admitted: Record | Messages | Buffer | None) -> None:
         """Takes the dump's next item. `admitted` is the part of it that passes the filters.
 
-        A tensor that they refuse still counts when the others are numbered and placed, unless --core-type refused it.
+        A tensor that is filtered out still counts when the others are numbered and placed, unless --core-type did it.
         """
         if isinstance(item, Buffer):
             self.buffer = item

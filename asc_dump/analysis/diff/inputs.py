@@ -93,9 +93,8 @@ def _opened_if_saved(side: Side) -> Side:
 def _is_dump(path: str) -> bool:
     """Whether a path is a dump, and not raw values.
 
-    Those can look like text or damage, so it takes a header or a tensor.
-
-    A few small integers can pass for a tensor too. Where no magic number or name backs it, no damage may be near.
+    Raw values can pass for text or for a damaged dump, so only a ring's header or a tensor counts. A few small integers
+    can pass for a tensor too. So where no magic number or file name backs it, no damage may be near.
     """
     if not os.path.isfile(path):
         return os.path.isdir(path)

@@ -13,9 +13,7 @@ from asc_dump.wire.kinds.message import Unformatted
 
 
 class MessageAssembler:
-    """Formats messages, and joins the three records of a CANN 9.1.0 assert: the user's message, a prefix, and the
-    place.
-    """
+    """Formats messages. It joins the three records of a CANN 9.1.0 assert: message, core prefix, and place."""
 
     def __init__(self) -> None:
         self.parts: list[Assert] = []

@@ -70,7 +70,7 @@ class Project:
 
     @cached_property
     def shared_host_sources(self) -> list[Path]:
-        """Other sources that the host code may need: those of operators that it depends on, and the repository's own."""
+        """Other sources that the host code may need: of the operators that it depends on, and of the repository."""
         sources = sorted(self.folder.glob("op_graph/*infer*.cpp"))
         if self.repository:
             sources += _host_sources(self.repository / "common/src/op_host")

@@ -11,9 +11,7 @@ _MOST_LISTED = 12
 
 
 def likely_sizes(sizes: range, cores: int) -> list[int]:
-    """The sizes worth trying, in rising order: where blocks of 32 bytes, repeats, tiles and the shares of cores begin
-    or end.
-    """
+    """The sizes worth trying, rising: where 32-byte blocks, repeats, tiles and the shares of cores begin or end."""
     if sizes.stop - sizes.start <= _ALL_UP_TO:
         return list(sizes)
     likely = {*range(_FIRST_FEW + 1), *sizes[:3], *sizes[-2:]}

@@ -128,9 +128,7 @@ class Array(NamedTuple):
         raise InputError(self.name, f"it holds {what}, so name their type with --dtype")
 
     def beside(self, element: ElementType | None) -> Array:
-        """The array as it is read beside this type. numpy users save bfloat16 and 8-bit floats as integers of the same
-        width.
-        """
+        """The array as it is read beside this type: numpy users save bfloat16 and 8-bit floats as integers."""
         are_integers = self.holds is CellKind.VALUES and self.cells.dtype.kind in "iu"
         if element and are_integers and is_narrow_float(element) and element.bits == self.cells.itemsize * 8:
             return self._replace(holds=CellKind.CODES, element=element)

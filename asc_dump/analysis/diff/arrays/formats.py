@@ -108,10 +108,7 @@ def read_npz(file: File, archive: zipfile.ZipFile) -> Array:
 
 
 def is_safetensors(memory: Memory) -> bool:
-    """The format has no signature.
-
-    A file opens with the length of a JSON object, so the object's first keys are tested.
-    """
+    """Whether it opens with the length of a JSON object and one of that format's keys. There is no signature."""
     length = int.from_bytes(memory.data[:8], "little")
     start = memory.data[8 : 8 + min(length, 4 * KIB)]
     return length <= _MAX_SAFETENSORS_HEADER and bool(_SAFETENSORS_START.match(start))

@@ -119,9 +119,7 @@ class Placer:
 
     @cached_property
     def _edges_are_trimmed(self) -> bool:
-        """Whether the kernel dumps tiles at an edge without their padding: every tensor then has just the size that
-        fits.
-        """
+        """Whether the kernel dumps edge tiles without padding. Every tensor then has just the size that fits."""
         return all(
             tile.header.size == stored_size(_extents(self._trimmed(self._axes(tile))), self._layout.c0_of(tile.header))
             for tile in self._tiles

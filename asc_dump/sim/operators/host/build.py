@@ -117,9 +117,7 @@ class HostBuild:
         return self._cached("server", _own_files(), [*_COMPILE_FLAGS, *self._own_flags, "-c", str(source)])
 
     def _object(self, source: Path) -> Path:
-        """Compiles one source with debugging information, which gives the fields of tiling structs and the lines of a
-        crash.
-        """
+        """Compiles one source with debugging information, for the fields of tiling structs and a crash's lines."""
         text = self._compiler.run("-E", "-w", "-xc++", *self._flags, str(source))
         most_errors = "-ferror-limit=10" if self._compiler.is_clang else "-fmax-errors=10"
         flags = [*_COMPILE_FLAGS, most_errors, "-gdwarf-4", "-c", "-xc++-cpp-output", "-"]

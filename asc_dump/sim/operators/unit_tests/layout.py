@@ -28,7 +28,7 @@ class Layout(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The operator's, in snake case."""
+        """The operator's name, in snake case."""
         return self.project.folder.resolve().name
 
     @property
@@ -44,25 +44,25 @@ class Layout(NamedTuple):
         return OwnText(map(str, self.project.host_sources), [str(self.project.host)])
 
     def macros(self, chip: Chip) -> list[str]:
-        """Those that `AddOpTestCase` gives for this chip, or else for the other."""
+        """The macros that `AddOpTestCase` gives for this chip, or else for the other."""
         found = sorted(self._registrations(), key=lambda registration: registration[0] != chip)
         return found[0][1] if found else []
 
     @property
     def tiling_header(self) -> Path | None:
-        """A test may have its own, in place of the one that the vendor's build would generate."""
+        """The test's own tiling header, if it has one in place of the one that the vendor's build generates."""
         names = [f"{self.name}_{ending}.h" for ending in ("tiling_def", "tiling", "tiling_data")]
         own = [self.project.folder / folder / name for folder in self.inside.parents for name in names]
         return next(filter(Path.is_file, [*own, self.project.folder / _FOREACH_TILING]), None)
 
     def default_kernel(self, chip: Chip) -> str:
-        """Its source's name, unless CMake gives one."""
+        """The name of the kernel's source file, unless CMake gives one."""
         has_own_for_950 = chip == ASCEND_950 and (self.project.kernel / f"{self.name}_apt.cpp").is_file()
         return f"{self.name}_apt" if has_own_for_950 else self.name
 
     @property
     def shared_sources(self) -> list[Path]:
-        """Such as data_utils.cpp."""
+        """The sources that all the repository's tests share, such as data_utils.cpp."""
         root = self.project.repository
         return sorted((root / SHARED_TEST_CODE).glob("*.cpp")) if root else []
 
@@ -77,7 +77,7 @@ class Layout(NamedTuple):
 
 
 def layout_of(source: str) -> Layout | None:
-    """None unless it lies in an operator's tests/ folder, and launches with `ICPU_RUN_KF`."""
+    """A unit test's layout. None unless the source lies in an operator's tests/ and launches with `ICPU_RUN_KF`."""
     path = Path(source).resolve()
     projects = (parent.parent for parent in path.parents if parent.name == "tests")
     folder = next((each for each in projects if (each / "op_host").is_dir() and (each / "op_kernel").is_dir()), None)

@@ -72,7 +72,7 @@ class UnitTest:
         yield from (forwarders(project), HOST)
 
     def _kernel_source(self, text: OwnText) -> Iterator[str]:
-        """Unless the user has named it, or the test includes it."""
+        """The kernel's source, unless the user has named it or the test includes it."""
         kernel = self._project.kernel.resolve()
         if not any(file.suffix == ".cpp" and file.is_relative_to(kernel) for file in text.files):
             name = self._settings.source or self._layout.default_kernel(self._chip)

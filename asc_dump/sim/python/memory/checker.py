@@ -342,9 +342,7 @@ class Checker:
         return any(self._check(array, cell, access, kind, read, _READ) for read in reads)
 
     def _join_crowd(self, shadow: Shadow, readers: crowds.Crowds, cell: int, displaced: int) -> None:
-        """Keeps a read that is about to lose its shadow slot, unless it is this thread's or came before the last
-        barrier.
-        """
+        """Keeps a read that loses its shadow slot, unless it is this thread's or came before the last barrier."""
         if not displaced or self._block_start <= displaced < self.epoch or displaced ^ self._now < ONE_THREAD:
             return
         if shadow.is_shared:  # it takes no room for long

@@ -121,9 +121,7 @@ class CheckedElements:
         return view
 
     def element(self, cell: int) -> Element:
-        """The element at a shadow cell, named by its index in the whole array unless this view has elements of another
-        size.
-        """
+        """The element at a shadow cell, by its index in the whole array unless this view's elements differ in size."""
         named = self._whole if self._whole is not None and self._whole._shadow is self._shadow else self
         return Element(named._name, tuple(np.argwhere(np.atleast_1d(named._cells((...,))) == cell)[0].tolist()))
 
