@@ -101,3 +101,20 @@ def _register_outside_function(scene: Scene, event: Event) -> Finding:
         fix="put it in a __simd_vf__ function, or in a __VEC_SCOPE__ block",
         ends_launch=True,
     )
+
+
+@makes("pointer outside UB")
+def _pointer_outside_ub(scene: Scene, event: Event) -> Finding:
+    origin = scene.origin(event["origin"])
+    if event["is_global"]:
+        place, fix = "into global memory", "copy the data between GM and a LocalTensor, and pass that tensor's address"
+    else:
+        place, fix = "that is not into UB", "take it from a LocalTensor's GetPhyAddr(), and check what is added to it"
+    return worded(
+        "out-of-bounds",
+        f"{origin.call or 'this call'} is given a pointer {place}",
+        step(origin, "uses it"),
+        notes=("registers load from UB and store to UB only",),
+        fix=fix,
+        ends_launch=True,
+    )

@@ -3,6 +3,7 @@
 
 #include "asc_sim/ascendc/builtins.h"
 #include "asc_sim/ascendc/entry_point.h"
+#include "asc_sim/ascendc/limits.h"
 #include "asc_sim/ascendc/scalar.h"
 #include "asc_sim/ascendc/scalar_math.h"
 #include "asc_sim/ascendc/simt_math.h"

@@ -11,11 +11,12 @@ uint32_t last_serial = 0;
 
 constexpr size_t most_suspects = 127;
 
-// Tensors may overlap, and a pointer may be of any of them.
-Part furthest_part(const Buffer& buffer, size_t offset) {
+// The tensor that a pointer is of. Tensors may overlap, so it is the one that reaches furthest of those that start at
+// or before the pointer. That one has been overrun if it does not reach as far as the pointer.
+Part part_before(const Buffer& buffer, size_t offset) {
     Part found;
     for (const Part& part : buffer.parts) {
-        if (offset - part.offset < part.size && part.offset + part.size >= found.offset + found.size) {
+        if (part.offset <= offset && part.offset + part.size >= found.offset + found.size) {
             found = part;
         }
     }
@@ -91,12 +92,20 @@ void Function::refuse_caller(Address caller) {
 }
 
 Place Function::find(Pointer pointer, size_t element_size, size_t alignment) {
-    // On a device a pointer is an offset into UB, and some kernels make one from a number.
+    // On a device a pointer is an offset into UB. Some kernels make one from a number, which is then of no tensor.
     auto address = reinterpret_cast<uintptr_t>(pointer);
-    address += address >> 32 ? 0 : call.unit.unified_buffer().start;
+    bool is_number = address >> 32 == 0;
+    address += is_number ? call.unit.unified_buffer().start : 0;
     const Buffer* buffer = device.arena.near(address);
+    if (!buffer || buffer->kind != Buffer::on_chip) {
+        report("pointer outside UB", call.origin()).number("is_global", buffer && buffer->kind == Buffer::global);
+        stop_here();
+    }
     Site site = call.unit.scalar.calls.site();
-    Part part = buffer && buffer->is_claimed ? part_for(*buffer, address - buffer->start, site) : Part();
+    Part part = buffer->is_claimed ? part_for(*buffer, address - buffer->start, site) : Part();
+    if (is_number && address - buffer->start - part.offset >= part.size) {
+        part = {};
+    }
     return {call.view({reinterpret_cast<char*>(address), part}, element_size, alignment), part, element_size, site};
 }
 
@@ -109,14 +118,14 @@ Part Function::part_for(const Buffer& buffer, size_t offset, Site site) {
     bool is_within = offset - trail.part.offset < trail.part.size;
     bool runs_on = trail.part.made_at && step <= Row::capacity && (step == trail.step || step == register_size);
     if (trail.site != site || !(is_within || runs_on)) {
-        trail.part = furthest_part(buffer, offset);
+        trail.part = part_before(buffer, offset);
         trail.part.queue = 0;  // a pointer that strays into a freed tensor is no use of that tensor
     }
     trail = {site, offset, trail.site == site ? step : 0, trail.part};
     return trail.part;
 }
 
-size_t Function::fetch(Span target, const Place& place, size_t offset, size_t size, const void* registers) {
+size_t Function::fetch(Span target, const Place& place, size_t offset, size_t size, Variable variable) {
     const View& view = place.view;
     Buffer& buffer = view.buffer();
     size_t start = view.start() + offset, room = std::min(size, view.room_from(offset));
@@ -132,7 +141,7 @@ size_t Function::fetch(Span target, const Place& place, size_t offset, size_t si
     std::memcpy(target.bytes, view.data() + offset, room);
     copy_states_from(buffer.defined, start, target.states, room);
     for (size_t at = start; process.settings.checks && at < start + room;) {
-        auto conflict = stores_.find_conflict(buffer, at, start + room, {MemType::VEC_LOAD, place.site, registers});
+        auto conflict = stores_.find_conflict(buffer, at, start + room, {MemType::VEC_LOAD, place.site, variable});
         if (!conflict) {
             break;
         }
@@ -177,7 +186,7 @@ void Function::accuse(const uint8_t* states, const uint8_t* selected, size_t siz
         seen[number] = true;
         const auto& [load, offset, conflict] = suspects_[number - 1];
         if (conflict) {
-            report_conflict({MemType::VEC_LOAD, load.site, nullptr}, *conflict, load.spot(offset));
+            report_conflict({MemType::VEC_LOAD, load.site, {}}, *conflict, load.spot(offset));
         } else if (is_counted) {
             Event event = report("load past its buffer", origin_at(load.site));
             add_spot(event, load.spot(offset));
@@ -186,13 +195,13 @@ void Function::accuse(const uint8_t* states, const uint8_t* selected, size_t siz
     }
 }
 
-void Function::store(const Place& place, size_t offset, Span source, size_t size, const void* registers) {
+void Function::store(const Place& place, size_t offset, Span source, size_t size, Variable variable) {
     const View& view = place.view;
     Range range = view.check_bounds(Access::write, offset, size);
     if (process.settings.checks && range.size) {
         range.site = place.site;
         device.resources.checker.write(call.actor, range, nullptr);
-        Accessor accessor{MemType::VEC_STORE, place.site, registers};
+        Accessor accessor{MemType::VEC_STORE, place.site, variable};
         for (size_t at = range.offset, end = at + range.size; at < end;) {
             auto conflict = stores_.find_conflict(range.buffer, at, end, accessor);
             if (!conflict) {
@@ -213,7 +222,7 @@ void Function::store(const Place& place, size_t offset, Span source, size_t size
 void Function::access(Use use, Buffer& buffer, size_t offset, size_t size) {
     bool is_store = access_of(use) == Access::write;
     Range range{buffer, offset, size, call.unit.scalar.calls.site(), unit_of(use, size)};
-    Accessor accessor{is_store ? MemType::SCALAR_STORE : MemType::SCALAR_LOAD, range.site, nullptr};
+    Accessor accessor{is_store ? MemType::SCALAR_STORE : MemType::SCALAR_LOAD, range.site, {}};
     if (auto conflict = stores_.find_conflict(buffer, offset, offset + size, accessor)) {
         report_conflict(accessor, *conflict, {buffer, int64_t(conflict->offset), range.unit});
     }

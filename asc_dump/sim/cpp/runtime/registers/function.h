@@ -49,7 +49,7 @@ public:
     Place find(Pointer pointer, size_t element_size, size_t alignment);
 
     // For a load. It returns how many of the bytes lie within the buffer. The rest are undefined.
-    size_t fetch(Span target, const Place& place, size_t offset, size_t size, const void* registers);
+    size_t fetch(Span target, const Place& place, size_t offset, size_t size, Variable variable);
 
     // Tells the race checker of bytes that a load has fetched, once they are known to be used.
     void note_read(const char* source, size_t size, size_t element_size, Site site);
@@ -57,7 +57,7 @@ public:
     // Reports the suspects among the selected states. `is_counted` is as in `Selection`.
     void accuse(const uint8_t* states, const uint8_t* selected, size_t size, bool is_counted);
 
-    void store(const Place& place, size_t offset, Span source, size_t size, const void* registers);
+    void store(const Place& place, size_t offset, Span source, size_t size, Variable variable);
     void add_barrier(MemType earlier, MemType later) { stores_.add_barrier(earlier, later); }
 
     // Through a raw pointer, or a tensor's element.

@@ -81,7 +81,6 @@ void load(Operand target, Pointer source, LoadDist distribution) {
 
 void load(Operand even, Operand odd, Pointer source, LoadDist distribution) {
     Function& function = Function::calling_from(ASC_SIM_CALLER);
-    function.call.require("the number of registers that this mode fills", spread_of(distribution).step, 2, 2);
     Place place = function.find(source, element_size(even), block_size);
     load_from(function, place, distribution, *even.registers, odd.registers);
 }

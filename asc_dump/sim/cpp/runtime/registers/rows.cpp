@@ -50,4 +50,10 @@ void spread_undefined(uint8_t* states, size_t element, size_t size) {
 
 void undefine(Contents& contents) { fill(span_of(contents), register_size, poison, undefined); }
 
+void declare(Register& variable) {
+    undefine(variable);
+    variable.load.function = 0;
+    variable.declared_at = __builtin_return_address(0);
+}
+
 }  // namespace asc_sim::registers

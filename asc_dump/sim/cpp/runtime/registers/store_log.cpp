@@ -76,7 +76,7 @@ std::optional<Conflict> StoreLog::find_conflict(const Buffer& buffer, size_t off
             continue;
         }
         Store& store = stores_[number - before_function_ - 1];
-        if (access.registers && access.registers == store.accessor.registers) {
+        if (access.variable.is_same_as(store.accessor.variable)) {
             store.is_loaded_back |= !is_store(access.kind);
         } else if (number > kind_of(store.accessor.kind).awaited[int(access.kind)] &&
                    !(store.is_loaded_back && is_store(access.kind))) {

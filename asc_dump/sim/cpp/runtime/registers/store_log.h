@@ -12,11 +12,26 @@
 
 namespace asc_sim::registers {
 
+// Which register an access uses. The simulator takes each variable for a register of its own.
+class Variable {
+public:
+    Variable() = default;  // for scalar code, which uses none
+    Variable(const Register* variable) : address_(variable), declared_at_(variable->declared_at) {}
+    Variable(const Mask* variable) : address_(variable) {}
+
+    bool is_same_as(Variable other) const {
+        return address_ && address_ == other.address_ && declared_at_ == other.declared_at_;
+    }
+
+private:
+    const void *address_ = nullptr, *declared_at_ = nullptr;
+};
+
 // Who makes an access.
 struct Accessor {
     MemType kind;
     Site site;
-    const void* registers;  // null for scalar code
+    Variable variable;
 };
 
 // Bytes of an earlier store that an access does not wait for.

@@ -33,7 +33,7 @@ Packing packing_of(StoreDist distribution, size_t element) {
 
 // Each stretch of selected bytes is one store. What is stored by an undefined bit is undefined.
 void store_selected(Function& function, const Place& place, size_t offset, Span source, Span selection, size_t size,
-                    const void* registers) {
+                    Variable variable) {
     Row row;
     for (size_t i = 0; i < size; ++i) {
         row.states[i] = source.states[i] | (selection.states[i] & undefined);
@@ -42,7 +42,7 @@ void store_selected(Function& function, const Place& place, size_t offset, Span 
     for (const uint8_t *first, *last = bits; (first = std::find(last, end, 0xFF)) != end;) {
         last = std::find(first, end, 0);
         function.store(place, offset + (first - bits), Span{source.bytes, row.states} + (first - bits), last - first,
-                       registers);
+                       variable);
     }
 }
 

@@ -1,7 +1,6 @@
 // The helpers that a kernel's scalar code uses to divide up its work.
 #pragma once
 
-#include <limits>
 #include <type_traits>
 
 #include "asc_sim/ascendc/std.h"
@@ -32,28 +31,5 @@ void GetUintDivMagicAndShift(T& magic, T& shift, T divisor) {
     shift = 64 - __clz(static_cast<long long>(divisor - 1));
     magic = static_cast<T>((((__uint128_t{1} << shift) - divisor) << 8 * sizeof(T)) / divisor + 1);
 }
-
-template <class T>
-struct NumericLimits {
-    static constexpr T Max() { return std::numeric_limits<T>::max(); }
-    static constexpr T Lowest() { return std::numeric_limits<T>::lowest(); }
-    static constexpr T Min() { return std::numeric_limits<T>::min(); }
-    static constexpr T DeNormMin() { return std::numeric_limits<T>::denorm_min(); }
-    static constexpr T Infinity() { return std::numeric_limits<T>::infinity(); }
-    static constexpr T NegativeInfinity() { return -Infinity(); }
-    static constexpr T QuietNaN() { return std::numeric_limits<T>::quiet_NaN(); }
-};
-
-template <class Format>
-struct NumericLimits<asc_sim::numeric::SmallFloat<Format>> {
-    using T = asc_sim::numeric::SmallFloat<Format>;
-    static constexpr T Max() { return T::from_bits(Format::largest); }
-    static constexpr T Lowest() { return -Max(); }
-    static constexpr T Min() { return asc_sim::numeric::power_of_two(Format::lowest_exponent); }
-    static constexpr T DeNormMin() { return T::from_bits(1); }
-    static constexpr T Infinity() { return ASCRT_INF_F; }
-    static constexpr T NegativeInfinity() { return -Infinity(); }
-    static constexpr T QuietNaN() { return T::from_bits(Format::not_a_number); }
-};
 
 }  // namespace AscendC

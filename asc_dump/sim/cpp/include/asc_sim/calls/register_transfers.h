@@ -29,6 +29,18 @@ namespace asc_sim::registers {
 
 using AscendC::Reg::LoadDist, AscendC::Reg::MaskDist, AscendC::Reg::MemType, AscendC::Reg::StoreDist;
 
+constexpr size_t registers_for(LoadDist mode) {
+    bool deals_out =
+        mode == LoadDist::DIST_DINTLV_B8 || mode == LoadDist::DIST_DINTLV_B16 || mode == LoadDist::DIST_DINTLV_B32;
+    return deals_out ? 2 : 1;
+}
+
+constexpr size_t registers_for(StoreDist mode) {
+    bool interleaves =
+        mode == StoreDist::DIST_INTLV_B8 || mode == StoreDist::DIST_INTLV_B16 || mode == StoreDist::DIST_INTLV_B32;
+    return interleaves ? 2 : 1;
+}
+
 // A pointer into UB, to any type.
 using Pointer = const volatile void*;
 

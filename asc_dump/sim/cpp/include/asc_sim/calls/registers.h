@@ -10,15 +10,17 @@ using vector::Scalar, vector::Type;
 constexpr size_t register_size = 256;
 
 struct Contents;
+struct Register;
 
-// Those of a new register, which hold nothing.
+// A new mask or register holds nothing.
 __attribute__((visibility("default"))) void undefine(Contents& contents);
+__attribute__((visibility("default"))) void declare(Register& variable);
 
 // Beside each byte lies its state, which says whether it is defined. runtime/registers/rows.h has the states.
-struct Contents {
+struct alignas(32) Contents {
     struct Blank {};  // for the runtime, which then sets every byte
 
-    explicit Contents(Blank) {}
+    ASC_SIM_IN_CALLER explicit Contents(Blank) {}
     ASC_SIM_PURE Contents() { undefine(*this); }
     ASC_SIM_PURE_COPIES(Contents);
 
@@ -35,11 +37,20 @@ struct Load {
     uint8_t distribution, element_size;
 };
 
+// The constructors become part of the user's code, so that `declare` sees where it is called from.
 struct Register : Contents {
-    ASC_SIM_PURE Register() { load.function = 0; }
-    ASC_SIM_PURE_COPIES(Register);
+    ASC_SIM_IN_CALLER Register() : Contents(Blank{}) { declare(*this); }
+    ASC_SIM_PURE Register(const Register&) = default;
+
+    // It stays the same variable.
+    ASC_SIM_PURE Register& operator=(const Register& other) {
+        Contents::operator=(other);
+        load = other.load;
+        return *this;
+    }
 
     Load load;
+    const void* declared_at;  // it tells apart variables that take turns at one place on the stack
 };
 
 // Each bit takes a byte here, so that masks move and interleave as registers do. An element follows its first byte's.

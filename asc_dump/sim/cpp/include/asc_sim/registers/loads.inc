@@ -4,6 +4,7 @@ template <typename T = DefaultType, LoadDist distribution = LoadDist::DIST_NORM,
           typename = decltype(R::REG_NUM)>
 void LoadAlign(R& target, T* source, AddrReg offset = {}) {
     using namespace asc_sim::registers;
+    static_assert(registers_for(distribution) == 1, "this mode takes two registers");
     asc_sim::registers::load(operand(target), after(source, offset.bytes), distribution);
 }
 
@@ -11,6 +12,7 @@ template <typename T = DefaultType, PostLiteral mode, LoadDist distribution = Lo
           typename = decltype(R::REG_NUM)>
 void LoadAlign(R& target, T*& source, int32_t stride) {
     using namespace asc_sim::registers;
+    static_assert(registers_for(distribution) == 1, "this mode takes two registers");
     asc_sim::registers::load(operand(target), stepped<mode>(source, stride * int64_t(sizeof(T))), distribution);
 }
 
@@ -19,6 +21,7 @@ void LoadAlign(R& target, T*& source, int32_t stride) {
 template <typename T = DefaultType, LoadDist distribution, typename R, typename = decltype(R::REG_NUM)>
 void LoadAlign(R& even, R& odd, T* source, AddrReg offset = {}) {
     using namespace asc_sim::registers;
+    static_assert(registers_for(distribution) == 2, "this mode takes one register");
     asc_sim::registers::load(operand(even), operand(odd), after(source, offset.bytes), distribution);
 }
 
@@ -26,6 +29,7 @@ template <typename T = DefaultType, PostLiteral mode, LoadDist distribution, typ
           typename = decltype(R::REG_NUM)>
 void LoadAlign(R& even, R& odd, T*& source, int32_t stride) {
     using namespace asc_sim::registers;
+    static_assert(registers_for(distribution) == 2, "this mode takes one register");
     asc_sim::registers::load(operand(even), operand(odd), stepped<mode>(source, stride * int64_t(sizeof(T))),
                              distribution);
 }

@@ -4,6 +4,7 @@ template <typename T = DefaultType, StoreDist distribution = StoreDist::DIST_NOR
           typename = decltype(R::REG_NUM)>
 void StoreAlign(T* target, const R& source, const MaskReg& mask) {
     using namespace asc_sim::registers;
+    static_assert(registers_for(distribution) == 1, "this mode takes two registers");
     asc_sim::registers::store(target, operand(source), distribution, mask);
 }
 
@@ -11,6 +12,7 @@ template <typename T = DefaultType, StoreDist distribution = StoreDist::DIST_NOR
           typename = decltype(R::REG_NUM)>
 void StoreAlign(T* target, const R& source, AddrReg offset, const MaskReg& mask) {
     using namespace asc_sim::registers;
+    static_assert(registers_for(distribution) == 1, "this mode takes two registers");
     asc_sim::registers::store(after(target, offset.bytes), operand(source), distribution, mask);
 }
 
@@ -18,6 +20,7 @@ template <typename T = DefaultType, PostLiteral mode, StoreDist distribution = S
           typename = decltype(R::REG_NUM)>
 void StoreAlign(T*& target, const R& source, int32_t stride, const MaskReg& mask) {
     using namespace asc_sim::registers;
+    static_assert(registers_for(distribution) == 1, "this mode takes two registers");
     asc_sim::registers::store(stepped<mode>(target, stride * int64_t(sizeof(T))), operand(source), distribution, mask);
 }
 
@@ -26,12 +29,14 @@ void StoreAlign(T*& target, const R& source, int32_t stride, const MaskReg& mask
 template <typename T = DefaultType, StoreDist distribution, typename R, typename = decltype(R::REG_NUM)>
 void StoreAlign(T* target, const R& even, const R& odd, const MaskReg&) {
     using namespace asc_sim::registers;
+    static_assert(registers_for(distribution) == 2, "this mode takes one register");
     asc_sim::registers::store(target, operand(even), operand(odd), distribution);
 }
 
 template <typename T = DefaultType, StoreDist distribution, typename R, typename = decltype(R::REG_NUM)>
 void StoreAlign(T* target, const R& even, const R& odd, AddrReg offset, const MaskReg&) {
     using namespace asc_sim::registers;
+    static_assert(registers_for(distribution) == 2, "this mode takes one register");
     asc_sim::registers::store(after(target, offset.bytes), operand(even), operand(odd), distribution);
 }
 

@@ -11,7 +11,7 @@ struct RegisterOf : Register {
     using ActualT = T;
     static constexpr int REG_NUM = 1;
 
-    ASC_SIM_PURE RegisterOf() {}
+    ASC_SIM_IN_CALLER RegisterOf() {}
     ASC_SIM_PURE_COPIES(RegisterOf);
 };
 
@@ -78,7 +78,7 @@ struct RegTensor {
     static constexpr RegTrait trait = its_trait;
     static constexpr int REG_NUM = trait.REG_NUM;
 
-    ASC_SIM_PURE RegTensor() {}
+    ASC_SIM_IN_CALLER RegTensor() {}
     ASC_SIM_PURE_COPIES(RegTensor);
 
     operator RegType&() { return reg[0]; }
