@@ -88,3 +88,16 @@ WORDS = [
 def test_any_text_keeps_its_lines(words):
     source = " ".join(words)
     assert rewrite(source).count("\n") == source.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("source", "is_declared"),
+    [
+        ("void f() { Pack<A, B>(a, b); Pack(a, b); }", True),
+        ("template <class T> class Pack {}; Pack<int> op;", False),
+        ("int Pack = 1; bool few = Pack < 2;", False),
+        ("void f() { Reg::Pack<A, B>(a, b); op.Pack<A>(); }", False),
+    ],
+)
+def test_a_register_call_gets_a_template_of_its_name_unless_that_would_clash(source, is_declared):
+    assert rewrite(source).startswith("template <class> void Pack(") == is_declared

@@ -42,6 +42,10 @@ OF_MASKS = {
     "m = CreateMask<int64_t, MaskPattern::H>(); o = CreateMask<float, MaskPattern::Q>()": [first(16, 8), first(16, 4)],
     "m = CreateMask<half, MaskPattern::M3>(); o = CreateMask<float, MaskPattern::M4>()": [BIT % 6 == 0, BIT % 16 == 0],
     "uint32_t left = 70; m = UpdateMask<float>(left); o = UpdateMask<float>(left)": [first(64, 4), first(6, 4)],
+    "uint32_t left = 70; plt_b32(left, POST_UPDATE); m = plt_b16(left, POST_UPDATE); o = pset_b32(PAT_VL3)": [
+        first(6, 2),
+        first(3, 4),
+    ],
     "uint32_t left = 9; m = UpdateMask<int64_t, RegTraitNumTwo>(left); o = UpdateMask<half>(left)": [
         first(9, 4),
         first(0, 2),

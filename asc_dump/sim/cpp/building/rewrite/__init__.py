@@ -8,6 +8,7 @@ from __future__ import annotations
 from asc_dump.sim.cpp.building.rewrite.kernels import rewrite_kernels, rewrite_launches
 from asc_dump.sim.cpp.building.rewrite.local_arrays import rewrite_local_arrays
 from asc_dump.sim.cpp.building.rewrite.loops import rewrite_loops
+from asc_dump.sim.cpp.building.rewrite.register_calls import rewrite_register_calls
 from asc_dump.sim.cpp.building.rewrite.shared import rewrite_shared_variables
 from asc_dump.sim.cpp.building.rewrite.tokens import Tokens
 from asc_dump.sim.cpp.building.rewrite.vector_functions import rewrite_vector_functions
@@ -25,4 +26,5 @@ def rewrite(preprocessed: str) -> str:
     rewrite_kernels(tokens)
     rewrite_vector_functions(tokens)
     rewrite_launches(tokens)
+    rewrite_register_calls(tokens)
     return tokens.joined()

@@ -7,6 +7,7 @@
 #if __NPU_ARCH__ != 2201
 #include "asc_sim/registers/arithmetic.h"
 #include "asc_sim/registers/casts.h"
+#include "asc_sim/registers/intrinsics.h"
 #include "asc_sim/registers/masks.h"
 #include "asc_sim/registers/reductions.h"
 #include "asc_sim/registers/shuffles.h"
