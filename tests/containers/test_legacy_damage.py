@@ -76,6 +76,14 @@ def test_blocks_are_found_after_a_shift(position, change):
         assert said(found) == ALL
 
 
+@pytest.mark.parametrize("change", [-200, 56, 200])
+def test_a_shift_repeats_no_record(change):
+    data = workspace(dict.fromkeys((1, 2, 4), USED[0]), cores=5)
+    for position in (0, 800, 1500, 2800):
+        found = read(data[:position] + b"\x55" * change + data[position - min(change, 0) :])
+        assert [core for core, _ in said(found)] == [1, 1, 2, 2, 4, 4]
+
+
 def test_a_shift_is_reported_once_with_its_size():
     result = run("decode", save(WHOLE[:500] + WHOLE[501:]))
     assert (result.code, result.err.count("corrupt")) == (1, 1)

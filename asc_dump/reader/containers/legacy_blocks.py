@@ -74,7 +74,9 @@ class Workspace:
         # The position of any block but the first proves its length.
         witness = next(iter([block for block in in_place if block.header.core] or found), None)
         self._block_size: int = witness.header.len if witness else math.gcd(self.end - span.start, *_bare_metas(span))
-        self._addresses = [_address(block.header) for block in in_place if block.header.dumpAddr]
+        self._addresses = [
+            _address(block.header) for block in in_place if block.header.dumpAddr and _has_meta(span, block.position)
+        ]
 
     def blocks(self) -> Iterator[Block]:
         previous: Block | None = None
@@ -131,24 +133,28 @@ class Workspace:
         start = self._span.start - LEGACY_HEADER.size
         if previous:
             start = previous.position + max(size - previous.header.remainLen, LEGACY_HEADER.size)
-        stop = (following.position if following else self.end) - _FIRST_RECORD + 1
+        limit = following.position if following else self.end
+        stop = limit - _FIRST_RECORD + 1
         places = {
             p: (p - o) // size for o in (old_origin, self.origin) for p in range(start + (o - start) % size, stop, size)
         }
         for position, core in sorted(places.items()):
             fields = {"len": size, "core": max(core, 0), "blockNum": neighbour.header.blockNum if neighbour else 0}
-            if position >= start and (block := self._remains(position, fields)):
+            if position >= start and (block := self._remains(position, fields, limit)):
                 yield block
-                start = position + size // 2
+                start = position + max(size // 2, size - block.header.remainLen)
 
-    def _remains(self, position: int, fields: dict[str, int]) -> Block | None:
-        """A block that lacks a sound header, if anything shows that it was used. `fields` are what it should have."""
+    def _remains(self, position: int, fields: dict[str, int], limit: int) -> Block | None:
+        """A block that lacks a sound header, if anything before `limit` shows that it was used.
+
+        `fields` are what its header should have.
+        """
         span, core, cores = self._span, fields["core"], fields["blockNum"]
         if has_magic(span, position) or _has_meta(span, position):
             return self._relinked(position, position + LEGACY_HEADER.size, fields)
         if not any(0 <= core - first < cores for first in (0, FIRST_CUBE, FIRST_CUBE_ON_950)):
             return None  # no core of the launch
-        body = Span(span.source, max(position, span.start), min(position + fields["len"], self.end))
+        body = Span(span.source, max(position, span.start), min(position + fields["len"], limit))
         assertion = next(framing.find(body, ASSERT_MARK, body.start), None)
         first = _first_record(body, max(position + _SEARCHED, assertion or 0))
         block = self._relinked(position, first, fields)
