@@ -260,11 +260,10 @@ def test_complex_numbers_and_truncate():
     np.testing.assert_array_equal(result[:100], np.ceil(values[:100]))
 
 
-@pytest.mark.parametrize(("start", "intact"), [(1024, 1024), (0, 64)])
-def test_widening_in_place_spoils_what_later_repeats_read(start, intact):
+def test_the_upper_half_of_a_tensor_widens_in_place():
     values = np.arange(1, 2049).astype(np.float16)
-    result = LINES["910b"].run(IN_PLACE, [Trial([values], [start])])[0, 0].view(np.float32)
-    assert (result[:1024] == values[start:][:1024]).tolist() == [True] * intact + [False] * (1024 - intact)
+    result = LINES["910b"].run(IN_PLACE, [Trial([values], [1024])])[0, 0].view(np.float32)
+    np.testing.assert_array_equal(result[:1024], values[1024:])
 
 
 @pytest.mark.parametrize(
@@ -282,6 +281,9 @@ def test_widening_in_place_spoils_what_later_repeats_read(start, intact):
         ("910b", strided("half", "int4b_t"), [6, 0, 1, 1, 1, 2, 8], "misuse: a mask must take both 4-bit elements"),
         ("910b", strided("half", "int4b_t"), [12, 0, 1, 1, 1, 2, 8], None),
         ("910b", ONTO_ITSELF, [], None),
+        ("910b", IN_PLACE, [0], "misuse: Cast overwrites its own source"),
+        ("910b", IN_PLACE, [944], "misuse: Cast overwrites its own source"),
+        ("910b", IN_PLACE, [960], None),
         ("910b", UNDEFINED_TAIL, [8], None),
         ("910b", UNDEFINED_TAIL, [9], "uninitialized"),
         ("910b", PAST_THE_END, [64], None),

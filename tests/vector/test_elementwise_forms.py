@@ -100,6 +100,7 @@ ON_BOTH = [
     ),
 ]
 ON_910B = [
+    Case("ShiftRight<int, int>(OUT(int), A(int), 3, 64, 2, {}, true)", "i4", "i4", lambda a, b, d: (a + 4) >> 3),
     Case("ShiftRight(OUT(int), A(int), 3, 64, 2, {}, true)", "i4", "i4", lambda a, b, d: (a + 4) >> 3),
     Case("Or(OUT(int), A(int), B(int), 256)", "i4", "i4", lambda a, b, d: a | b),
     Case("And(OUT(int8_t), A(int8_t), B(int8_t), 64)", "i1", "i1", lambda a, b, d: a & b),

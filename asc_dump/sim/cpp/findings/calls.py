@@ -101,6 +101,18 @@ def _part_of_an_element(scene: Scene, event: Event) -> Finding:
     )
 
 
+@makes("source overwritten")
+def _source_overwritten(scene: Scene, event: Event) -> Finding:
+    origin, element = scene.origin(event["origin"]), element_name(scene.element(event["spot"]))
+    return worded(
+        "misuse",
+        f"{_call(origin)} overwrites its own source before it has read it",
+        step(origin, f"writes over {element} in one repeat, and reads it in a later one"),
+        notes=(f"a device works through the tensors in repeats of {event['lanes']} elements",),
+        fix="give the result its own tensor, or place the source so that it stays ahead of the result",
+    )
+
+
 @makes("out of range")
 def _out_of_range(scene: Scene, event: Event) -> Finding:
     parameter, least, most = text(event["parameter"]), event["least"], event["most"]
@@ -155,7 +167,7 @@ def _needs_cube_unit(scene: Scene, event: Event) -> Finding:
     return worded(
         "unsupported",
         "this kernel needs the cube unit, which is not simulated",
-        step(scene.origin(event["origin"]), "signals a cube core"),
+        step(scene.origin(event["origin"]), text(event["use"])),
         fix=None,
         ends_launch=True,
     )

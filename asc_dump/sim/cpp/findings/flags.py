@@ -116,9 +116,10 @@ def _unpaired_lock(scene: Scene, event: Event) -> Finding:
 
 @makes("workspace not cleared")
 def _workspace_not_cleared(scene: Scene, event: Event) -> Finding:
+    origin, spot = scene.origin(event["origin"]), event["spot"]
     return worded(
         "uninitialized",
-        f"SyncAll counts in {scene.buffer_name(event['spot'])}, and nothing has cleared it",
-        Step(scene.origin(event["origin"]), "on a device this hangs, or goes on too soon"),
+        f"{origin.call} counts at byte {spot['offset']:,} of {scene.buffer_name(spot)}, and nothing has cleared it",
+        Step(origin, "on a device this hangs, or goes on too soon"),
         fix="clear the workspace first, with aclrtMemset or InitGlobalMemory",
     )

@@ -25,11 +25,15 @@ _QUEUE_CALLS = {
 
 def race_of_pipes(scene: Scene, event: Event) -> Finding:
     later, earlier = scene.origin(event["origin"]), scene.origin(event["rival"])
+    if event["flag"] == "POLLED":
+        later, earlier = _as_copy(later), _as_copy(earlier)
     element = element_name(scene.element(event["spot"]))
     does, doing = _DOES[event["access"]], _DOING[event["rival_access"]]
     steps = step(later, f"{does} {element}"), step(earlier, f"may still be {doing} it")
     if later.block != earlier.block:
-        fix = "give each block its own part, use SetAtomicAdd for a sum, or put SyncAll() between the two"
+        fix = "put SyncAll() between the two"
+        if "ATOMIC" not in (event["access"], event["rival_access"]):
+            fix = f"give each block its own part, use SetAtomicAdd for a sum, or {fix}"
         return worded("race", f"two blocks use {element} in no fixed order", *steps, fix=fix)
 
     notes, fix = _missing_wait(_pipe(earlier), _pipe(later), is_of_queue=event["spot"].get("is_of_queue"))
@@ -52,6 +56,11 @@ def _missing_wait(first: str, second: str, *, is_of_queue: bool) -> tuple[list[s
     if is_of_queue and flag in _QUEUE_CALLS:
         notes.append(f"{_QUEUE_CALLS[flag]} set that flag and wait for it")
     return notes, f"put SetFlag<HardEvent::{flag}>(id) and WaitFlag<HardEvent::{flag}>(id) between the two"
+
+
+def _as_copy(origin: Origin) -> Origin:
+    """A copy that might have been a poll is known by the line that reads its result."""
+    return origin._replace(call="the copy before this line") if origin.pipe == "MTE2" else origin
 
 
 def _pipe(origin: Origin) -> str:

@@ -18,7 +18,8 @@ from asc_dump.sim.messages import step
 def _no_room(scene: Scene, event: Event) -> Finding:
     name, place = scene.part_name(event["origin"]), "their pool" if event["is_pool"] else "UB"
     parts = [(scene.part_name(part["made_at"]), part["size"]) for part in event["earlier"]]
-    buffers = [*((*part, len(list(run))) for part, run in groupby(parts)), (name, event["size"], event["count"])]
+    parts += [(name, event["size"])] * event["count"]
+    buffers = [(*part, len(list(run))) for part, run in groupby(parts)]
     rows = [(name, f"{count} x {size:,}", f"{count * size:,}") for name, size, count in buffers]
     total = sum(count * size for _, size, count in buffers)
     table = Table("the buffers, in bytes", (*rows, ("in all", "", f"{total:,}"), (place, "", f"{event['room']:,}")))
@@ -41,6 +42,18 @@ def _top_in_use(scene: Scene, event: Event) -> Finding:
         step(origin, "takes some of that space"),
         notes=(f"they reach byte {event['used']:,}, and the scratch space starts at {event['limit']:,}",),
         fix="leave the top 8 KiB free",
+        is_warning=True,
+    )
+
+
+@makes("tensors in cache")
+def _tensors_in_cache(scene: Scene, event: Event) -> Finding:
+    return worded(
+        "misuse",
+        "tensors take more UB than the launch has asked for",
+        step(scene.origin(event["origin"]), "starts threads, which use the rest of UB as their cache"),
+        notes=(f"the tensors reach byte {event['used']:,}, and the launch has asked for {event['asked']:,}",),
+        fix="raise the dynamic size in <<<...>>>, or in the tiling function's SetLocalMemorySize",
         is_warning=True,
     )
 
@@ -88,6 +101,19 @@ def _no_free_buffer(scene: Scene, event: Event) -> Finding:
         step(scene.origin(event["earlier"]), "was the last to use its first buffer, which was never freed"),
         notes=(f"{name} has {wording.count(event['buffers'], 'buffer')}",),
         fix="call FreeTensor after a tensor's last use, on every path, or give InitBuffer more buffers",
+        ends_launch=True,
+    )
+
+
+@makes("freed by another queue")
+def _freed_by_another_queue(scene: Scene, event: Event) -> Finding:
+    name = scene.buffer_name(event["spot"])
+    return worded(
+        "deadlock",
+        f"a tensor of {name} was freed by a queue of another kind",
+        step(scene.origin(event["origin"]), "waits for ever for the flag of its own queue"),
+        step(scene.origin(event["earlier"]), "freed it, and set a flag between other pipes"),
+        fix=f"call FreeTensor on {name}",
         ends_launch=True,
     )
 

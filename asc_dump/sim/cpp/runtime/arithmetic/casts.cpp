@@ -111,6 +111,8 @@ void convert_runs(Call& call, const Operand& target, const Operand& source, cons
         size_t source_size = size_of(run.count, source.type), target_size = size_of(run.count, target.type);
         const char* elements = call.read(from, run.offset[1], source_size);
         char* results = call.write(to, run.offset[0], target_size);
+        expect_source_to_last(call, {to, target.type, run.offset[0]}, {from, source.type, run.offset[1]}, run.count,
+                              walk.lanes_per_repeat());
 
         // A device converts one repeat at a time. That shows if results overwrite elements that are still to come.
         bool overlaps = results < elements + source_size && elements < results + target_size;

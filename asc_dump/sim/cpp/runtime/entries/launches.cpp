@@ -63,6 +63,9 @@ void vf_call(dim3 threads, Closure body) {
         fail("asc_vf_call works only in a hybrid kernel, which is launched as k<<<blocks, shared bytes, stream>>>");
     }
     Core& core = *current->core;
+    if (vector::Unit::is_910b()) {
+        core.unit->refuse("SIMT threads");
+    }
     dim3& allowed = core.launch().allowed_vf_shape;
     Device::Request request{asc_sim_grid_shape, threads, process.settings.chip.most_threads, 0,
                             Device::Request::vf_call};
@@ -70,7 +73,8 @@ void vf_call(dim3 threads, Closure body) {
         stop_here();
     }
     allowed = threads;
-    core.unit->settle();
+    core.unit->note_call();
+    core.unit->use_buffer_as_cache();
     core.unit->flags.expect_running(Pipe::V);
     core.run_threads(threads, body);
 }

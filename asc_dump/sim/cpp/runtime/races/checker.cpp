@@ -112,9 +112,13 @@ void Checker::poll(Actor& actor, const Range& range) {
     });
 }
 
-void Checker::poll_by_copy(Actor& scalar, const Range& range) {
-    Check check(*this, scalar, Access::read, range);
-    check.for_cells([&](const Cells& cells) { check.hear(cells); });
+void Checker::poll_by_copy(Actor& copy, Actor& scalar, const Range& range) {
+    Check of_copy(*this, copy, Access::read, range), of_scalar(*this, scalar, Access::read, range);
+    of_copy.for_cells([&](const Cells& cells) {
+        of_copy.against_write_of_flag(cells);
+        of_scalar.hear(cells);
+        of_copy.remember(cells, polls);
+    });
 }
 
 void Checker::atomic(Actor& actor, const Range& range, const Atomic& atomic, bool changes) {

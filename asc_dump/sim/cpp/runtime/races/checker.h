@@ -86,7 +86,9 @@ public:
     void read(Actor& pipe, const Range& range);
     void write(Actor& pipe, const Range& range, const char* new_bytes);
     void write_atomically(Actor& pipe, const Range& range);
-    void poll_by_copy(Actor& scalar, const Range& range);
+
+    // A copy has read the range, and scalar code now looks at the result. It is a poll if that code tests the value.
+    void poll_by_copy(Actor& copy, Actor& scalar, const Range& range);
 
     // Whether an earlier access precedes this one.
     bool is_ordered(Actor& actor, const Range& range, Stamp earlier);

@@ -1,5 +1,5 @@
 // The functions of asc_sim/calls/order.h by which one core waits for others.
-#include "vector/unit.h"
+#include "vector/elementwise.h"
 
 namespace asc_sim::vector {
 namespace {
@@ -8,7 +8,7 @@ constexpr const char *sync_all_call = "SyncAll", *cross_core_call = "CrossCoreWa
                      *turn_call = "WaitPreBlock", *group_call = "GroupBarrier";
 
 Peers finished_work(Unit& unit, Pipes pipes) {
-    unit.settle();
+    unit.check_as_plain_read();
     Clock finished;
     for (Pipe pipe : all_pipes) {
         if (pipes & bit_of(pipe)) {
@@ -49,20 +49,44 @@ void send(Unit& unit, const Shared::Point& point) {
 
 void receive(Unit& unit, const Shared::Point& point) {
     std::deque<Peers>& signals = unit.shared.signals[point];
-    unit.barrier(every_pipe);
     unit.wait_until(std::get<0>(point), [&] { return !signals.empty(); });
     learn(unit, every_pipe, signals.front());
     signals.pop_front();
     device.resources.activity.note_change();
 }
 
-// A device counts in the workspace, so it hangs or goes on too soon if that does not start as zeros.
-void expect_cleared(Unit& unit, const void* workspace) {
-    auto address = reinterpret_cast<uintptr_t>(workspace);
-    Buffer* buffer = device.find_buffer(unit.scalar, Access::read, address, sizeof(int32_t), sizeof(int32_t));
-    if (buffer && !buffer->defined.all(address - buffer->start, sizeof(int32_t)) && process.settings.checks) {
-        Event event = report("workspace not cleared", unit.scalar.origin());
-        add_spot(event, {*buffer, int64_t(address - buffer->start)});
+// Some slots of a workspace. Each is a block of 32 bytes that starts with a count.
+struct Slots {
+    uintptr_t start;
+    size_t count;
+
+    Slots(const void* workspace, size_t first, size_t count)
+        : start(reinterpret_cast<uintptr_t>(workspace) + first * block_size), count(count) {}
+
+    // Ends the block if they leave their buffer.
+    const Buffer* find_buffer(Unit& unit) const {
+        return device.find_buffer(unit.scalar, Access::read, start, count * block_size, sizeof(int32_t));
+    }
+};
+
+// The counts are not simulated, but a device needs the room for them, and overwrites the tensor in UB.
+void copy_slots_to(const Local& scratch, Unit& unit, const Slots& slots) {
+    slots.find_buffer(unit);
+    unit.barrier(every_pipe);
+    Call call(unit, Pipe::MTE2);
+    use_as_scratch(call, scratch, sizeof(int32_t), slots.count * block_size / sizeof(int32_t));
+    unit.barrier(every_pipe);
+}
+
+// A device hangs or goes on too soon if the counts do not start as zeros.
+void expect_cleared(Unit& unit, const Slots& slots) {
+    const Buffer* buffer = process.settings.checks ? slots.find_buffer(unit) : nullptr;
+    for (size_t slot = 0; buffer && slot < slots.count; ++slot) {
+        if (size_t offset = slots.start + slot * block_size - buffer->start;
+            !buffer->defined.all(offset, sizeof(int32_t))) {
+            Event event = report("workspace not cleared", unit.scalar.origin());
+            return add_spot(event, {*buffer, int64_t(offset)});
+        }
     }
 }
 
@@ -71,8 +95,12 @@ Shared::Point cross_core_point(const Unit& unit, int64_t id) {
     return {cross_core_call, unit.cross_core_modes[id] == 0 ? 0 : 1 + unit.block.number / 2, id};
 }
 
-Shared::Point signal_point(const void* workspace, int64_t block, int64_t id) {
-    return {signal_call, reinterpret_cast<uintptr_t>(workspace), block << 32 | id};
+Slots signal_slot(const Unit& unit, const Workspace& workspace, int64_t block, int64_t id) {
+    return {workspace.global, size_t(id * unit.core.launch().block_count() + block), 1};
+}
+
+Shared::Point turn_point(const Workspace& workspace, uint32_t block) {
+    return {turn_call, reinterpret_cast<uintptr_t>(workspace.global), block};
 }
 
 // A GroupBarrier has a point for its arrivers and one for its waiters.
@@ -95,25 +123,26 @@ void sync_all(Pipes triggers, Pipes waiters) {
     wait_for_all(unit, point, unit.core.launch().block_count(), waiters);
 }
 
-void sync_through_memory(const void* workspace, int64_t blocks) {
+void sync_through_memory(const Workspace& workspace, int64_t blocks) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
     uint32_t launched = unit.core.launch().block_count();
     unit.require("usedCores", blocks, 0, launched);
-    Shared::Point point{sync_all_call, reinterpret_cast<uintptr_t>(workspace), 0};
+    Shared::Point point{sync_all_call, reinterpret_cast<uintptr_t>(workspace.global), 0};
     if (blocks && unit.block.number >= blocks) {
         return unit.barrier(every_pipe);
     }
+    Slots slots(workspace.global, 0, blocks ? blocks : launched);
+    copy_slots_to(workspace.local, unit, slots);
     arrive(unit, point, every_pipe);
-    wait_for_all(unit, point, blocks ? blocks : launched, every_pipe);
-    expect_cleared(unit, workspace);
+    wait_for_all(unit, point, slots.count, every_pipe);
+    expect_cleared(unit, slots);
 }
 
 void set_cross_core_flag(uint32_t mode, Pipe pipe, int64_t id) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
     unit.require("flagId", id, 0, std::size(unit.cross_core_modes) - 1);
     if (mode > 1) {
-        report("needs cube unit", unit.scalar.origin());
-        stop_here();
+        unit.refuse_cube("signals a cube core");
     }
     unit.cross_core_modes[id] = mode;
     arrive(unit, cross_core_point(unit, id), bit_of(pipe));
@@ -127,16 +156,21 @@ void wait_cross_core_flag(int64_t id) {
     wait_for_all(unit, cross_core_point(unit, id), members, every_pipe);
 }
 
-void set_signal(const void* workspace, int64_t block, int64_t id) {
+void set_signal(const Workspace& workspace, int64_t block, int64_t id) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
-    Shared::Point point = signal_point(workspace, block, id);
-    unit.barrier(every_pipe);
+    Slots slot = signal_slot(unit, workspace, block, id);
+    Shared::Point point{signal_call, slot.start, 0};
+    copy_slots_to(workspace.local, unit, slot);
+    expect_cleared(unit, slot);
     unit.wait_until("IBSet", [&] { return unit.shared.signals[point].empty(); });  // a slot holds one signal
     send(unit, point);
 }
 
-void wait_signal(const void* workspace, int64_t block, int64_t id) {
-    receive(Unit::calling_from(ASC_SIM_CALLER), signal_point(workspace, block, id));
+void wait_signal(const Workspace& workspace, int64_t block, int64_t id) {
+    Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
+    Slots slot = signal_slot(unit, workspace, block, id);
+    copy_slots_to(workspace.local, unit, slot);
+    receive(unit, {signal_call, slot.start, 0});
 }
 
 void arrive_at_group_barrier(const Groups& groups, int64_t index) {
@@ -152,22 +186,24 @@ void wait_at_group_barrier(const Groups& groups, int64_t index) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
     unit.require("waitIndex", index, 0, int64_t(groups.waiters) - 1);
     wait_for_group(unit, group_point(groups, false), groups.arrivers, groups.waiters, every_pipe);
-    expect_cleared(unit, groups.workspace);
+    expect_cleared(unit, {groups.workspace, 0, 1});
     count_in(unit, group_point(groups, true));
 }
 
-void wait_for_turn(const void* workspace) {
+void wait_for_turn(const Workspace& workspace) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
-    Shared::Point point{turn_call, reinterpret_cast<uintptr_t>(workspace), unit.block.number};
-    bool is_very_first = unit.arrivals[point]++ == 0 && unit.block.number == 0;
-    is_very_first ? unit.barrier(every_pipe) : receive(unit, point);
+    copy_slots_to(workspace.local, unit, {workspace.global, 0, unit.core.launch().block_count()});
+    Shared::Point point = turn_point(workspace, unit.block.number);
+    if (bool is_very_first = unit.arrivals[point]++ == 0 && unit.block.number == 0; !is_very_first) {
+        receive(unit, point);
+    }
 }
 
-void end_turn(const void* workspace) {
+void end_turn(const Workspace& workspace) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
     unit.barrier(every_pipe);
     uint32_t next = (unit.block.number + 1) % unit.core.launch().block_count();
-    send(unit, {turn_call, reinterpret_cast<uintptr_t>(workspace), next});
+    send(unit, turn_point(workspace, next));
 }
 
 }  // namespace asc_sim::vector

@@ -65,9 +65,8 @@ void View::report_overrun(Access access, int64_t offset, size_t size, bool is_el
 }
 
 static Actor issue(Unit& unit, Pipe pipe) {
-    unit.settle();
+    unit.note_call();
     unit.flags.expect_running(pipe);
-    unit.forget_cache_state();
     unit.block.clocks.issue(pipe);
     return Actor::of_pipe(unit.block, pipe);
 }

@@ -11,7 +11,7 @@ namespace asc_sim::vector {
 // A tensor in UB. Offsets count bytes from its start.
 class View {
 public:
-    // Ends the block if the tensor has no memory, or does not start on `alignment`. `unit` is its elements' size.
+    // Ends the block if the tensor has no memory, or does not start on `alignment`.
     View(Unit& unit, Pipe pipe, const Local& tensor, size_t element_size, size_t alignment = block_size);
 
     char* data() const { return buffer_->data() + start_; }

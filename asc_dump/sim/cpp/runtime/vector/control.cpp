@@ -62,6 +62,12 @@ bool saturates_arithmetic(const Unit& unit, Type type) {
 
 uint32_t asked_buffer_size() { return Unit::calling_from(ASC_SIM_CALLER).core.launch().dynamic_shared_bytes(); }
 
+void check_kernel_type(const char* name) {
+    if (std::strstr(name, "_AIC_")) {
+        Unit::calling_from(ASC_SIM_CALLER).refuse_cube("asks for cube cores");
+    }
+}
+
 void require_950(const char* feature) {
     if (Unit::is_910b()) {
         Unit::calling_from(ASC_SIM_CALLER).refuse(feature);

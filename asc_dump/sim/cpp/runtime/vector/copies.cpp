@@ -103,7 +103,7 @@ void copy_in(const Local& tensor, const void* source, const Rows& asked, const P
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
     bool could_be_poll = may_poll(unit, asked);
     if (const Buffer* buffer = could_be_poll ? device.arena.near(reinterpret_cast<uintptr_t>(source)) : nullptr) {
-        unit.settle();
+        unit.check_as_plain_read();
         unit.core.note_poll(unit.scalar, *buffer, reinterpret_cast<uintptr_t>(source));
     }
     Call call(unit, Pipe::MTE2);

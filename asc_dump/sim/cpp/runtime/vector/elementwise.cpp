@@ -29,14 +29,21 @@ void apply_to_runs(Unit& unit, Operation operation, const Operand& target, const
     bool saturates = saturates_arithmetic(unit, target.type);
     View to = call.view(target);
     Feeds feeds(call, sources);
-    for (const Run& run : Walk(call, lanes, {&target, &sources.a.operand, &sources.b.operand})) {
+    Walk walk(call, lanes, {&target, &sources.a.operand, &sources.b.operand});
+    for (const Run& run : walk) {
         Source a = feeds.a.read(run.offset[1], run.count), b = feeds.b.read(run.offset[2], run.count);
+        Stretch result{to, target.type, run.offset[0]};
+        for (const Feed* feed : {&feeds.a, &feeds.b}) {
+            if (feed->is_tensor()) {
+                expect_source_to_last(call, result, feed->stretch(), run.count, walk.lanes_per_repeat());
+            }
+        }
         size_t size = size_of(run.count, target.type);
         compute(operation, call.write(to, run.offset[0], size), target.type, a, b, run.count, saturates);
         if (always_gives_zero(operation, sources.b)) {
             to.set_defined(run.offset[0], size, true);
         } else {
-            feeds.pass_on_definedness({to, target.type, run.offset[0]}, run.count, info);
+            feeds.pass_on_definedness(result, run.count, info);
         }
     }
 }
@@ -88,6 +95,29 @@ void pass_on_definedness(const Stretch& target, std::initializer_list<Stretch> s
             set(undefined, defined_again, false);
         }
         done = defined_again;
+    }
+}
+
+void expect_source_to_last(const Call& call, const Stretch& target, const Stretch& source, size_t count,
+                           size_t lanes_per_repeat) {
+    const char *results = target.view.data() + target.offset, *elements = source.view.data() + source.offset;
+    bool is_apart =
+        results >= elements + size_of(count, source.type) || elements >= results + size_of(count, target.type);
+    bool stays_ahead = elements >= results && bits_of(source.type) >= bits_of(target.type);
+    if (is_apart || stays_ahead || !process.settings.checks) {
+        return;
+    }
+    // The 950 takes 64-bit elements two registers at a time.
+    size_t lanes = Unit::is_910b() ? lanes_per_repeat : std::max<size_t>(lanes_per_repeat, 64);
+    for (size_t done = lanes; done < count; done += lanes) {
+        const char* first_lost = std::max(results, elements + size_of(done, source.type));
+        const char* end_of_repeat = elements + size_of(std::min(done + lanes, count), source.type);
+        if (first_lost < std::min(end_of_repeat, results + size_of(done, target.type))) {
+            const Buffer& buffer = source.view.buffer();
+            Event event = report("source overwritten", call.origin());
+            return add_spot(event.number("lanes", lanes),
+                            {buffer, first_lost - buffer.data(), size_of(1, source.type)});
+        }
     }
 }
 

@@ -205,8 +205,11 @@ Local Unit::spare_space() {
 
 Local spare_space() { return Unit::calling_from(ASC_SIM_CALLER).spare_space(); }
 
-Local tensor_at(uint64_t offset, uint64_t size) {
+Local tensor_at(uint64_t offset, uint64_t size, bool is_in_ub) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
+    if (!is_in_ub) {
+        unit.refuse_cube("puts a tensor in a buffer of the cube unit");
+    }
     uint64_t room = process.settings.chip.unified_buffer;
     if (offset + size > room) {
         std::vector<Part> earlier;

@@ -64,6 +64,15 @@ void await_needed(Unit& unit, Slot& slot, Direction direction, int& flag) {
     await(unit, slot, direction, flag);
 }
 
+// On the 910B, a queue of another kind frees a tensor with a flag that the tensor's own queue does not wait for.
+void expect_own_flag(Unit& unit, const Slot& slot, Direction own) {
+    Direction set = slot.freed_direction;
+    if (slot.freed_flag != Slot::no_flag && (set.from != own.from || set.to != own.to)) {
+        report_about("freed by another queue", unit.scalar.origin(), unit, slot);
+        stop_here();
+    }
+}
+
 [[noreturn]] void fail_with_all_buffers(const char* kind, Unit& unit, const Queue& queue) {
     {
         Event event = report_about(kind, unit.scalar.origin(), unit, queue.slots[0]);
@@ -98,6 +107,7 @@ Local allocate_tensor(QueueId id) {
         Slot& slot = queue.slots[queue.next_slot];
         queue.next_slot = queue.next_slot + 1 == queue.slots.size() ? 0 : queue.next_slot + 1;
         if (slot.is_free()) {
+            expect_own_flag(unit, slot, reversed(queue.type.direction));
             await_needed(unit, slot, reversed(queue.type.direction), slot.freed_flag);
             return hand_out(unit, slot, Slot::allocated);
         }

@@ -15,9 +15,10 @@ void Unit::access(Use use, Buffer& buffer, size_t offset, size_t size) {
     if (is_poll) {
         core.note_poll(scalar, buffer, address);
     }
-    if (!is_write && possible_poll && possible_poll->target.holds(address)) {
-        checker.poll_by_copy(core.scalar_actor(Access::read), possible_poll->source);
-        possible_poll.reset();
+    if (possible_poll && is_write && is_global) {
+        check_as_plain_read();
+    } else if (possible_poll && !is_write && possible_poll->target.holds(address)) {
+        check_as_poll();
     }
 
     Range range{buffer, offset, size, scalar.calls.site(), unit_of(use, size)};
@@ -76,6 +77,7 @@ void flush_data_cache(const void* line) {
 
 void store_past_cache(void* address, const void* value, size_t size) {
     Unit& unit = Unit::calling_from(ASC_SIM_CALLER);
+    unit.check_as_plain_read();
     Checker& checker = device.resources.checker;
     auto start = reinterpret_cast<uintptr_t>(address);
     Buffer* buffer = device.find_buffer(unit.scalar, Access::write, start, size, size);

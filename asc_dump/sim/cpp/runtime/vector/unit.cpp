@@ -51,7 +51,7 @@ void Unit::wait_inside_call(Direction direction) {
 }
 
 void Unit::wait_until(const char* call, std::function<bool()> is_over) {
-    settle();
+    check_as_plain_read();
     core.wait_until(call, std::move(is_over));
 }
 
@@ -81,6 +81,11 @@ void Unit::refuse(const char* feature, Pipe pipe) {
     stop_here();
 }
 
+void Unit::refuse_cube(const char* use) {
+    report("needs cube unit", scalar.origin()).text("use", use);
+    stop_here();
+}
+
 void Unit::use_top_of_buffer() {
     constexpr size_t scratch_size = 8 << 10;
     size_t limit = process.settings.chip.unified_buffer - scratch_size;
@@ -89,7 +94,31 @@ void Unit::use_top_of_buffer() {
     }
 }
 
-void Unit::settle() {
+void Unit::use_buffer_as_cache() {
+    // Some of the vendor's operators name no size at all, so 0 is not judged.
+    size_t asked = core.launch().dynamic_shared_bytes();
+    if (asked && pools.highest_used > asked && process.settings.checks) {
+        report("tensors in cache", scalar.origin()).number("used", pools.highest_used).number("asked", asked);
+    }
+}
+
+void Unit::note_call() {
+    check_as_plain_read();
+    dropped_from_cache_ = {};
+    if (std::exchange(last_element_, 0)) {
+        std::fill(tensor_elements_, std::end(tensor_elements_), nullptr);
+    }
+}
+
+// The poll gets the line of the scalar read, since Python must look there to see if the value is tested.
+void Unit::check_as_poll() {
+    PossiblePoll poll = *std::exchange(possible_poll, std::nullopt);
+    poll.copy.known = &poll.known;
+    poll.source.site = scalar.calls.site();
+    device.resources.checker.poll_by_copy(poll.copy, core.scalar_actor(Access::read), poll.source);
+}
+
+void Unit::check_as_plain_read() {
     if (possible_poll) {
         PossiblePoll read = *possible_poll;
         possible_poll.reset();
@@ -100,7 +129,7 @@ void Unit::settle() {
 
 void Unit::finish() {
     device.resources.checker.settle();
-    settle();
+    check_as_plain_read();
     barrier(every_pipe);
     shared.caches.flush_all(block.serial);
     if (process.settings.checks) {

@@ -54,7 +54,8 @@ public:
     // Runs a block's scalar code.
     static void run(Core& core, Shared& shared, Closure body);
 
-    // That of the running block, which has just called the runtime from `caller`. Ends any other caller.
+    // The unit of the running block, whose scalar code has just called the runtime from the address `caller`.
+    // It is an error if the host or a SIMT thread has.
     static Unit& calling_from(Address caller);
 
     static bool is_910b() { return process.settings.chip.arch == 2201; }
@@ -95,16 +96,24 @@ public:
     // For a feature that this chip lacks. The block ends with a finding.
     [[noreturn]] void refuse(const char* feature, Pipe pipe = Pipe::S);
 
+    // Likewise for the cube unit. `use` says what the kernel does with it.
+    [[noreturn]] void refuse_cube(const char* use);
+
     // The top 8 KiB of UB are scratch space for some calls. This warns if tensors lie there.
     void use_top_of_buffer();
 
-    // Scalar code's own accesses, in scalar.cpp.
+    // While SIMT threads run, UB above the launch's dynamic size is their cache. This warns if tensors lie there.
+    void use_buffer_as_cache();
+
+    // Scalar code's own accesses, in scalar.cpp. Auto-sync covers only those that go through a tensor.
     void access(Use use, Buffer& buffer, size_t offset, size_t size);
     void note_tensor_element(const void* element) {
         tensor_elements_[++last_element_ % std::size(tensor_elements_)] = element;
     }
     void flush_cache(const void* line);
-    void forget_cache_state() { dropped_from_cache_ = {}; }
+
+    // Scalar code has given a call to a pipe. What it had prepared for its own next access no longer holds.
+    void note_call();
 
     // A loop may poll by copying a flag to UB and reading it there. That shows only at the read, so a copy which could
     // be such a poll is checked later: as a poll if scalar code reads it first, and else as a plain read.
@@ -115,15 +124,16 @@ public:
         Clock known;
     };
     std::optional<PossiblePoll> possible_poll;
-    void settle();
+    void check_as_plain_read();
 
 private:
     Unit(Core& core, Shared& shared) : core(core), scalar(*current), block(core.block()), shared(shared) {}
 
     void finish();
     bool is_tensor_element(const void* address) const;
+    void check_as_poll();
 
-    // Those that `tensor(i)` has lately given a reference to. One expression can hold several.
+    // Those that `tensor(i)` has given a reference to since the last call. One expression can hold several.
     const void* tensor_elements_[8] = {};
     size_t last_element_ = 0;
 

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "asc_sim/ascendc/type_codes.h"
+#include "asc_sim/calls/control.h"
 #include "kernel_tiling/library_tilings.h"
 
 // For an operator project, this is the generated header with the kernel's tiling structs.
@@ -15,7 +16,14 @@
 // Leaves an instruction to the build in the preprocessed text, where sim/operators/kernel/source.py finds it.
 #define ASC_SIM_TELL_BUILD(topic, ...) static_assert(true, "asc-dump " topic ": " #__VA_ARGS__);
 
-#define KERNEL_TASK_TYPE_DEFAULT(type) ASC_SIM_TELL_BUILD("kernel type", type)
+// An operator's build judges the type, since a tiling key may have its own. A CPU test chooses its cores itself.
+#if defined(ASC_SIM_OPERATOR_HEADER) || defined(ASCENDC_CPU_DEBUG)
+#define ASC_SIM_CHECK_KERNEL_TYPE(type)
+#else
+#define ASC_SIM_CHECK_KERNEL_TYPE(type) ::asc_sim::vector::check_kernel_type(#type);
+#endif
+
+#define KERNEL_TASK_TYPE_DEFAULT(type) ASC_SIM_TELL_BUILD("kernel type", type) ASC_SIM_CHECK_KERNEL_TYPE(type)
 #define KERNEL_TASK_TYPE(key, type) ASC_SIM_TELL_BUILD("kernel type for key", key, type)
 
 // Tiling data

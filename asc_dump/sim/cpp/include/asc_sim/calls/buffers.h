@@ -28,7 +28,7 @@ int32_t get_tag(const Local& tensor);
 Local spare_space();
 
 // A static tensor, which the kernel has placed itself.
-Local tensor_at(uint64_t offset, uint64_t size);
+Local tensor_at(uint64_t offset, uint64_t size, bool is_in_ub);
 
 struct QueueType {
     Direction direction;  // from the pipe that fills a buffer to the one that uses it

@@ -19,6 +19,9 @@ void set_control(uint64_t bits);
 // The bytes of UB that the launch has asked for, or 0.
 uint32_t asked_buffer_size();
 
+// Ends the block with a finding if the type has cube cores, as KERNEL_TYPE_MIX_AIC_1_2 has.
+void check_kernel_type(const char* name);
+
 // On the 910B it ends the block with a finding.
 void require_950(const char* feature);
 

@@ -41,8 +41,8 @@ void DumpTensor(const GlobalTensor<T>& tensor, uint32_t desc, uint32_t count, co
     }
 }
 
-template <typename Tensor>
-void DumpAccChkPoint(const Tensor& tensor, uint32_t desc, uint32_t offset, uint32_t count) {
+template <typename T, template <typename> class Tensor>
+void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t desc, uint32_t offset, uint32_t count) {
     DumpTensor(tensor[offset], desc, count);
 }
 

@@ -131,6 +131,12 @@ void ShiftRight(const LocalTensor<T>& target, const LocalTensor<T>& source, asc_
           mask.repeated(repeats, sets_mask));
 }
 
+template <typename T, typename /*the scalar's type*/, bool sets_mask = true>
+void ShiftRight(const LocalTensor<T>& target, const LocalTensor<T>& source, asc_sim::vector::TensorOrNumber<T> bits,
+                asc_sim::vector::Mask mask, int64_t repeats, const UnaryRepeatParams& strides, bool rounds) {
+    ShiftRight<T, sets_mask>(target, source, bits, mask, repeats, strides, rounds);
+}
+
 template <typename T>
 void Mull(const LocalTensor<T>& low, const LocalTensor<T>& high, const LocalTensor<T>& a, const LocalTensor<T>& b,
           uint32_t count) {

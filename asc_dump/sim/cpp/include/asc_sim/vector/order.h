@@ -97,8 +97,8 @@ void SyncAll() {
 }
 
 template <bool /*only_vector_cores*/ = true>
-void SyncAll(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>&, int32_t blocks = 0) {
-    asc_sim::vector::sync_through_memory(workspace.GetPhyAddr(), blocks);
+void SyncAll(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch, int32_t blocks = 0) {
+    asc_sim::vector::sync_through_memory({workspace.GetPhyAddr(), scratch.local}, blocks);
 }
 
 template <uint8_t mode, pipe_t pipe>
@@ -112,25 +112,25 @@ void CrossCoreWaitFlag(uint16_t id) {
 }
 
 template <bool /*only_vector_cores*/ = true>
-void IBSet(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>&, int32_t block, int32_t id) {
-    asc_sim::vector::set_signal(workspace.GetPhyAddr(), block, id);
+void IBSet(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch, int32_t block, int32_t id) {
+    asc_sim::vector::set_signal({workspace.GetPhyAddr(), scratch.local}, block, id);
 }
 
 template <bool /*only_vector_cores*/ = true>
-void IBWait(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>&, int32_t block, int32_t id) {
-    asc_sim::vector::wait_signal(workspace.GetPhyAddr(), block, id);
+void IBWait(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch, int32_t block, int32_t id) {
+    asc_sim::vector::wait_signal({workspace.GetPhyAddr(), scratch.local}, block, id);
 }
 
 inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&) {
     PipeBarrier<PIPE_ALL>();
 }
 
-inline void WaitPreBlock(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>&) {
-    asc_sim::vector::wait_for_turn(workspace.GetPhyAddr());
+inline void WaitPreBlock(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch) {
+    asc_sim::vector::wait_for_turn({workspace.GetPhyAddr(), scratch.local});
 }
 
-inline void NotifyNextBlock(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>&) {
-    asc_sim::vector::end_turn(workspace.GetPhyAddr());
+inline void NotifyNextBlock(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch) {
+    asc_sim::vector::end_turn({workspace.GetPhyAddr(), scratch.local});
 }
 
 // The scalar unit's cache of global memory

@@ -138,7 +138,7 @@ public:
 
     template <typename Pool>
     void InitBufHandle(Pool*, uint32_t /*number*/, TBufHandle, uint32_t address, uint32_t size) {
-        buffer = asc_sim::vector::tensor_at(address, size);
+        buffer = asc_sim::vector::tensor_at(address, size, is_in_ub(position));
     }
 
     asc_sim::vector::Local buffer;

@@ -54,7 +54,8 @@ public:
     ASC_SIM_PURE LocalTensor() {}
     ASC_SIM_PURE_COPIES(LocalTensor);
     LocalTensor(TPosition position, uint32_t address, uint32_t count)
-        : LocalTensor(asc_sim::vector::tensor_at(address, bytes_of(count)), bytes_of(count), position) {}
+        : LocalTensor(asc_sim::vector::tensor_at(address, bytes_of(count), is_in_ub(position)), bytes_of(count),
+                      position) {}
     ASC_SIM_PURE LocalTensor(const asc_sim::vector::Local& place, uint32_t bytes, TPosition position)
         : local(place), bytes_(bytes), position_(position) {}
 
