@@ -10,9 +10,9 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from asc_dump.comparing import Difference, Result, compare
+    from asc_dump.api.comparing import Difference, Result, compare
+    from asc_dump.api.reading import read
     from asc_dump.errors import AscDumpError, InputError, NotADump, UsageError
-    from asc_dump.reading import read
     from asc_dump.records import Assert, Fault, Message, Printf, Problem, Record, Tensor, Timestamp
 
 __version__ = "0.1.0"
@@ -34,7 +34,7 @@ __all__ = [
     "compare",
     "read",
 ]
-_HOMES = ("errors", "records", "reading", "comparing")  # the cheapest first: the last two need numpy
+_HOMES = ("errors", "records", "api.reading", "api.comparing")  # the cheapest first: the last two need numpy
 
 
 def __getattr__(name: str) -> object:

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 
-from asc_dump.exits import Exit
+from asc_dump.codes.exits import Exit
 
 
 def main() -> None:

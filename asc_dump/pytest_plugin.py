@@ -15,7 +15,7 @@ import pytest
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
     outcome = yield
-    comparing = sys.modules.get("asc_dump.comparing")  # if no test has loaded it, there is no result to show
+    comparing = sys.modules.get("asc_dump.api.comparing")  # if no test has loaded it, there is no result to show
     if comparing and call.excinfo and call.excinfo.errisinstance(AssertionError):
         results = {id(value): value for value in _locals_at_assert(call.excinfo.tb) if type(value) is comparing.Result}
         outcome.get_result().sections += [("asc-dump diff", str(result)) for result in results.values() if not result]

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from asc_dump.problem_codes import CODES
+from asc_dump.codes.problems import CODES
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

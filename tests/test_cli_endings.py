@@ -35,7 +35,7 @@ def test_help_to_a_full_disk(args, flags):
     assert (done.returncode, done.stderr) == (2, "asc-dump: cannot write the output: No space left on device\n")
 
 
-@pytest.mark.parametrize("module", ["dataclasses", "click", "numpy", "asc_dump.reader.decode"])
+@pytest.mark.parametrize("module", ["dataclasses", "click", "numpy", "asc_dump.reader.decoding.decoder"])
 def test_ctrl_c_while_a_module_loads(module):
     script = f"""
 import runpy, signal, sys

@@ -25,7 +25,7 @@ with atheris.instrument_imports(include=["asc_dump"]):
 from asc_dump.analysis.diff.placing.index import parse_index
 from asc_dump.printf import numerals
 from asc_dump.printf.format import parse
-from asc_dump.reader import walk
+from asc_dump.reader.binary import walk
 from asc_dump.sim.cpp.building.rewrite import rewrite
 from tests import dumps
 from tests.containers.test_bad_input import SPECIMENS

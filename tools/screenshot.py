@@ -7,10 +7,10 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from asc_dump.analysis.inspect.conclusion import diagnose
+from asc_dump.analysis.inspect.diagnosis.overall import diagnose
 from asc_dump.analysis.inspect.survey import Survey
 from asc_dump.analysis.verdict import Verdict
-from asc_dump.reader.inputs import read_paths
+from asc_dump.reader.inputs.paths import read_paths
 from asc_dump.render.inspect.report import report
 
 DUMP, PICTURE, WIDTH = "samples/crash.log", Path("docs/inspect.svg"), 80

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from asc_dump.columns.cells import Ints, Mask
-from asc_dump.reader.events import Buffer
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.messages import NONE, Messages, core_type_code
 from asc_dump.records import Assert, Message, Printf, Problem, Record, as_text
 

@@ -12,11 +12,12 @@ import numpy as np
 from asc_dump.analysis.explanation import ExplainedProblem
 from asc_dump.analysis.faults.folding import FaultFold, likeness
 from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
+from asc_dump.codes.exits import Exit
+from asc_dump.codes.problems import SEVERITIES
 from asc_dump.errors import InputError
-from asc_dump.exits import Exit
-from asc_dump.problem_codes import SEVERITIES
-from asc_dump.reader.decode import Item
-from asc_dump.reader.events import Buffer, Examined
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.decoding.decoder import Item
+from asc_dump.reader.events import Examined
 from asc_dump.reader.messages import FEW, Messages
 from asc_dump.records import Assert, Fault, Problem, Record
 

@@ -15,10 +15,10 @@ from asc_dump.cli import faults
 from asc_dump.cli import options as shared
 from asc_dump.cli.printer import Printer
 from asc_dump.errors import NotADump
-from asc_dump.reader.decode import Item
-from asc_dump.reader.decode import decode as decode_events
+from asc_dump.reader.decoding.decoder import Item
+from asc_dump.reader.decoding.decoder import decode as decode_events
 from asc_dump.reader.events import Note
-from asc_dump.reader.inputs import OnlyPlogs, files_under
+from asc_dump.reader.inputs.paths import OnlyPlogs, files_under
 from asc_dump.render import problems
 
 
@@ -71,14 +71,14 @@ def decode(
 
 def _remarks(verdict: Verdict, paths: tuple[str, ...], kernel_objects: tuple[str, ...]) -> Iterator[str]:
     if verdict.severities["fault"]:
-        from asc_dump.analysis.inspect.commands import command_line
+        from asc_dump.analysis.inspect.diagnosis.commands import command_line
 
         options = [word for argument in kernel_objects for word in ("--kernel-object", argument)]
         yield f"for the likely cause: {command_line('inspect', options, paths)}"
     elif not verdict.asserts and (errors := problems.unread_errors(verdict.logs)):
         yield errors
     elif not verdict.kinds:
-        from asc_dump.analysis.inspect.damage import why_empty
+        from asc_dump.analysis.inspect.diagnosis.damage import why_empty
 
         if empty := why_empty(verdict):
             yield from (empty.what, empty.next_step)
@@ -101,7 +101,7 @@ def _without_output(error: NotADump, is_allowed: bool) -> Note | NotADump:
 
 
 def _following(paths: tuple[str, ...], keep_resent: bool) -> Iterable[Item]:
-    from asc_dump.reader.follow import Follower
+    from asc_dump.reader.following.follower import Follower
 
     follower = Follower(paths, keep_resent=keep_resent)
 

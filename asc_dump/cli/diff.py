@@ -10,24 +10,24 @@ from typing import Any
 
 import click
 
-from asc_dump import files
 from asc_dump.analysis.diff.arrays.array import parse_element
 from asc_dump.analysis.diff.capture import Capture
 from asc_dump.analysis.diff.differences import Comparison
 from asc_dump.analysis.diff.golden import At, Options, parse_at
 from asc_dump.analysis.diff.inputs import compare_inputs
-from asc_dump.analysis.diff.placing.placer import MOST_C0, TensorLayout
+from asc_dump.analysis.diff.placing.target import MOST_C0, TensorLayout
 from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.analysis.selection import IndexSet
 from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
 from asc_dump.cli.streams import Terminal
+from asc_dump.codes.exits import Exit
 from asc_dump.errors import NotADump
-from asc_dump.exits import Exit
-from asc_dump.reader.decode import decode
+from asc_dump.reader.decoding.decoder import decode
 from asc_dump.records import Problem
 from asc_dump.render import escape, jsonl
 from asc_dump.render.diff import report
+from asc_dump.storage import files
 
 _DESC = re.compile(r"\s*(0x[0-9a-f]{1,16}|[-+]?\d{1,20})\s*=(.*)", re.IGNORECASE | re.DOTALL)
 

@@ -11,13 +11,13 @@ from xml.etree import ElementTree
 
 import click
 
-from asc_dump import files
 from asc_dump.analysis.verdict import DEFAULT_FAIL_ON, Verdict
 from asc_dump.cli.streams import StreamFailed, Terminal
+from asc_dump.codes.exits import Exit
 from asc_dump.errors import AscDumpError, BuildError, OutputError
-from asc_dump.exits import Exit
 from asc_dump.render import ci
 from asc_dump.render.explanation import short_path
+from asc_dump.storage import files
 
 _COMPILER_ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: ", re.MULTILINE)
 _PLACE = re.compile(r"(.+?):(\d+): ")

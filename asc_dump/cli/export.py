@@ -12,18 +12,19 @@ from typing import Any
 
 import click
 
-from asc_dump import files, wording
+from asc_dump import wording
 from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
-from asc_dump.reader.decode import decode, records_of
-from asc_dump.reader.events import Buffer
-from asc_dump.reader.inputs import run_of
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.decoding.decoder import decode, records_of
+from asc_dump.reader.inputs.paths import run_of
 from asc_dump.records import Record, Timestamp
 from asc_dump.render.escape import unicode
 from asc_dump.render.export.npy import npy_files
 from asc_dump.render.export.placed import File, Placed
 from asc_dump.render.export.trace import Trace
 from asc_dump.render.export.vendor_tree import vendor_files
+from asc_dump.storage import files
 
 Runs = Iterable[tuple[str, Iterable[Placed]]]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from asc_dump.reader.decode import Item
+from asc_dump.reader.decoding.decoder import Item
 
 kernel_object = click.option(
     "--kernel-object",

@@ -11,16 +11,16 @@ from typing import Any
 import click
 
 from asc_dump import wording
-from asc_dump.analysis.inspect.conclusion import WHERE_TO_LOOK, diagnose
+from asc_dump.analysis.inspect.diagnosis.overall import WHERE_TO_LOOK, diagnose
 from asc_dump.analysis.inspect.entries import Entry
 from asc_dump.analysis.inspect.survey import Survey
 from asc_dump.cli import faults
 from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
 from asc_dump.errors import AscDumpError, NotADump
-from asc_dump.reader.decode import Item
+from asc_dump.reader.decoding.decoder import Item
 from asc_dump.reader.events import Note
-from asc_dump.reader.inputs import OnlyPlogs
+from asc_dump.reader.inputs.paths import OnlyPlogs
 from asc_dump.records import Problem
 from asc_dump.render import problems
 from asc_dump.render.inspect import document, stored_records

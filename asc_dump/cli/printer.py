@@ -12,10 +12,11 @@ from asc_dump.analysis.slicing import sliced
 from asc_dump.analysis.verdict import DEFAULT_FAIL_ON
 from asc_dump.cli import options as shared
 from asc_dump.cli.session import Session
-from asc_dump.exits import Exit
-from asc_dump.reader.decode import Item, records_of
-from asc_dump.reader.events import Buffer, Idle
-from asc_dump.reader.inputs import run_of
+from asc_dump.codes.exits import Exit
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.decoding.decoder import Item, records_of
+from asc_dump.reader.events import Idle
+from asc_dump.reader.inputs.paths import run_of
 from asc_dump.reader.messages import FEW, Messages
 from asc_dump.records import Record, Tensor
 from asc_dump.render import problems
@@ -133,8 +134,8 @@ class Printer:
     def _report_to_ci(self) -> None:
         from pathlib import Path
 
-        from asc_dump import files
         from asc_dump.render import ci
+        from asc_dump.storage import files
 
         if self._options["annotate"]:
             stream = self.terminal.err if self.as_json else self.terminal.out

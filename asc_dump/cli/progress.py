@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from asc_dump.cli.streams import Stream, Terminal
-from asc_dump.reader.events import Buffer, Event, Frame, Run
-from asc_dump.reader.inputs import files_under
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.events import Event, Frame, Run
+from asc_dump.reader.inputs.paths import files_under
 from asc_dump.records import Record
 
 if TYPE_CHECKING:

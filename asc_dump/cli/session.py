@@ -12,9 +12,10 @@ from asc_dump.analysis.verdict import Verdict
 from asc_dump.cli.progress import ProgressBar
 from asc_dump.cli.streams import Terminal
 from asc_dump.errors import InputError
-from asc_dump.reader.decode import Item
-from asc_dump.reader.events import Buffer, Event, Note
-from asc_dump.reader.inputs import read_paths
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.decoding.decoder import Item
+from asc_dump.reader.events import Event, Note
+from asc_dump.reader.inputs.paths import read_paths
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Problem, Record
 from asc_dump.render import escape, explanation, problems

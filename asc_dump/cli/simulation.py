@@ -12,8 +12,8 @@ import click
 
 from asc_dump.cli.printer import Printer
 from asc_dump.cli.streams import StreamFailed
-from asc_dump.exits import Exit
-from asc_dump.reader.decode import Item
+from asc_dump.codes.exits import Exit
+from asc_dump.reader.decoding.decoder import Item
 from asc_dump.sim.device import Device
 from asc_dump.sim.host import Destination
 

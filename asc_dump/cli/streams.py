@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
+from asc_dump.codes.exits import Exit
 from asc_dump.errors import AscDumpError, BuildError, OperatorError
-from asc_dump.exits import Exit
 from asc_dump.limits import KIB
 from asc_dump.render import escape
 

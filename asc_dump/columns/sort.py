@@ -13,7 +13,7 @@ import numpy as np
 from asc_dump.columns import keys
 from asc_dump.columns.table import Table
 from asc_dump.limits import KIB, MIB
-from asc_dump.spool import new_spool
+from asc_dump.storage.spool import new_spool
 
 HELD = 6 * MIB  # of rows, before they are sorted and set aside as a batch
 PIECE = 128 * KIB  # merging holds up to one piece of each batch

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple, Union
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,43 +10,9 @@ from numpy.typing import NDArray
 from asc_dump.columns.cells import Ints
 from asc_dump.errors import InputError
 from asc_dump.printf.columns import Bodies
-from asc_dump.records import Index, Problem, Record
-from asc_dump.wire.dialects import SIMD, Dialect
-
-if TYPE_CHECKING:
-    from asc_dump.reader.messages import Messages
-
-
-class Buffer(NamedTuple):
-    """One core's ring or buffer.
-
-    It is yielded before its records, and applies to all of them up to the next `Buffer`.
-    """
-
-    source: str
-    container: str  # image, stream, legacy, exception or log
-    core: int | None = None
-    core_type: str | None = None
-    dialect: Dialect = SIMD
-    thread: Index | None = None
-    cores: int | None = None  # the header's blockNum
-    first_core: int = 0  # legacy: the core that runs block 0
-    ring_start: int | None = None  # file offset
-    ring_size: int | None = None
-    read_offset: int | None = None
-    write_offset: int | None = None
-    pack_index: int | None = None
-
-    def logical_block(self, record: Record | None = None) -> Index | None:
-        """The launch's block that wrote a record. Legacy buffers store none, but their cores are numbered by it."""
-        if record and record.block:
-            return record.block
-        core = record.core if record else self.core
-        return None if core is None else (core - self.first_core, 0, 0)
-
-    def problem(self, code: str, message: str, offset: int | None = None, **fields: Any) -> Problem:
-        fields = {"core": self.core, "core_type": self.core_type, "thread": self.thread} | fields
-        return Problem(source=self.source, offset=offset, code=code, message=message, **fields)
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.messages import Messages
+from asc_dump.records import Record
 
 
 class Frame(NamedTuple):
@@ -110,4 +76,4 @@ class Idle:
 
 IDLE = Idle()
 
-Event = Union[Buffer, Frame, Run, Record, "Messages", Note, Examined, Idle, InputError]
+Event = Buffer | Frame | Run | Record | Messages | Note | Examined | Idle | InputError

@@ -14,7 +14,7 @@ from asc_dump.columns.table import Column, Table
 from asc_dump.printf.catalog import Catalog
 from asc_dump.printf.columns import Bodies, Expansion
 from asc_dump.printf.format import argument_reader
-from asc_dump.reader.events import Buffer
+from asc_dump.reader.buffer import Buffer
 from asc_dump.records import Assert, Index, Message, Printf, as_text
 from asc_dump.wire.codes import CORE_TYPES
 

@@ -11,7 +11,7 @@ from typing import IO, Protocol, TypeVar
 
 from asc_dump.columns.cells import Ints
 from asc_dump.limits import KIB, MIB
-from asc_dump.spool import new_spool
+from asc_dump.storage.spool import new_spool
 
 Position = TypeVar("Position", int, Ints)
 

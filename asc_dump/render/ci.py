@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from asc_dump import wording
 from asc_dump.analysis.faults import wording as fault_wording
 from asc_dump.analysis.faults.folding import FaultFold
-from asc_dump.analysis.inspect.crashes import explain_faults, logs_with_unread_errors
+from asc_dump.analysis.inspect.diagnosis.crashes import explain_faults, logs_with_unread_errors
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.render import problems
 from asc_dump.render.escape import visible

@@ -9,7 +9,7 @@ from asc_dump.analysis.explanation import ExplainedProblem
 from asc_dump.analysis.faults.folding import FaultFold
 from asc_dump.analysis.folding import ProblemFold
 from asc_dump.analysis.verdict import Verdict
-from asc_dump.problem_codes import SEVERITIES
+from asc_dump.codes.problems import SEVERITIES
 from asc_dump.reader.events import Examined
 from asc_dump.records import Problem
 from asc_dump.render import explanation

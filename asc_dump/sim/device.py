@@ -9,19 +9,20 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import ClassVar
 
-from asc_dump import files, wording
+from asc_dump import wording
 from asc_dump.analysis.explanation import ExplainedProblem
 from asc_dump.analysis.folding import Fold, ProblemFold, fold_into
 from asc_dump.errors import AscDumpError, LaunchError
 from asc_dump.limits import KIB, MAX_RING, MIB
 from asc_dump.reader.containers.stream import named_core
-from asc_dump.reader.decode import Item, records_of
+from asc_dump.reader.decoding.decoder import Item, records_of
 from asc_dump.records import Assert, Message, Problem, Record
 from asc_dump.render import escape, problems
 from asc_dump.sim.echo import echo
 from asc_dump.sim.host import Destination, Host, stream_name
 from asc_dump.sim.interrupts import deadline, shield
 from asc_dump.sim.launch import Launch, Setup
+from asc_dump.storage import files
 from asc_dump.wire.dialects import RING_OVERHEAD, SIMT, WORD
 
 SMALLEST_RING = RING_OVERHEAD + SIMT.message.size + WORD

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from asc_dump.analysis.folding import ProblemFold
-from asc_dump.reader.decode import Item
+from asc_dump.reader.decoding.decoder import Item
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Problem, Record, as_text
 from asc_dump.render import escape, problems

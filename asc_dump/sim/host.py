@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from asc_dump.limits import KIB
-from asc_dump.reader.decode import BufferDecoder, Item
+from asc_dump.reader.binary.walk import Walk
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.decoding.decoder import BufferDecoder, Item
 from asc_dump.reader.decoding.windows import WindowDecoder
-from asc_dump.reader.events import Buffer, Frame, Run
+from asc_dump.reader.events import Frame, Run
 from asc_dump.reader.source import CHUNK, Position, Source, Span
-from asc_dump.reader.walk import Walk
 from asc_dump.records import Problem
 from asc_dump.sim.chips import ASCEND_950
 from asc_dump.sim.rings import Ring, SimtRing, VectorRing
-from asc_dump.spool import new_spool
+from asc_dump.storage.spool import new_spool
 from asc_dump.wire.dialects import BY_CORE_TYPE, RING_HEADER, RING_START
 
 VECTOR_CORES = ASCEND_950.vector_cores  # blocks take them in turn

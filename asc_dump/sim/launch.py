@@ -7,9 +7,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from asc_dump.sim.folding import Report
 from asc_dump.sim.host import Host
 from asc_dump.sim.interrupts import TimedOut, shield
-from asc_dump.sim.report import Report
 
 
 class Setup(NamedTuple):

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from asc_dump.columns import sort
-from asc_dump.reader import walk
+from asc_dump.reader.binary import walk
 from tests import dumps
 from tests.columns.workloads import build
 from tests.running import run, save

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from asc_dump.printf import numerals
 from asc_dump.printf.format import parse_conversion
-from asc_dump.reader import walk
-from asc_dump.reader.decode import decode
-from asc_dump.reader.inputs import read_paths
+from asc_dump.reader.binary import walk
+from asc_dump.reader.decoding.decoder import decode
+from asc_dump.reader.inputs.paths import read_paths
 from asc_dump.reader.messages import Messages
 from tests import dumps
 from tests.columns.workloads import awkward_slots, build

@@ -18,9 +18,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import asc_dump
-from asc_dump.reader import walk
+from asc_dump.reader.binary import walk
 from asc_dump.reader.containers.table import read_source
-from asc_dump.reader.decode import decode, records_of
+from asc_dump.reader.decoding.decoder import decode, records_of
 from asc_dump.reader.source import PipeSource, Source
 from tests import dumps
 from tests.containers.hosts import polled

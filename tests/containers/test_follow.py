@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import asc_dump
-from asc_dump.reader.decode import records_of
+from asc_dump.reader.decoding.decoder import records_of
 from asc_dump.reader.events import Note
-from asc_dump.reader.follow import Follower
+from asc_dump.reader.following.follower import Follower
 from tests import dumps
 from tests.containers.hosts import poll_by_poll, polled, tiles
 from tests.containers.test_bad_input import SPECIMENS, mutated, mutations

@@ -4,7 +4,7 @@ import pytest
 
 import asc_dump
 from asc_dump.reader.events import Examined
-from asc_dump.reader.inputs import read_paths
+from asc_dump.reader.inputs.paths import read_paths
 from asc_dump.reader.logs import run as log_run
 from tests.containers.test_follow import Watch, append
 from tests.logs.lines import CRASH, core, extend, faults, fields, kernel, plog, status

@@ -9,8 +9,8 @@ import pytest
 from asc_dump.analysis.explanation import Explanation, Table
 from asc_dump.render.explanation import report
 from asc_dump.sim.findings import Access, BadPointer, ExplainedFinding, Origin, Overrun, Place, Pointer
-from asc_dump.sim.messages import step
-from asc_dump.sim.report import Report
+from asc_dump.sim.folding import Report
+from asc_dump.sim.wording import step
 from asc_dump.simt import KernelFailure
 from tests.cpp.compilers import needs_compiler
 from tests.running import on_terminal, run, save

@@ -5,9 +5,9 @@ from __future__ import annotations
 from asc_dump.analysis.diff.tiles import TileCollector
 from asc_dump.analysis.diff.transcript import Transcript
 from asc_dump.analysis.selection import Selection
-from asc_dump.reader.decode import Item
-from asc_dump.reader.events import Buffer
-from asc_dump.reader.inputs import run_of
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.decoding.decoder import Item
+from asc_dump.reader.inputs.paths import run_of
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Problem, Record, Tensor
 

@@ -15,8 +15,8 @@ from asc_dump.analysis.diff.coverage import Picture
 from asc_dump.analysis.diff.tiles import Tile
 from asc_dump.analysis.diff.tolerance import Tolerance
 from asc_dump.analysis.verdict import Verdict
+from asc_dump.codes.exits import Exit
 from asc_dump.columns.sort import Sorter
-from asc_dump.exits import Exit
 from asc_dump.reader.messages import NO_INDEX
 from asc_dump.records import Index
 

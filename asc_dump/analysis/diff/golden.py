@@ -17,7 +17,7 @@ from asc_dump.analysis.diff.pairs import Chunk, Pair, batched
 from asc_dump.analysis.diff.placing import advice
 from asc_dump.analysis.diff.placing.auto import best_fit
 from asc_dump.analysis.diff.placing.index import Index, parse_index
-from asc_dump.analysis.diff.placing.placer import Target, TensorLayout
+from asc_dump.analysis.diff.placing.target import Target, TensorLayout
 from asc_dump.analysis.diff.runs import magnitude_of_tensors, partial
 from asc_dump.analysis.diff.tiles import TensorHeader, Tile, Tiles
 from asc_dump.analysis.diff.tolerance import Criteria, Tally, Tolerance, magnitude_of

@@ -12,15 +12,15 @@ from asc_dump.analysis.diff.capture import Capture
 from asc_dump.analysis.diff.differences import Comparison, Difference
 from asc_dump.analysis.diff.golden import Options, diff_golden
 from asc_dump.analysis.diff.messages import diff_messages
-from asc_dump.analysis.diff.placing.placer import TensorLayout
+from asc_dump.analysis.diff.placing.target import TensorLayout
 from asc_dump.analysis.diff.runs import diff_runs
 from asc_dump.analysis.diff.tiles import Tiles
 from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.errors import InputError, UsageError
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.containers.stream import named_core
-from asc_dump.reader.decode import decode
-from asc_dump.reader.events import Buffer
-from asc_dump.reader.inputs import read_paths
+from asc_dump.reader.decoding.decoder import decode
+from asc_dump.reader.inputs.paths import read_paths
 from asc_dump.records import Problem, Tensor, as_text
 
 Side = str | Array  # a path, or an array that is already open

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from asc_dump import wording
 from asc_dump.analysis.diff.arrays.array import Positions
 from asc_dump.analysis.diff.pairs import CHUNK, Chunk, Pair
-from asc_dump.analysis.diff.placing.places import PADDING, Box, Flat
+from asc_dump.analysis.diff.placing.geometry import PADDING, Box, Flat
 from asc_dump.analysis.diff.tolerance import Tolerance, agree
 
 CAUSES = {

@@ -11,7 +11,7 @@ from asc_dump.analysis.diff.arrays.array import Positions
 from asc_dump.analysis.diff.differences import Comparison, Outcome
 from asc_dump.analysis.diff.judge import Judge, Suspect, broken_part
 from asc_dump.analysis.diff.pairs import Pair, stretches
-from asc_dump.analysis.diff.placing.places import Flat
+from asc_dump.analysis.diff.placing.geometry import Flat
 from asc_dump.analysis.diff.tiles import TensorHeader, Tile, Tiles
 from asc_dump.analysis.diff.tolerance import Criteria, Tally, Tolerance, magnitude_of
 

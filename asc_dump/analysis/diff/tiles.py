@@ -16,7 +16,7 @@ from asc_dump.analysis.diff.arrays.memory import Memory
 from asc_dump.analysis.diff.tolerance import rounded_to_type
 from asc_dump.analysis.selection import IndexSet
 from asc_dump.records import Tensor
-from asc_dump.spool import new_spool
+from asc_dump.storage.spool import new_spool
 from asc_dump.wire.elements import BY_NAME, ElementType
 
 _MOST_ELEMENTS = 1 << 40  # a log can state any size

@@ -9,7 +9,7 @@ import numpy as np
 from asc_dump.columns.keys import Keys
 from asc_dump.columns.sort import Sorter
 from asc_dump.columns.table import Table
-from asc_dump.reader.events import Buffer
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.messages import FEW, NO_INDEX, NONE, Messages, core_type_code
 from asc_dump.records import Message, Record
 

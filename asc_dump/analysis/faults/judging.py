@@ -6,8 +6,8 @@ import re
 
 from asc_dump.analysis.faults import causes, reasons
 from asc_dump.analysis.faults.causes import Cause
+from asc_dump.codes.statuses import kind_of
 from asc_dump.records import Fault
-from asc_dump.statuses import kind_of
 
 _BY_ROLE = {"bystander": causes.BYSTANDER, "holder": causes.HOLDER, "waiter": causes.WAITER}
 _BY_STATUS = {"timeout": causes.HANG, "trap": causes.TRAP, "overflow": causes.BOUNDS, "remote": causes.REMOTE}

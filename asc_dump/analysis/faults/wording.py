@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from asc_dump import wording
 from asc_dump.analysis.faults.folding import FaultFold
 from asc_dump.analysis.faults.judging import has_timed_out
+from asc_dump.codes.statuses import STATUSES
 from asc_dump.records import Fault
-from asc_dump.statuses import STATUSES
 from asc_dump.symbols.names import kernel_name
 
 _UNITS = {

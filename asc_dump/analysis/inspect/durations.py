@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from asc_dump.reader.events import Buffer
+from asc_dump.reader.buffer import Buffer
 from asc_dump.records import Index, Timestamp
 
 _LAUNCH = 0  # the desc of the stamp that a core writes ahead of its first in each launch

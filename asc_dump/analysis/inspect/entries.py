@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from asc_dump.reader.events import Buffer, Event, Frame, Run
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.events import Event, Frame, Run
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Index, Problem, Record
 from asc_dump.wire.dialects import HEAD

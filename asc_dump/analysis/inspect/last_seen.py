@@ -14,7 +14,7 @@ from asc_dump.analysis.inspect.steps import Steps, without_numbers
 from asc_dump.columns import keys
 from asc_dump.columns.cells import Cells, Mask
 from asc_dump.printf.format import render
-from asc_dump.reader.events import Buffer
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.messages import FEW, NONE, Messages
 from asc_dump.records import Assert, Index, Message, Record, as_text
 from asc_dump.wire.codes import CORE_TYPES

@@ -12,10 +12,11 @@ from asc_dump.analysis.inspect.formats import FormatTally
 from asc_dump.analysis.inspect.last_seen import LastSeen
 from asc_dump.analysis.inspect.steps import Steps
 from asc_dump.analysis.verdict import Verdict
-from asc_dump.reader.decode import Item, decode
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.decoding.decoder import Item, decode
 from asc_dump.reader.decoding.windows import WindowDecoder
-from asc_dump.reader.events import Buffer, Event, Frame, Note, Run
-from asc_dump.reader.inputs import run_of
+from asc_dump.reader.events import Event, Frame, Note, Run
+from asc_dump.reader.inputs.paths import run_of
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Fault, Problem, Record, Timestamp
 from asc_dump.wire import codes

@@ -16,8 +16,8 @@ from asc_dump.cli.operators import results
 from asc_dump.cli.operators.request import Request
 from asc_dump.cli.simulation import Simulation
 from asc_dump.cli.streams import StreamFailed
+from asc_dump.codes.exits import Exit
 from asc_dump.errors import RefusedInput
-from asc_dump.exits import Exit
 from asc_dump.sim.interrupts import TimedOut, deadline, stop_signals
 from asc_dump.sim.operators.operator import Operator, OperatorOptions
 from asc_dump.sim.operators.plan import Plan

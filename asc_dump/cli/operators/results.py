@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from asc_dump import files, wording
+from asc_dump import wording
 from asc_dump.analysis.diff.arrays.array import Array
 from asc_dump.analysis.diff.differences import Comparison
 from asc_dump.analysis.diff.inputs import compare_arrays
@@ -18,6 +18,7 @@ from asc_dump.render import ci, escape, jsonl
 from asc_dump.render.diff import report
 from asc_dump.sim.operators.host.calls import Node
 from asc_dump.sim.operators.tensors import Result
+from asc_dump.storage import files
 
 Results = Mapping[str, Sequence[Result]]
 

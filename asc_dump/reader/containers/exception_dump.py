@@ -7,11 +7,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.containers import legacy, wrapper
 from asc_dump.reader.containers.probe import Probe
 from asc_dump.reader.containers.wrapper import Payload
 from asc_dump.reader.decoding.tensors import shortfall
-from asc_dump.reader.events import Buffer, Event
+from asc_dump.reader.events import Event
 from asc_dump.records import Tensor
 from asc_dump.wire import elements
 from asc_dump.wire.schemas import MAX_DIMS

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import chain
 
 from asc_dump import wording
-from asc_dump.reader import framing
-from asc_dump.reader.events import Buffer, Event
-from asc_dump.reader.skips import checking_skips
+from asc_dump.reader.binary import framing
+from asc_dump.reader.binary.skips import checking_skips
+from asc_dump.reader.binary.walk import Walk
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.events import Event
 from asc_dump.reader.source import RingSpan, Source, Span
-from asc_dump.reader.walk import Walk
 from asc_dump.records import Problem
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import READ_INFO, SIMD, WORD, WRITE_INFO

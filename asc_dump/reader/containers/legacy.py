@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from types import SimpleNamespace
 
+from asc_dump.reader.binary.walk import Walk
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.containers import legacy_blocks
 from asc_dump.reader.containers.legacy_blocks import (
     CORE_AREA,
@@ -15,9 +17,8 @@ from asc_dump.reader.containers.legacy_blocks import (
     Workspace,
 )
 from asc_dump.reader.containers.probe import Probe
-from asc_dump.reader.events import Buffer, Event
+from asc_dump.reader.events import Event
 from asc_dump.reader.source import Span
-from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, LEGACY, LEGACY_HEADER, LEGACY_META, LEGACY_THREAD_META, read_head
 from asc_dump.wire.schemas import LEGACY_MAGIC

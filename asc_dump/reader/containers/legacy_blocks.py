@@ -16,7 +16,7 @@ from typing import NamedTuple
 from asc_dump import wording
 from asc_dump.limits import KIB, MAX_RING, MIB
 from asc_dump.printf.asserts import MARK as ASSERT_MARK
-from asc_dump.reader import framing
+from asc_dump.reader.binary import framing
 from asc_dump.reader.source import Span
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, LEGACY, LEGACY_HEADER, LEGACY_META, WORD

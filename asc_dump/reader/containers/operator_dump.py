@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import NoReturn
 
 from asc_dump.errors import NotADump
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.containers import legacy, wrapper
 from asc_dump.reader.containers.probe import Probe
-from asc_dump.reader.events import Buffer, Event
+from asc_dump.reader.events import Event
 from asc_dump.reader.source import Source, Span
 
 

@@ -7,13 +7,14 @@ from types import SimpleNamespace
 
 from asc_dump import wording
 from asc_dump.limits import KIB, MAX_RING
-from asc_dump.reader import framing
+from asc_dump.reader.binary import framing
+from asc_dump.reader.binary.walk import Walk
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.containers.image import read_image
 from asc_dump.reader.containers.probe import Probe
 from asc_dump.reader.containers.stream import Streams, headerless_buffer
-from asc_dump.reader.events import Buffer, Event
+from asc_dump.reader.events import Event
 from asc_dump.reader.source import Source, Span
-from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes, dialects
 from asc_dump.wire.dialects import BY_CORE_TYPE, HEAD, READ_INFO, RING_HEADER, RING_START
 from asc_dump.wire.schemas import RING_MAGIC

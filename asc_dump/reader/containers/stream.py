@@ -7,12 +7,13 @@ import re
 from collections.abc import Generator
 from typing import TYPE_CHECKING
 
-from asc_dump.reader import framing
+from asc_dump.reader.binary import framing
+from asc_dump.reader.binary.skips import checking_skips
+from asc_dump.reader.binary.walk import Walk
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.containers.probe import Probe
-from asc_dump.reader.events import Buffer, Event
-from asc_dump.reader.skips import checking_skips
+from asc_dump.reader.events import Event
 from asc_dump.reader.source import Source, Span
-from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes, dialects
 from asc_dump.wire.dialects import BY_CORE_TYPE, HEAD, Dialect
 

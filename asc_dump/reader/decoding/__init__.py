@@ -1,1 +1,1 @@
-"""What takes more than one frame, or printf, to make a record. `reader/decode.py` drives these."""
+"""Frames to records. `decoder.py` drives the rest: printf, and tensors that take several frames."""

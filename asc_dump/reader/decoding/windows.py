@@ -16,8 +16,9 @@ from asc_dump.printf import asserts
 from asc_dump.printf.catalog import Catalog
 from asc_dump.printf.columns import Expansion
 from asc_dump.printf.format import argument_reader
-from asc_dump.reader import scan
-from asc_dump.reader.events import Buffer, Window
+from asc_dump.reader.binary import scan
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.events import Window
 from asc_dump.reader.messages import NONE, Assertion, Messages, Stored
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import WORD

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable, Iterator
 from typing import TypeAlias
 
-from asc_dump.reader import framing
+from asc_dump.reader.binary import framing
+from asc_dump.reader.binary.skips import doubts_about_skip
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.duplicates.lap import Lap, OldRing
 from asc_dump.reader.duplicates.lap_walk import LapWalk
-from asc_dump.reader.duplicates.report import possible_copies
+from asc_dump.reader.duplicates.resent import possible_copies
 from asc_dump.reader.duplicates.stale import LapSearch, Runs
-from asc_dump.reader.events import Buffer, Event, Frame
-from asc_dump.reader.skips import doubts_about_skip
+from asc_dump.reader.events import Event, Frame
 from asc_dump.reader.source import Span
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import SIMD, WORD

@@ -13,7 +13,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from asc_dump.reader import framing
+from asc_dump.reader.binary import framing
 from asc_dump.reader.source import Span
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import TENSOR, Dialect

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from asc_dump.columns.cells import Ints, Mask
 from asc_dump.limits import KIB
-from asc_dump.reader import framing
+from asc_dump.reader.binary import framing
 from asc_dump.reader.source import Span
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, SIMD, WORD, read_head

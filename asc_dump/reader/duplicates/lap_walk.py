@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from asc_dump.reader import framing
+from asc_dump.reader.binary import framing
+from asc_dump.reader.binary.walk import Walk
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.duplicates.lap import stray_skip, wrap_size
-from asc_dump.reader.duplicates.report import resent
-from asc_dump.reader.events import Buffer, Event
+from asc_dump.reader.duplicates.resent import resent
+from asc_dump.reader.events import Event
 from asc_dump.reader.source import Span
-from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, SIMD, WORD
 from asc_dump.wire.kinds.tensor import PADDING

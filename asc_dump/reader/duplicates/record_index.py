@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from asc_dump.columns import strings
 from asc_dump.columns.cells import Ints
-from asc_dump.reader import framing, scan
+from asc_dump.reader.binary import framing, scan
 from asc_dump.reader.source import CHUNK, Source
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, SIMT, WORD

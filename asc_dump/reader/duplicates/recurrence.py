@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from asc_dump.limits import KIB, MAX_RING, MIB
-from asc_dump.reader import framing
+from asc_dump.reader.binary import framing
 from asc_dump.reader.duplicates.record_index import RecordIndex
 from asc_dump.reader.source import Source, Span
 from asc_dump.wire import codes

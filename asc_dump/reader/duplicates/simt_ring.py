@@ -15,13 +15,14 @@ from itertools import chain, pairwise, starmap
 
 from asc_dump.columns import strings
 from asc_dump.limits import KIB, MAX_RING
-from asc_dump.reader import framing, scan
+from asc_dump.reader.binary import framing, scan
+from asc_dump.reader.binary.walk import Walk
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.duplicates.freshness import fresh_records
 from asc_dump.reader.duplicates.recurrence import CopyFinder
-from asc_dump.reader.duplicates.report import possible_copies, resent
-from asc_dump.reader.events import Buffer, Event
+from asc_dump.reader.duplicates.resent import possible_copies, resent
+from asc_dump.reader.events import Event
 from asc_dump.reader.source import Span
-from asc_dump.reader.walk import Walk
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD, SIMT, WORD
 

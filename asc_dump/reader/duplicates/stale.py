@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from asc_dump.columns.cells import Ints, Mask
-from asc_dump.reader import framing
+from asc_dump.reader.binary import framing
 from asc_dump.reader.duplicates.freshness import fresh_records
 from asc_dump.reader.duplicates.lap import OldRing, boundaries, ends_the_stream, opens_a_lap, wrap_size
 from asc_dump.reader.source import Span

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from asc_dump.columns.cells import Ints
-from asc_dump.reader.events import Buffer, Event, Examined, Idle, Note
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.events import Event, Examined, Idle, Note
 from asc_dump.reader.logs import asserts, error_lines, plog, records, rows
 from asc_dump.reader.logs.faults import exception_texts
 from asc_dump.reader.logs.faults import table as faults

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from asc_dump.reader.events import Buffer, Event
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.events import Event
 from asc_dump.reader.logs.copies import Copies
 from asc_dump.reader.logs.rows import Rows
 from asc_dump.reader.logs.scanning.keywords import Hits

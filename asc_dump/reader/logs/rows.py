@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from asc_dump.columns.cells import Cells, Ints, Mask
-from asc_dump.reader.events import Buffer
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.logs import asserts, plog, writers
 from asc_dump.reader.logs.copies import Copies
 from asc_dump.reader.logs.scanning.keywords import Hits

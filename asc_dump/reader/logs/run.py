@@ -13,7 +13,7 @@ from asc_dump.records import Fault
 
 if TYPE_CHECKING:
     from asc_dump.reader.logs.copies import Copies
-    from asc_dump.reader.logs.faults.reports import Reports
+    from asc_dump.reader.logs.faults.drafts import Reports
 
 _QUIET_SECONDS = 3.0  # the runtime can take over a second from a core's report to its status, to write a dump
 
@@ -28,7 +28,7 @@ class LogRun:
 
     @cached_property
     def reports(self) -> Reports:
-        from asc_dump.reader.logs.faults.reports import Reports
+        from asc_dump.reader.logs.faults.drafts import Reports
 
         return Reports()
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from asc_dump.columns.cells import Cells
 from asc_dump.limits import MIB
-from asc_dump.reader.events import Buffer
+from asc_dump.reader.buffer import Buffer
 from asc_dump.records import Message, Record, Tensor, Timestamp
 from asc_dump.render import tensor_values
 from asc_dump.render.export.placed import File, Placed

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from asc_dump import wording
 from asc_dump.analysis.inspect.survey import BufferFacts, Survey
-from asc_dump.reader.inputs import run_of
+from asc_dump.reader.inputs.paths import run_of
 from asc_dump.render import jsonl
 from asc_dump.render.escape import one_line
 from asc_dump.render.inspect.layout import INDENT, table

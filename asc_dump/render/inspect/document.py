@@ -7,7 +7,7 @@ from typing import Any
 
 from asc_dump.analysis.faults import wording as fault_wording
 from asc_dump.analysis.faults.folding import FaultFold
-from asc_dump.analysis.inspect.diagnosis import Diagnosis
+from asc_dump.analysis.inspect.diagnosis.base import Diagnosis
 from asc_dump.analysis.inspect.durations import Duration
 from asc_dump.analysis.inspect.last_seen import Sighting
 from asc_dump.analysis.inspect.survey import BufferFacts, Survey

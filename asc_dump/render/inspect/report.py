@@ -7,18 +7,18 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from asc_dump.analysis.faults.folding import FaultFold
-from asc_dump.analysis.inspect.crashes import logs_with_unread_errors
-from asc_dump.analysis.inspect.diagnosis import Diagnosis
+from asc_dump.analysis.inspect.diagnosis.base import Diagnosis
+from asc_dump.analysis.inspect.diagnosis.crashes import logs_with_unread_errors
 from asc_dump.analysis.inspect.survey import Survey
 from asc_dump.render import problems
 from asc_dump.render.inspect.buffers import buffer_lines, formats_table
+from asc_dump.render.inspect.diagnosis import diagnosis_lines
 from asc_dump.render.inspect.layout import paragraph, section
 from asc_dump.render.inspect.progress import durations_table, last_seen_table
-from asc_dump.render.inspect.verdict import verdict_lines
 
 
 def report(survey: Survey, diagnoses: Sequence[Diagnosis], width: int) -> Iterator[Text]:
-    yield from verdict_lines(diagnoses, width)
+    yield from diagnosis_lines(diagnoses, width)
     for name, run in survey.runs.items():
         where = f" in {name or '.'}" if len(survey.runs) > 1 else ""
         if sightings := run.last_seen.sightings():

@@ -8,7 +8,8 @@ from typing import Any
 
 from asc_dump import wording
 from asc_dump.analysis.inspect.entries import Entry
-from asc_dump.reader.events import Buffer, Frame
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.events import Frame
 from asc_dump.records import Record
 from asc_dump.render import jsonl
 from asc_dump.render.escape import unicode

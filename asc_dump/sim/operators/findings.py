@@ -11,9 +11,9 @@ from asc_dump.analysis.explanation import ExplainedProblem, Explanation, Origin,
 from asc_dump.render import jsonl
 from asc_dump.sim.chips import Chip
 from asc_dump.sim.findings import ExplainedFinding, Finding
+from asc_dump.sim.folding import Report
 from asc_dump.sim.launch import Launch, Setup
 from asc_dump.sim.operators.tiling import SYSTEM_WORKSPACE, FieldValue, Tiling
-from asc_dump.sim.report import Report
 
 _MOST_FIELDS, _MOST_ITEMS = 60, 10  # that a note shows; JSON has all
 

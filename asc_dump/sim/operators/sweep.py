@@ -13,7 +13,7 @@ from itertools import pairwise
 from asc_dump import wording
 from asc_dump.analysis.explanation import ExplainedProblem
 from asc_dump.errors import RefusedInput
-from asc_dump.reader.decode import Item
+from asc_dump.reader.decoding.decoder import Item
 from asc_dump.records import Assert, Problem, Record
 from asc_dump.sim.device import Device
 from asc_dump.sim.interrupts import shield

@@ -17,9 +17,9 @@ from asc_dump.errors import InputError
 from asc_dump.records import Problem
 from asc_dump.sim.device import Device, KernelFailure
 from asc_dump.sim.findings import Crash, Finding, Origin, Place, Timeout
+from asc_dump.sim.folding import Report
 from asc_dump.sim.interrupts import TimedOut, deadline, stop_signals
 from asc_dump.sim.python import sources
-from asc_dump.sim.report import Report
 
 
 class Script:

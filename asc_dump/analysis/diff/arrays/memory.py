@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.limits import KIB, MIB
-from asc_dump.spool import new_spool
+from asc_dump.storage.spool import new_spool
 
 _HELD = 4 * MIB  # a smaller spool is read back, and so never needs the temporary folder
 _RESIDENT = 16 * MIB

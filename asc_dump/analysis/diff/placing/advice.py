@@ -6,9 +6,9 @@ from asc_dump import wording
 from asc_dump.analysis.diff.arrays.array import Array
 from asc_dump.analysis.diff.placing.auto import Fit, best_fit, spread
 from asc_dump.analysis.diff.placing.index import Index
-from asc_dump.analysis.diff.placing.placer import Target
 from asc_dump.analysis.diff.placing.rules import usual_indices
 from asc_dump.analysis.diff.placing.spacing import Spacing
+from asc_dump.analysis.diff.placing.target import Target
 from asc_dump.analysis.diff.tiles import Tiles
 
 _MANY = 1 / 3  # of the tensors. If so many differ, their places may be at fault and not their values.

@@ -9,9 +9,9 @@ import numpy as np
 
 from asc_dump.analysis.diff.pairs import Pair
 from asc_dump.analysis.diff.placing.index import Index, parse_index
-from asc_dump.analysis.diff.placing.placer import Target
 from asc_dump.analysis.diff.placing.rules import linear, usual_indices
 from asc_dump.analysis.diff.placing.spacing import Spacing, measure_spacing
+from asc_dump.analysis.diff.placing.target import Target
 from asc_dump.analysis.diff.tiles import Tiles
 from asc_dump.analysis.diff.tolerance import agree
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from asc_dump.analysis.diff.placing.geometry import ALIGNMENT, NZ_ROWS, round_up
 from asc_dump.analysis.diff.placing.index import MAX_LENGTH
-from asc_dump.analysis.diff.placing.placer import Target
-from asc_dump.analysis.diff.placing.places import ALIGNMENT, NZ_ROWS, round_up
 from asc_dump.analysis.diff.placing.spacing import Spacing
+from asc_dump.analysis.diff.placing.target import Target
 from asc_dump.analysis.diff.tiles import Tiles
 
 _USUAL_MULTIPLE = 32  # elements, to which a tiling function tends to round a length up

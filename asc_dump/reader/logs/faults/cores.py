@@ -7,11 +7,11 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from asc_dump.reader.logs.faults.clues import HEX, NO_SPACES, NUMBER, Clue, Fields
+from asc_dump.reader.logs.faults.drafts import Reports
 from asc_dump.reader.logs.faults.facts import Report
 from asc_dump.reader.logs.faults.forms import RuntimeForm
 from asc_dump.reader.logs.faults.pc import Registers, low_bits
 from asc_dump.reader.logs.faults.processes import are_far_apart
-from asc_dump.reader.logs.faults.reports import Reports
 
 _LONGEST_OPENING = 200
 _CORE_TYPES = {"aicore": "aic", "cubecore": "aic", "aivec": "aiv", "vectorcore": "aiv"}

@@ -10,11 +10,11 @@ from collections import defaultdict
 from collections.abc import Hashable
 from datetime import datetime
 
+from asc_dump.codes.statuses import STATUSES
 from asc_dump.reader.logs.faults.clues import Clue
 from asc_dump.reader.logs.faults.facts import Report
 from asc_dump.reader.logs.faults.processes import ProcessSet, are_far_apart
 from asc_dump.reader.logs.plog import Process
-from asc_dump.statuses import STATUSES
 
 
 class Census:

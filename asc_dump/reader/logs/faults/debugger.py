@@ -6,8 +6,8 @@ import os
 import re
 
 from asc_dump.reader.logs.faults.clues import HEX, NUMBER, Clue, users_place
+from asc_dump.reader.logs.faults.drafts import Reports
 from asc_dump.reader.logs.faults.forms import Form
-from asc_dump.reader.logs.faults.reports import Reports
 
 _CHECK = (
     rf"\[ERROR\]\[(?:Block|Core)_(?P<block>{NUMBER})\](?:\[(?P<type>AI[CV])_\d+\])?"

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from asc_dump.reader.logs.faults.clues import HEX, NUMBER, Clue
+from asc_dump.reader.logs.faults.drafts import Reports
 from asc_dump.reader.logs.faults.forms import Form
 from asc_dump.reader.logs.faults.pc import Registers, low_bits
-from asc_dump.reader.logs.faults.reports import Reports
 from asc_dump.reader.logs.faults.tasks import task_of
 
 _MARK = "<exception_print>"

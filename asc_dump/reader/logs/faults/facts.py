@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from asc_dump.codes.statuses import STATUSES
 from asc_dump.reader.logs.faults.pc import Registers
 from asc_dump.reader.logs.plog import Process
 from asc_dump.records import Fault
-from asc_dump.statuses import STATUSES
 
 
 @dataclass(eq=False, kw_only=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from asc_dump.reader.logs.faults.clues import NO_SPACES, Clue, Fields
-from asc_dump.reader.logs.faults.reports import Reports
+from asc_dump.reader.logs.faults.drafts import Reports
 
 
 class Form(NamedTuple):

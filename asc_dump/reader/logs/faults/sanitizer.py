@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from asc_dump.reader.logs.faults.clues import HEX, NUMBER, Clue, users_place
+from asc_dump.reader.logs.faults.drafts import Reports
 from asc_dump.reader.logs.faults.facts import Report
 from asc_dump.reader.logs.faults.forms import Form
-from asc_dump.reader.logs.faults.reports import Reports
 
 _HEADING = re.compile(r"(?P<level>[A-Z]+): (?P<text>.*)", re.IGNORECASE)
 _ACCESS = rf"(?:hazard detected at|\bat {HEX} on)(?: [^ ]{{1,64}}){{1,8}}?"

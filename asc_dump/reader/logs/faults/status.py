@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
+from asc_dump.codes.statuses import STATUSES
 from asc_dump.reader.logs.faults.clues import Clue
+from asc_dump.reader.logs.faults.drafts import Reports
 from asc_dump.reader.logs.faults.forms import RuntimeForm
-from asc_dump.reader.logs.faults.reports import Reports
-from asc_dump.statuses import STATUSES
 
 _LEAD_INS = (
     *("ErrCode=", "runtime result = ", "result[", "failed: ", "aclError:", "retCode is ", "return: "),

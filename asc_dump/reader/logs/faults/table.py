@@ -11,8 +11,8 @@ from asc_dump.columns.cells import Ints
 from asc_dump.reader.logs import plog
 from asc_dump.reader.logs.faults import cores, debugger, device_log, exception_texts, sanitizer, status, tasks, wrapping
 from asc_dump.reader.logs.faults.clues import Clue, Fields
+from asc_dump.reader.logs.faults.drafts import Reports
 from asc_dump.reader.logs.faults.forms import RuntimeForm
-from asc_dump.reader.logs.faults.reports import Reports
 from asc_dump.reader.logs.scanning.keywords import Hits, Keywords
 from asc_dump.reader.logs.scanning.text import Text
 from asc_dump.records import as_text

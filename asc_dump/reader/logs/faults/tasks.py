@@ -7,10 +7,10 @@ from collections.abc import Hashable
 from typing import Any
 
 from asc_dump.reader.logs.faults.clues import HEX, NO_SPACES, NUMBER, Clue, Fields
+from asc_dump.reader.logs.faults.drafts import Reports
 from asc_dump.reader.logs.faults.facts import Report
 from asc_dump.reader.logs.faults.forms import RuntimeForm
 from asc_dump.reader.logs.faults.processes import are_distinct
-from asc_dump.reader.logs.faults.reports import Reports
 
 _FAILED = rf" execut(?:e|ion) failed, dev(?:ice)?_id = (?P<device>{NUMBER})"
 _KERNEL_NAME = r"kernel_name = ([^,]*?) \.? (?: , | \[FUNC: | \\n | $ )"

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.decoding.tensors import shortfall
-from asc_dump.reader.events import Buffer
 from asc_dump.reader.logs import plog
 from asc_dump.reader.logs.copies import Copies
 from asc_dump.reader.logs.rows import Rows

@@ -8,7 +8,7 @@ from asc_dump.sim.cpp.findings.kinds import makes, worded
 from asc_dump.sim.cpp.findings.scene import Scene, text
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.findings import Finding, Origin
-from asc_dump.sim.messages import element_name, step
+from asc_dump.sim.wording import element_name, step
 from asc_dump.wire import elements
 
 _BLOCK = 32  # bytes

@@ -7,7 +7,7 @@ from asc_dump.sim.cpp.findings.kinds import makes, worded
 from asc_dump.sim.cpp.findings.scene import Scene, text
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.findings import Finding
-from asc_dump.sim.messages import step
+from asc_dump.sim.wording import step
 
 
 @makes("failed test")

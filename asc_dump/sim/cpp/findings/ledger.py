@@ -25,7 +25,7 @@ from asc_dump.sim.cpp.findings.scene import Scene, index
 from asc_dump.sim.cpp.findings.source import Source
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.findings import Finding
-from asc_dump.sim.report import Report
+from asc_dump.sim.folding import Report
 
 
 @dataclass

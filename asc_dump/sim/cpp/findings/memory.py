@@ -11,7 +11,7 @@ from asc_dump.sim.cpp.findings.scene import Scene, text
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.cpp.types import type_name
 from asc_dump.sim.findings import Access, Finding, Pointer
-from asc_dump.sim.messages import element_name, explain, step
+from asc_dump.sim.wording import element_name, explain, step
 
 _WRITE_ALL = "make the kernel write all of its output, the tail too, or clear the buffer first with aclrtMemset"
 _CLEAR_FIRST = "clear the target first, as InitGlobalMemory and a SyncAll after it do, or aclrtMemset on the host"

@@ -7,7 +7,7 @@ from asc_dump.sim.cpp.findings.kinds import makes, worded
 from asc_dump.sim.cpp.findings.scene import Scene
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.findings import Finding, Origin
-from asc_dump.sim.messages import element_name, step
+from asc_dump.sim.wording import element_name, step
 
 _DOES = {"READ": "reads", "WRITE": "writes", "ATOMIC": "accumulates into"}
 _DOING = {"READ": "reading", "WRITE": "writing", "ATOMIC": "accumulating into"}

@@ -22,6 +22,7 @@ from asc_dump.sim.findings import (
     UncheckedArray,
     Uninitialized,
 )
+from asc_dump.sim.folding import Report
 from asc_dump.sim.python import sources
 from asc_dump.sim.python.memory import crowds
 from asc_dump.sim.python.memory.ordering import (
@@ -35,7 +36,6 @@ from asc_dump.sim.python.memory.ordering import (
 )
 from asc_dump.sim.python.memory.shadow import Shadow
 from asc_dump.sim.python.memory.signals import BlockSignals, Signals
-from asc_dump.sim.report import Report
 
 _READ, _WRITE, _ATOMIC = Access.READ, Access.WRITE, Access.ATOMIC
 _REREADS_BEFORE_GIVING_WAY = 4096

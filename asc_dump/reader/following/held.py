@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from asc_dump import wording
 from asc_dump.errors import NotADump
 from asc_dump.reader.containers.table import read_source
-from asc_dump.reader.decode import decode, records_of
+from asc_dump.reader.decoding.decoder import decode, records_of
 from asc_dump.reader.events import Event, Frame, Note, Run
 from asc_dump.reader.source import Source
 from asc_dump.records import Assert, Message, Problem, Record, Tensor, Timestamp

@@ -13,14 +13,14 @@ from asc_dump.analysis.diff.capture import Capture
 from asc_dump.analysis.diff.differences import Comparison, Difference
 from asc_dump.analysis.diff.golden import Options, parse_at
 from asc_dump.analysis.diff.inputs import Side, compare_inputs
-from asc_dump.analysis.diff.placing.placer import MOST_C0, TensorLayout
+from asc_dump.analysis.diff.placing.target import MOST_C0, TensorLayout
 from asc_dump.analysis.diff.tolerance import Criteria
 from asc_dump.analysis.selection import IndexSet, Selection
 from asc_dump.analysis.verdict import Verdict
+from asc_dump.codes.exits import Exit
 from asc_dump.errors import InputError, UsageError
-from asc_dump.exits import Exit
-from asc_dump.reader.decode import decode
-from asc_dump.reader.inputs import read_paths
+from asc_dump.reader.decoding.decoder import decode
+from asc_dump.reader.inputs.paths import read_paths
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Record
 from asc_dump.render import problems

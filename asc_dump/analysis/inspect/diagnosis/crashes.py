@@ -11,8 +11,8 @@ from asc_dump.analysis.faults.asserts import PLOG_NAME, Culprits, culprits
 from asc_dump.analysis.faults.folding import FaultFold
 from asc_dump.analysis.faults.judging import has_timed_out, likely_cause
 from asc_dump.analysis.folding import Fold
-from asc_dump.analysis.inspect.commands import Commands
-from asc_dump.analysis.inspect.diagnosis import Diagnosis
+from asc_dump.analysis.inspect.diagnosis.base import Diagnosis
+from asc_dump.analysis.inspect.diagnosis.commands import Commands
 from asc_dump.analysis.verdict import Verdict
 from asc_dump.reader.events import Examined
 from asc_dump.records import Assert

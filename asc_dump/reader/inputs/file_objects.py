@@ -9,7 +9,7 @@ from typing import IO, Protocol, cast
 
 from asc_dump.errors import InputError, NotADump
 from asc_dump.reader.events import Event
-from asc_dump.reader.inputs import read_file
+from asc_dump.reader.inputs.paths import read_file
 from asc_dump.reader.source import PipeSource
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from asc_dump.errors import InputError
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.decoding.formatting import MessageAssembler
 from asc_dump.reader.decoding.tensors import TensorAssembler
 from asc_dump.reader.decoding.windows import WindowDecoder
-from asc_dump.reader.events import Buffer, Event, Examined, Frame, Idle, Note, Run
+from asc_dump.reader.events import Event, Examined, Frame, Idle, Note, Run
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Record, Tensor
 from asc_dump.wire import codes

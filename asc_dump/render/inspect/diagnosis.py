@@ -7,7 +7,7 @@ from itertools import groupby, islice
 
 from rich.text import Text
 
-from asc_dump.analysis.inspect.diagnosis import Diagnosis
+from asc_dump.analysis.inspect.diagnosis.base import Diagnosis
 from asc_dump.render.escape import one_line
 from asc_dump.render.inspect.layout import INDENT, paragraph
 
@@ -16,7 +16,7 @@ _MOST_FAULTS = 12
 _ADVICE = ("Cause", "Likely cause", "Next")
 
 
-def verdict_lines(diagnoses: Sequence[Diagnosis], width: int) -> Iterator[Text]:
+def diagnosis_lines(diagnoses: Sequence[Diagnosis], width: int) -> Iterator[Text]:
     shown = _shown(diagnoses)
     for above, diagnosis in zip([None, *shown], shown):
         yield from [Text()] if above else []

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from asc_dump import wording
-from asc_dump.problem_codes import MAY_BE_COPIES, MAY_BE_ORIGINALS
-from asc_dump.reader.events import Buffer, Event, Frame, Run
+from asc_dump.codes.problems import MAY_BE_COPIES, MAY_BE_ORIGINALS
+from asc_dump.reader.binary.walk import Walk
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.events import Event, Frame, Run
 from asc_dump.reader.source import Span
-from asc_dump.reader.walk import Walk
 from asc_dump.records import Problem
 from asc_dump.wire import codes
 

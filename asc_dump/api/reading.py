@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterator
 
 from asc_dump.errors import InputError
-from asc_dump.reader.decode import decode, records_of
-from asc_dump.reader.file_objects import Readable, read_file_object
-from asc_dump.reader.inputs import read_paths
+from asc_dump.reader.decoding.decoder import decode, records_of
+from asc_dump.reader.inputs.file_objects import Readable, read_file_object
+from asc_dump.reader.inputs.paths import read_paths
 from asc_dump.records import Record
 
 

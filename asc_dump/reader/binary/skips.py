@@ -6,8 +6,9 @@ import io
 from collections.abc import Iterable, Iterator
 
 from asc_dump import wording
-from asc_dump.reader import framing
-from asc_dump.reader.events import Buffer, Event, Frame
+from asc_dump.reader.binary import framing
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.events import Event, Frame
 from asc_dump.reader.source import Source, Span
 from asc_dump.records import Problem
 from asc_dump.wire import codes

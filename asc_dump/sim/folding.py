@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 
 from asc_dump import wording
 from asc_dump.analysis.explanation import ExplainedProblem
-from asc_dump.problem_codes import CODES, WARNING
+from asc_dump.codes.problems import CODES, WARNING
 from asc_dump.records import Index
 from asc_dump.render.explanation import one_line
 from asc_dump.sim.findings import Crash, Finding, Origin, Place
-from asc_dump.sim.messages import explain
 from asc_dump.sim.source_lines import allows, line_at
+from asc_dump.sim.wording import explain
 
 
 @dataclass

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from asc_dump.errors import OutputError
-from asc_dump.spool import SCRATCH_PREFIX
+from asc_dump.storage.spool import SCRATCH_PREFIX
 
 _ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
 _scratch_folders: set[Path] = set()

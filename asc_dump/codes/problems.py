@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from asc_dump.exits import Exit
+from asc_dump.codes.exits import Exit
 
 
 class Severity(NamedTuple):

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from asc_dump import wording
 from asc_dump.analysis.folding import ProblemFold
-from asc_dump.analysis.inspect.commands import Commands
-from asc_dump.analysis.inspect.diagnosis import Diagnosis
+from asc_dump.analysis.inspect.diagnosis.base import Diagnosis
+from asc_dump.analysis.inspect.diagnosis.commands import Commands
 from asc_dump.analysis.verdict import Verdict
-from asc_dump.problem_codes import MAY_BE_COPIES, MAY_BE_ORIGINALS
+from asc_dump.codes.problems import MAY_BE_COPIES, MAY_BE_ORIGINALS
 
 _STREAM_FILES = (
     "Have the runtime save every record as stream files: set ASCEND_DUMP_PATH=DIR before the run, or put "

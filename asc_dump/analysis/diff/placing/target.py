@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from asc_dump.analysis.diff.arrays.array import Array
+from asc_dump.analysis.diff.placing.geometry import ALIGNMENT, FAR, Box, Flat, Place, round_up, stored_size
 from asc_dump.analysis.diff.placing.index import Index, Part
-from asc_dump.analysis.diff.placing.places import ALIGNMENT, FAR, Box, Flat, Place, round_up, stored_size
 from asc_dump.analysis.diff.tiles import TensorHeader, Tile, Tiles
 from asc_dump.analysis.diff.tolerance import Tolerance
 from asc_dump.errors import UsageError

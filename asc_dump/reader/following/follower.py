@@ -15,12 +15,13 @@ from typing import NamedTuple, Protocol
 from asc_dump import wording
 from asc_dump.errors import InputError, NotADump
 from asc_dump.limits import KIB
+from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.containers.table import read_source
-from asc_dump.reader.decode import Item, decode
-from asc_dump.reader.events import IDLE, Buffer, Event, Note
-from asc_dump.reader.growing import GrowingSource, Rewritten, pausing
-from asc_dump.reader.held import HeldRecords
-from asc_dump.reader.inputs import files_under, read_file, sharing_logs
+from asc_dump.reader.decoding.decoder import Item, decode
+from asc_dump.reader.events import IDLE, Event, Note
+from asc_dump.reader.following.growing import GrowingSource, Rewritten, pausing
+from asc_dump.reader.following.held import HeldRecords
+from asc_dump.reader.inputs.paths import files_under, read_file, sharing_logs
 from asc_dump.reader.logs.run import LogRun
 from asc_dump.reader.source import Source, open_source
 from asc_dump.records import Problem

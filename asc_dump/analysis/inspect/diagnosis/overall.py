@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from asc_dump import wording
 from asc_dump.analysis.faults.judging import has_timed_out
-from asc_dump.analysis.inspect.commands import Commands
-from asc_dump.analysis.inspect.crashes import PLOGS, explain_asserts, explain_faults
-from asc_dump.analysis.inspect.damage import explain_problems, unread_errors, why_empty
-from asc_dump.analysis.inspect.diagnosis import Diagnosis
+from asc_dump.analysis.inspect.diagnosis.base import Diagnosis
+from asc_dump.analysis.inspect.diagnosis.commands import Commands
+from asc_dump.analysis.inspect.diagnosis.crashes import PLOGS, explain_asserts, explain_faults
+from asc_dump.analysis.inspect.diagnosis.damage import explain_problems, unread_errors, why_empty
 from asc_dump.analysis.inspect.last_seen import Sighting, grouped
 from asc_dump.analysis.inspect.survey import Survey
 

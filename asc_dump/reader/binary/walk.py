@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 from asc_dump import wording
 from asc_dump.limits import KIB
-from asc_dump.reader import framing, scan
-from asc_dump.reader.events import Buffer, Event, Frame, Run
+from asc_dump.reader.binary import framing, scan
+from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.events import Event, Frame, Run
 from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD

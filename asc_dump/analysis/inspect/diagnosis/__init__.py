@@ -1,0 +1,1 @@
+"""What `inspect` says went wrong, why, and what to do next."""

@@ -1,0 +1,1 @@
+"""`--follow`: reading files while they are still being written."""

@@ -1,0 +1,1 @@
+"""What the user names as input: files, folders, standard input and file objects."""
