@@ -44,7 +44,10 @@ class _Scene(NamedTuple):
 
 
 def culprits(faults: Sequence[FaultFold], verdict: Verdict) -> list[Culprits]:
-    """Each assert goes to the faults that it is tied to most closely, and each fault keeps its closest asserts."""
+    """The asserts behind each fault.
+
+    An assert goes to the faults it is most closely tied to, and a fault keeps its closest.
+    """
     scenes = [_scene(fold.fault, fold.blocks, fold.sources) for fold in faults]
     offers: dict[_Scene, dict[_Tie, list[Fold[Assert]]]] = {scene: {} for scene in scenes}
     for key, failure in verdict.asserts.items() if faults else ():

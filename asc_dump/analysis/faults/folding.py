@@ -10,7 +10,7 @@ from asc_dump.records import Fault, Index, Problem
 
 
 def likeness(fault: Fault) -> Hashable:
-    """Faults are alike if they stopped one kernel at one place for one reason, on whichever device and core."""
+    """What faults are folded by: one kernel, place and reason, on whichever device and core."""
     place = fault.core_type, fault.pc_offset, fault.file, fault.line
     return fault.kernel, *place, fault.reason or fault.error_code, fault.status, fault.role, bool(fault.hardware_event)
 

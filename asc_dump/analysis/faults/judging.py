@@ -20,7 +20,7 @@ def has_timed_out(fault: Fault) -> bool:
 
 
 def likely_cause(fault: Fault) -> Cause | None:
-    """None where the log tells too little for a guess."""
+    """A fault's likely cause, or None where the log tells too little for a guess."""
     status = kind_of(fault.status)
     if fault.hardware_event or status == "hardware":  # the core reports a bad memory as a bad address
         return causes.HARDWARE
@@ -35,7 +35,9 @@ def likely_cause(fault: Fault) -> Cause | None:
 
 
 def _by_reason(reason: str) -> Cause | None:
-    """Each sentence is judged alone. The scalar unit (CCU) issues every instruction, so its error is the least exact.
+    """The cause, from the most exact sentence.
+
+    The scalar unit (CCU) issues every instruction, so its error is the least exact.
 
     But its address check after an overrun of a local memory is the mark of buffers that do not fit there.
     """

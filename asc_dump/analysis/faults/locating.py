@@ -64,7 +64,10 @@ class Locator:
             yield Note("--kernel-object was not used: the input holds no fault")
 
     def _located(self, fault: Fault) -> Fault:
-        """A line that the log names came from the very code that ran, so it stands unless it is a vendor header's."""
+        """The fault with its source line.
+
+        One that the log names came from the code that ran, and stands unless it is the vendor's.
+        """
         if fault.file and not _is_in(fault.file, _TOOLKIT):
             return fault
         if not (found := self._frame(fault.kernel, fault.core_type, fault.pc_offset)):
@@ -128,7 +131,10 @@ class Locator:
 
 
 def _named(kernels: list[_Kernel], symbol: str, core_type: str | None) -> list[_Kernel]:
-    """A log names a mixed kernel once, by either half or by neither, but each core's offset is into its own half."""
+    """The kernels that a symbol may mean.
+
+    A log names a mixed kernel once, but each core's offset is into its own half.
+    """
     name = kernel_name(symbol)
     if core_type and name.half:
         name = kernel_name(symbol.removesuffix(name.half) + core_type)

@@ -94,7 +94,7 @@ _ADVICE = re.compile(r"possible cause|see the ras|you are advised|check the", re
 
 
 def sentences(reason: str) -> list[str]:
-    """Each error's own, without the general advice that some have after it."""
+    """A sentence for each error in a reason, without the general advice that some have after it."""
     parts = (part.strip() for part in _SENTENCE_END.split(reason))
     return [part for part in parts if part and not _ADVICE.match(part)]
 
@@ -106,6 +106,6 @@ def rule_for(sentence: str) -> tuple[str, Cause | None] | None:
 
 
 def _mentions(sentence: str, term: str) -> bool:
-    """Where a terminal wrapped the sentence, a space may have come or gone."""
+    """Whether a word of the sentence starts with the term. A terminal's wrapping may have added or lost a space."""
     phrases = (" ?".join(map(re.escape, phrase.replace(" ", ""))) for phrase in term.split("|"))
     return bool(re.search(rf"\b(?:{'|'.join(phrases)})", sentence, re.IGNORECASE))

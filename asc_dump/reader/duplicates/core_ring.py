@@ -33,7 +33,7 @@ def walk_core_ring(span: Span, buffer: Buffer, *, keep: bool, stale_possible: bo
 
 
 class _LapReader:
-    """Reads one lap after another, and remembers what they have shown of the host."""
+    """Reads one lap after another, and remembers whether they have shown that this host saves stale bytes."""
 
     def __init__(self, span: Span, buffer: Buffer, *, stale_possible: bool) -> None:
         assert buffer.ring_size
@@ -61,7 +61,10 @@ class _LapReader:
         return (yield from self.plain_lap(walk))
 
     def _until_a_run_may_start(self, walk: LapWalk, old: OldRing) -> Iterator[Event]:
-        """In a followed file, these records need not wait for the search, which reads to the lap's end."""
+        """Yields a followed file's records up to the first that may be stale.
+
+        The search for stale bytes would hold them back.
+        """
         source, ring_end = self._span.source, walk.start + self.ring_size
         while source.growing and not source.has(ring_end + self.ring_size):
             position = walk.position
@@ -93,7 +96,10 @@ class _LapReader:
         return (yield from self._to_ring_end(walk, ring_end, run_starts=range(possible.start, proven.start + 1)))
 
     def _lap_after_unknown_one(self, walk: LapWalk) -> _LapEvents:
-        """What the ring held is unknown, so no record can be shown to be stale."""
+        """Reads a lap after one of impossible length.
+
+        The ring's old bytes are unknown, so none can be shown to be stale.
+        """
         walk.keeps_stale_runs = True
         return self._to_next_skip(walk, unsearched=walk.start)
 
@@ -128,7 +134,7 @@ class _LapReader:
         return False
 
     def _wraps_unmarked(self, position: int, ring_end: int) -> bool:
-        """With a word or less left, the writer starts over without a SKIP."""
+        """Whether the lap ends here with no SKIP. The writer leaves none if 8 bytes or fewer remain."""
         span = self._span
         if not (0 <= ring_end - position <= WORD and span.reaches(ring_end)):
             return False

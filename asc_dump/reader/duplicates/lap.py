@@ -53,7 +53,7 @@ def boundaries(span: Span, start: int, stop: int, ring_size: int) -> Ints:
 
 
 def wrap_size(span: Span, position: int, ring_size: int) -> int:
-    """The size of the SKIP at `position`, or 0. Two words of tensor data can pass for one, but no lap follows them."""
+    """The size of the SKIP at `position`, or 0. Tensor data can look like one, so a lap must also start after it."""
     code, size = framing.claimed(span.read(position, HEAD.size), SIMD) or (None, 0)
     is_skip = code == codes.SKIP and size < ring_size and span.reaches(position + size)
     return size if is_skip and opens_a_lap(span, position + size) else 0
@@ -69,7 +69,10 @@ def ends_the_stream(span: Span, position: int) -> bool:
 
 
 def stray_skip(ring_size: int) -> bytes:
-    """A writer that wraps with a word or less left may put this head at offset 0, until its record overwrites it."""
+    """The SKIP head that a writer may put at offset 0 when it wraps with 8 bytes or fewer left.
+
+    Its record soon overwrites it.
+    """
     return HEAD.build(type=codes.SKIP, length=ring_size - HEAD.size)
 
 

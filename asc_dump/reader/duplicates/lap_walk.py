@@ -19,7 +19,10 @@ _SKIP_TYPE = HEAD.build(type=codes.SKIP)[: HEAD.fields["type"].size]
 
 
 class LapWalk(Walk):
-    """With `keeps_stale_runs`, the end of an old record, with which such a run can start, is no damage."""
+    """Walks one lap.
+
+    Stale bytes can start in the middle of an old record; if they are being kept, that is no damage.
+    """
 
     def __init__(self, stream: Span, start: int, buffer: Buffer, *, keep: bool) -> None:
         assert buffer.ring_size
@@ -36,7 +39,10 @@ class LapWalk(Walk):
         return resent(copy, self._buffer, keep=self._keep, is_assumed=is_assumed)
 
     def _needed_from(self) -> int:
-        """A lap takes at most two rings' length, and so the ring's old bytes lie no further back."""
+        """The first position that may be read again.
+
+        A lap is at most two rings long, so the ring's old bytes lie no further back.
+        """
         return max(self._span.start, self.position - 2 * self._ring_size)
 
     def _record(self, extent: framing.Extent, data: bytes) -> Iterator[Event]:
@@ -52,7 +58,7 @@ class LapWalk(Walk):
         return holds_a_record and not self._is_head(position + extent.size)
 
     def _swallowed(self, extent: framing.Extent) -> int | None:
-        """Padding holds old bytes. If a stale run goes on with them, an old record can seem to start there."""
+        """As in `Walk`, but an old record that runs from this one's padding into a stale part is no sign of damage."""
         inner, end = super()._swallowed(extent), self.position + extent.size
         if inner is None or self._is_head(end) or not (record := framing.measure(self._span, inner, SIMD)):
             return inner

@@ -25,7 +25,7 @@ _FEW_BYTES, _AT_ONCE = 512, 8 * KIB  # to compare: too few to be worth it, and t
 
 
 class _Budget:
-    """Comparing is paid for by progress through the file, so that look-alikes cannot make the search quadratic."""
+    """Limits the bytes compared for each byte read, so that look-alike records cannot make the search quadratic."""
 
     _AT_START, _PER_BYTE_READ, PER_TRY = 16 * MIB, 16, 1 * KIB
 
@@ -52,7 +52,10 @@ class CopyFinder:
         self._index.forget_before(needed_from)
 
     def distances(self, gap: int, more_than: int = 0, at_most: int = MAX_RING) -> Iterator[int]:
-        """Shortest first. Each is yielded as soon as its bytes are there, so a followed file goes on at once."""
+        """The distances at which the bytes from a gap recur, shortest first.
+
+        Each is yielded as soon as a followed file has its bytes.
+        """
         for distance in self._candidates(gap, min(at_most, self.ring_size)):
             if distance <= more_than:
                 continue
@@ -80,7 +83,10 @@ class CopyFinder:
         return None
 
     def _candidates(self, gap: int, at_most: int) -> Iterator[int]:
-        """The anchor is the first finished record after the gap. A copy starts at it, before it, or holds it again."""
+        """The distances worth testing.
+
+        A copy starts at the first finished record after the gap, before it, or holds it again.
+        """
         anchor = self._index.next_finished(gap, gap + at_most)
         yield from (copy - gap for copy in self._index.look_alikes(gap, anchor or gap + at_most))
         if anchor is None:
@@ -91,7 +97,10 @@ class CopyFinder:
         yield from (copy - anchor for copy in copies if copy - anchor > anchor - gap)
 
     def _recurs(self, gap: int, distance: int, budget: _Budget) -> bool:
-        """Finished records recur byte for byte, a WAIT by its length and indices, and any other word unless zero."""
+        """Whether the bytes from a gap recur at this distance.
+
+        Records must be equal, a WAIT only in its head, and zeros match anything.
+        """
         span, position, end = Span(self._source, gap, gap + 2 * distance), gap, gap + distance
         budget.spent += budget.PER_TRY
         if not framing.claimed(span.read(end, HEAD.size), SIMT):

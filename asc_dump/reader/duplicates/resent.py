@@ -15,7 +15,9 @@ from asc_dump.wire import codes
 
 
 def resent(span: Span, buffer: Buffer, *, keep: bool, is_assumed: bool = False) -> Iterator[Event]:
-    """The warning, and with `keep` the records too. Gaps among them are no damage, since the other copy is whole.
+    """Warns of a copy, and with `keep` yields its records too.
+
+    Gaps among them are no damage, since the other copy is whole.
 
     With `is_assumed`, the file proves a copy, but its edges rest on the assumption in `freshness.py`.
     """

@@ -54,7 +54,7 @@ class _SkippingWalk(Walk):
         return [skip for skip in self._skipped if self.position - skip.start < self._copies.ring_size]
 
     def _record(self, extent: framing.Extent, data: bytes) -> Iterator[Event]:
-        """A poll can end inside a record. The next one starts it over, so the record seems to hold its own head."""
+        """Yields a record, unless it holds its own head: then a poll ended inside it, and the next saved it whole."""
         size = data.find(data[: HEAD.size], HEAD.size)
         again = self.position + size
         if size > 0 and size % WORD == 0 and self._span.read(again, size) == data[:size] and self._is_finished(again):
@@ -79,7 +79,10 @@ class _SkippingWalk(Walk):
             yield possible_copies(self._buffer, stop, possible_end)
 
     def _skip_to(self, stop: int, polls: Iterable[int] = (), *, is_assumed: bool = False) -> Iterator[Event]:
-        """Each of the `polls` that starts on the way may have saved more than is skipped, so each is remembered."""
+        """Skips a copy.
+
+        Each of the `polls` that starts within it is remembered, since it may have saved more than is skipped.
+        """
         start, self.position = self.position, stop
         self._skipped.extend(starmap(range, pairwise([start, *(poll for poll in polls if poll < stop), stop])))
         return resent(Span(self._span.source, start, stop), self._buffer, keep=self._keep, is_assumed=is_assumed)
@@ -109,7 +112,10 @@ class _SkippingWalk(Walk):
         return []
 
     def _shortcuts(self, polls: list[int]) -> Iterator[list[int]]:
-        """What looks like several polls, as `W | W c d | e c d` does, can be fewer that end sooner: `W W c | d e c`."""
+        """The ways to read these polls.
+
+        What looks like `W | W c d | e c d` can also be `W W c | d e c`, which ends sooner.
+        """
         yield polls
         for count, (start, following) in enumerate(pairwise(polls[:-1][:_REMEMBERED]), 1):
             ends = (start + size for size in self._copies.distances(start, following - start, polls[-1] - start))
@@ -165,7 +171,7 @@ class _SkippingWalk(Walk):
         return [start + offset for offset in starts.tolist()]
 
     def _ends_of_earlier_copies(self, gap: int, last: int) -> Iterator[int]:
-        """A gap can lie inside an earlier copy, of which too little was skipped, and which ends by position `last`.
+        """Where to go on if this gap lies in an earlier copy that ends by `last`, and of which too little was skipped.
 
         What was shown since then equals the start of the later poll, so reading can go on at the same place in that.
         """

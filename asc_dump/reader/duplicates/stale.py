@@ -171,7 +171,7 @@ class LapSearch:
         return 0 in own.sizes or ends_in_this_lap or (may_be_filtered and own.may_be_filtered)
 
     def _leave_the_same_bytes(self, runs: Runs) -> bool:
-        """Cutting two records out of `a b a b a` leaves `a b a`, wherever it is done."""
+        """Whether all of these leave the same: cutting `a b` or `b a` from `a b a b a` leaves `a b a`."""
         size, *other_sizes = runs.sizes
         first, stretch = self._start + int(runs.starts.min()), int(np.ptp(runs.starts))
         return not other_sizes and self._span.read(first, stretch) == self._span.read(first + size, stretch)

@@ -42,7 +42,7 @@ def has_runtime_line(source: Source, run: LogRun | None = None) -> bool:
 
 
 def read_console(source: Source, run: LogRun) -> Iterator[Event]:
-    """The faults stay in `run`, until it is finished."""
+    """The events of one log. Its faults are left in `run`, since later logs may add to them."""
     log, held = _Log(source.name, run), b""
     yield log.buffer
     for window in lines.read_windows(source):
@@ -125,7 +125,7 @@ class _Log:
 
 
 def _with_plain_spaces(text: Text) -> Text:
-    """In the runtime's lines only, since a kernel may really print a no-break space."""
+    """Turns no-break spaces into plain ones, but only in the runtime's lines, since a kernel may really print one."""
     if text.data.isascii() or NO_BREAK_SPACE not in text.data:
         return text
     plain = Text(text.data.replace(NO_BREAK_SPACE, b" "))

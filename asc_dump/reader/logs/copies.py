@@ -64,5 +64,5 @@ class Copies:
 
 
 def _size(texts: Cells | bytes) -> int:
-    """With what Python adds to an object."""
+    """The memory that these texts take, with Python's overhead."""
     return len(texts) + 64 if isinstance(texts, bytes) else texts.nbytes + 512

@@ -19,7 +19,7 @@ KEYWORDS = (
 
 
 def find(text: Text, hits: Hits) -> Mask | None:
-    """Which lines of a window they are. None is the quick answer for most windows that have none."""
+    """A mask of the window's error lines. None is the quick answer for most windows that have none."""
     marked = hits.of(KEYWORDS)
     if plog.ERROR not in hits and not len(marked):
         return None

@@ -114,7 +114,7 @@ class Recorder:
             yield from finished
 
     def _close_tensor(self, row: int) -> Iterator[Event]:
-        """The console's next record ends its open tensor, even before the text that leads up to it in its line."""
+        """Ends the tensor that is open on the console, since this row starts another record."""
         if not self._rows.in_plog[row] and self._tensors.is_open_on_console:
             yield from self._text_before(self._rows.first_in_line(row))
             yield from self._tensors.close_on_console()
@@ -133,7 +133,7 @@ class Recorder:
             yield Printf(data=rest, maybe_foreign=True, **origin)
 
     def _head(self, row: int, head: re.Match[bytes]) -> Iterator[Event]:
-        """CANN 8 prints a core's records under one of these."""
+        """Reads a DumpHead line, under which CANN 8 prints one core's records."""
         rows, in_plog = self._rows, self._rows.in_plog.item(row)
         yield from self._close_tensor(row)
         yield from self._text_before(self._prefix_row(row))
@@ -150,7 +150,7 @@ class Recorder:
             yield self._file.problem("overflow", _DROPPED, **origin)
 
     def _no_space(self, row: int, match: re.Match[bytes]) -> Iterator[Event]:
-        """A per-thread slot has this line alone, under the thread's own head. A core has it above its head."""
+        """Reads the line that says a buffer overflowed. It stands under a thread's head, but above a core's."""
         rows, in_plog = self._rows, self._rows.in_plog.item(row)
         if held := self._overflows.pop(in_plog, None):
             yield from self._text_before(self._prefix_row(row))

@@ -96,7 +96,7 @@ class Rows:
         return self.text.lines_at(self.edges[:-1][self._assertion_numbers != NONE])
 
     def pair_copies(self, copies: Mapping[str, Copies]) -> None:
-        """A message that the other stream has shown already is left as a line of no one's."""
+        """Disowns each message that the console and the plog both show, the second time that it comes."""
         texts, is_assert = Cells.cut(self.text.array, self.edges), self._assertion_numbers != NONE
         is_text = ~(is_assert | self._is_form) & (self.is_kernels | ~self.in_plog)
         for kind, wanted in ((Assert.kind, is_assert), (Printf.kind, is_text)):
@@ -107,7 +107,7 @@ class Rows:
         self._writers[rows], self._assertion_numbers[rows], self.is_kernels[rows] = _NOBODY, NONE, False
 
     def disown_unmarked(self, lines: Ints) -> None:
-        """These lines are the host's, so they do not belong to the block that printed last."""
+        """Notes that these lines are the host's own, and so do not belong to the block that printed last."""
         rows = self.at(self.text.edges[lines + 1] - 1)
         self._writers[rows[~self.is_kernels[rows]]] = _NOBODY
 
@@ -160,7 +160,7 @@ class Rows:
         return found.assertions, numbers
 
     def _follow_marks(self, mark_rows: Ints) -> Ints:
-        """The last mark of each row's own stream, since the console's lines and the plog's may alternate."""
+        """The mark that names each row's writer: the last one above it in its own stream, console or plog."""
         latest = []
         for in_plog, before in ((False, _CONSOLE_BEFORE), (True, _PLOG_BEFORE)):
             own = np.flatnonzero(self.in_plog[mark_rows] == in_plog)
@@ -170,7 +170,10 @@ class Rows:
         return np.where(self.in_plog, latest[1], latest[0])
 
     def _drop_unlikely_writers(self, assertions: list[asserts.Assertion]) -> None:
-        """A vector function prints with no prefix, so whole lines of text are taken to go on from the last one."""
+        """Takes the writer away from unprefixed rows that hardly go on from the last prefix.
+
+        Whole lines of text keep it, since a vector function prints with no prefix.
+        """
         unlikely = self._is_form.copy()
         if self.edges is not self.text.edges:
             unlikely[:-1] |= self.text.array[self.edges[1:-1] - 1] != ord("\n")
@@ -183,13 +186,13 @@ class Rows:
 
 
 def _without(positions: Ints, unwanted: Ints) -> Ints:
-    """`unwanted` is in order."""
+    """The positions that are not among `unwanted`, which must be sorted."""
     kept: Ints = positions[np.append(unwanted, NONE)[unwanted.searchsorted(positions)] != positions]
     return kept
 
 
 def _edges(text: Text, starts: Ints) -> Ints:
-    """The lines' own, unless some records start in mid-line."""
+    """Where each row starts: at each line, and at each record that starts in mid-line."""
     in_mid_line = starts[(starts > 0) & (text.array[starts - 1] != ord("\n"))]
     if not len(in_mid_line):
         return text.edges

@@ -19,7 +19,10 @@ _QUIET_SECONDS = 3.0  # the runtime can take over a second from a core's report 
 
 
 class LogRun:
-    """A fault gains fields from later lines, even in other files, so faults are told when their run has ended."""
+    """The faults and records of one run's logs.
+
+    Later lines can add to a fault, so faults are yielded when the run has ended.
+    """
 
     def __init__(self) -> None:
         self.quiet_plogs: set[str] = set()  # passed over in a folder, since they hold nothing of a kernel's
@@ -34,7 +37,7 @@ class LogRun:
 
     @cached_property
     def copies(self) -> dict[str, Copies]:
-        """By kind of record, so that a flood of one kind cannot push out the others."""
+        """The records that wait for their copy, by kind, so that a flood of one kind cannot push out the others."""
         from asc_dump.reader.logs.copies import Copies
 
         return defaultdict(Copies)
@@ -45,7 +48,7 @@ class LogRun:
         return self.reports.tell(keep=MAX_OPEN_FAULTS // 2) if len(self.reports) > MAX_OPEN_FAULTS else ()
 
     def while_idle(self, now: float) -> Iterable[Fault | Note]:
-        """A log that is followed has no end, so a pause after the last report stands for one."""
+        """Yields the faults once a followed log has been quiet for a while, since such a log never ends."""
         if self._due is None:
             self._due = now + _QUIET_SECONDS
         return self.finish() if now >= self._due else ()

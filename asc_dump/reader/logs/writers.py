@@ -23,7 +23,10 @@ class Role(IntEnum):
 
 
 class Form(NamedTuple):
-    """The pattern is matched against the text's shape, so its letters are small and its digits are 0."""
+    """A line that names a writer.
+
+    Its pattern is matched against the text's shape, where letters are small and digits are 0.
+    """
 
     keywords: tuple[bytes, ...]
     pattern: bytes  # with any of the groups type, block, core and thread

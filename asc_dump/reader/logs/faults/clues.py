@@ -50,7 +50,7 @@ class Fields:
         return self.text[self._places[match.end() - 1] + 1 :]
 
     def time(self) -> datetime | None:
-        """The last one that is written as the runtime writes it."""
+        """The last time in the text that is written as the runtime writes it."""
         times = _TIME.findall(self.squeezed)
         try:
             year, month, day, hour, minute, second = map(int, times[-1])
@@ -65,7 +65,7 @@ class Fields:
 
 
 class Clue(NamedTuple):
-    """A form that was found in a log."""
+    """A line of a log that matched one of the table's patterns."""
 
     match: re.Match[str]  # of the form's pattern
     lead: Fields  # the line before the form's keyword

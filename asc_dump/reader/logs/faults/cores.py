@@ -51,7 +51,10 @@ def _registers_in(line: Fields) -> dict[str, int]:
 
 
 def _is_another_crash(earlier: Report | None, clue: Clue, start: int | None, current: int | None) -> bool:
-    """Serial numbers are used again, and a log folder keeps old runs."""
+    """Whether a line with a known serial number is a new crash.
+
+    The numbers are used again, and a log folder keeps old runs.
+    """
     if not earlier:
         return False
     if are_far_apart(earlier.time, clue.time):
@@ -62,7 +65,10 @@ def _is_another_crash(earlier: Report | None, clue: Clue, start: int | None, cur
 
 
 def _core_line(reports: Reports, clue: Clue) -> bool:
-    """It is known by its fields. One that was cut before `pc start` needs an opening that names a failed core."""
+    """Reads a core's line, which is known by its fields.
+
+    If it is cut before `pc start`, its opening must name a failed core.
+    """
     line, opening = clue.rest, _Opening.of(clue.lead)
     core = clue.lead.number(rf"core id is ({NUMBER}) $")
     if core is None or not (line.search("pc start:") or (opening.serial is not None and opening.core_type)):
@@ -119,7 +125,7 @@ def _extend_line(reports: Reports, clue: Clue) -> bool:
 
 
 def _hardware_line(reports: Reports, clue: Clue) -> bool:
-    """It has no prefix of its own in a plog, so it is taken for that of the last core line's process."""
+    """Reads the health monitor's line. It has no prefix in a plog, so it goes to the process of the last core line."""
     core = reports.latest("core").get(clue.process)
     event = clue.rest.prose(rf"in the system: (.*?) (?: For details | {_END} )") or clue.rest.text
     reports.hardware_events.setdefault(core.owner if core else clue.owner, event)

@@ -38,7 +38,7 @@ class Census:
         self._with_cores_of_kernel[kernel].add(core.process)
 
     def count(self, reports: list[Report]) -> set[Report]:
-        """Those that are faults. A status is judged last, since it depends on all the others."""
+        """The drafts that count as faults. A status is judged last, since it depends on all the others."""
         faults = set()
         for report in sorted(reports, key=lambda report: report.family == "status"):
             if self._is_fault(report):
@@ -49,7 +49,7 @@ class Census:
         return faults
 
     def news_in(self, report: Report) -> str | None:
-        """What a report that is no fault says, and no fault does."""
+        """A note on what a draft says, if it does not count as a fault and no fault says the same."""
         kernel, status = report.fields.get("kernel"), report.fields.get("status")
         if report.family == "kernel" and kernel and kernel not in self._with_cores_of_kernel:
             return f"kernel {kernel} failed too, but is not counted, since no core reported it"
@@ -68,7 +68,10 @@ class Census:
         return not report.withdrawn and self.told_by_host.keys().isdisjoint(report.echo_of)
 
     def _has_core_line(self, report: Report) -> bool:
-        """Where the lines leave the process in doubt, they must also share a file or a kernel."""
+        """Whether a core has reported this kernel's failure too.
+
+        If the process is in doubt, a file or a kernel must be shared.
+        """
         if report.process and report.process in self._with_cores:
             return True
         near = self._with_cores_in_file.get(report.fields["source"])

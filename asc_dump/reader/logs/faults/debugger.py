@@ -22,7 +22,7 @@ def _origin(clue: Clue) -> dict[str, object]:
 
 
 def _pid(clue: Clue) -> bytes | None:
-    """The debugger runs each core as a process."""
+    """The PID in a line. It stands for a core, since the debugger runs each core as a process."""
     return clue.match["pid"].encode() if clue.match["pid"] else None
 
 

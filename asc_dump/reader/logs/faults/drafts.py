@@ -56,7 +56,10 @@ class Reports:
         return self._latest.setdefault(topic, Latest())
 
     def add_to_launch(self, clue: Clue, report: Report) -> Launch:
-        """A launch's lines are those of its cores, and then the one that names its kernel."""
+        """Joins a draft to its launch.
+
+        A launch's lines are those of its cores, and then the one that names its kernel.
+        """
         if not report.launch:
             current = self._launches.get(clue.process)
             report.launch = current if current and not current.is_named else Launch()
@@ -66,7 +69,10 @@ class Reports:
         return report.launch
 
     def describe_launch(self, clue: Clue, **fields: Any) -> Launch:
-        """Such lines come before or after the kernel line. If that launch has had its own, they open the next."""
+        """Adds facts to a launch.
+
+        They come before or after its kernel line. If it has them already, they open the next launch.
+        """
         launch = self._launches.get(clue.process)
         if not launch or (launch.is_named and not launch.fields.keys().isdisjoint(fields)):
             self._launches.set(clue.process, launch := Launch())
@@ -92,7 +98,7 @@ class Reports:
                 yield Note(f"{report.fields['source']}:{report.fields['source_line']}: {news}")
 
     def _add_to_hosts_report(self, from_device: Report) -> None:
-        """An older host log names the kernel, and leaves the error code and the pc to the device's own log."""
+        """Adds the error code and pc from the device's own log to the host's draft, since older host logs lack them."""
         for key in from_device.echo_of:
             if from_host := self.census.told_by_host.get(key):
                 from_host.fill(error_code=from_device.fields["error_code"])

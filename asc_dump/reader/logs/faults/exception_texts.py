@@ -43,7 +43,7 @@ class _Reach(NamedTuple):
 
 
 class ExceptionTexts:
-    """Those of one log. Ranks interleave, so a stamp reaches only the lines that have its own line's prefix."""
+    """The exceptions of one log. Ranks interleave, so a stamp applies only to lines with the same prefix as its own."""
 
     def __init__(self) -> None:
         self._reaches: dict[Process, list[_Reach]] = {}
@@ -71,7 +71,10 @@ class ExceptionTexts:
         return reaches[count - 1].stamp if count else None
 
     def _end_at_plog_lines(self, hits: Hits) -> None:
-        """Some of a plog's messages go on in lines with no prefix, which may be another process's."""
+        """Ends every stamp at a plog's line.
+
+        Its message may go on in lines with no prefix, which may be another process's.
+        """
         clocks, reaches = hits[plog.CLOCK], self._reaches.get(None, [])
         following = {int(clocks.searchsorted(reach.start)) for reach in reaches} - {len(clocks)}
         reaches += [_Reach(clocks.item(number), None) for number in following]

@@ -18,7 +18,7 @@ class Facts:
     fields: dict[str, Any] = field(default_factory=dict)  # of `Fault`, but `time` is a datetime
 
     def fill(self, **fields: Any) -> None:
-        """What is known already stays."""
+        """Sets the fields that are not known yet."""
         self.fields = {name: value for name, value in fields.items() if value is not None} | self.fields
 
 
@@ -45,7 +45,7 @@ class Report(Facts):
 
     @property
     def owner(self) -> bytes | str:
-        """As a clue's."""
+        """The process, or else the file: all that is known of who wrote the lines."""
         return self.process or str(self.fields["source"])
 
     @property
@@ -60,7 +60,7 @@ class Report(Facts):
 
 
 def _message(fields: dict[str, Any]) -> str:
-    """It names no core or block, so that cores which failed alike have the same one."""
+    """The fault's message. It names no core or block, so that cores which failed alike have the same one."""
     subject = f"kernel {fields['kernel']}" if "kernel" in fields else "a kernel"
     status = f" with status {fields['status']} ({STATUSES[fields['status']].meaning})" if "status" in fields else ""
     return f"{subject} failed{status}" + (f": {fields['reason']}" if "reason" in fields else "")

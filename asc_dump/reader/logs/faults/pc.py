@@ -9,7 +9,7 @@ _LARGEST_KERNEL = 64 << 20  # a pc further from the start lies in other code, wh
 
 
 def low_bits(pc: int) -> int:
-    """The 48 that are its address."""
+    """The low 48 bits of a pc, which are its address."""
     return pc & (1 << 48) - 1
 
 
@@ -64,7 +64,10 @@ class Registers:
 
     @property
     def lists_codes(self) -> bool:
-        """Only the 950 and its successors have a scalar unit named su."""
+        """Whether `errors` has codes, and not bits.
+
+        So it is on the 950 and later chips, which are known by their unit `su`.
+        """
         return "su" in self.values
 
     def add_mask(self, mask: int) -> None:

@@ -28,7 +28,10 @@ def _naming(process: Process) -> str | None:
 
 
 def are_distinct(one: Process, other: Process) -> bool:
-    """A plog names a process by its PID and an exception by its rank, so those two may be the same."""
+    """Whether two processes are known to differ.
+
+    A plog gives a PID and an exception a rank, so those two may be the same.
+    """
     return one != other and _naming(one) == _naming(other)
 
 
@@ -47,7 +50,10 @@ class ProcessSet:
 
 
 class ReusedPids:
-    """In a container, each run has the same PID. One that comes back in another file, much later, is a new process."""
+    """Tells apart processes with one PID, as runs in a container have.
+
+    One that comes back in another file, much later, is new.
+    """
 
     def __init__(self) -> None:
         self._starts: dict[bytes, list[datetime]] = defaultdict(list)  # of each process that has had the PID

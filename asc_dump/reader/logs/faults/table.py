@@ -73,7 +73,10 @@ def _finders() -> tuple[Keywords, Keywords]:
 
 
 def _find_in_unwrapped(text: Text) -> Hits:
-    """A break may have cost a keyword a space, or given it one, so the runtime's are sought without spaces."""
+    """Finds the keywords in unwrapped text.
+
+    A line break may have lost or added a space, so the runtime's are sought without.
+    """
     of_runtime, of_others = _finders()
     places = np.flatnonzero(text.array != ord(" "))
     squeezed, hits = of_runtime.find(Text(_squeezed(text.data))), of_others.find(text)
@@ -82,7 +85,11 @@ def _find_in_unwrapped(text: Text) -> Hits:
 
 
 def _candidates(text: Text, hits: Hits) -> Iterator[tuple[int, int, int, int]]:
-    """A form ends with its line, or where it starts again: an exception's text may be logged as a single line."""
+    """The stretches to match, each with its line and pattern.
+
+    A stretch ends with its line, or where its keyword comes again, since an exception's text may be logged as a single
+    line.
+    """
     for index, form in enumerate(FORMS):
         if any(keyword in hits for keyword in form.keywords):
             starts = np.unique(hits.of(form.keywords))

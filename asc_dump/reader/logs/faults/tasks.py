@@ -28,7 +28,10 @@ def _kernel_name(line: Fields) -> str | None:
 
 
 def _open_in_process(reports: Reports, family: str, clue: Clue, identity: Hashable, **fields: Any) -> Report:
-    """Every run of a program has the same kernels and task numbers, so only its own process can repeat a report."""
+    """Opens a draft.
+
+    Every run has the same kernels and task numbers, so a line repeats an earlier one only within a process.
+    """
     if (earlier := reports.find(family, identity)) and are_distinct(earlier.process, clue.process):
         identity = identity, clue.process
     return reports.open(family, clue, identity, **fields)

@@ -56,7 +56,7 @@ class Unwrapper:
         self._wrap: _Wrap | None = None  # of the last window that was wrapped
 
     def unwrap(self, text: Text, hits: Hits) -> Unwrapped | None:
-        """None if the window was not wrapped."""
+        """The window with its wrapped lines joined, or None if it was not wrapped."""
         if not len(signs := hits.of(self._signs)):
             return None
         numbers = np.flatnonzero(text.array[text.edges[:-1]] != NEWLINE)  # a copy may have a blank line after each
@@ -95,7 +95,10 @@ class Unwrapper:
         return sum(len(re.findall(phrase, new)) - len(re.findall(phrase, old)) for phrase in self._phrases)
 
     def _remove_padding(self, lines: list[str], marked: list[int]) -> bool:
-        """Every break has the same padding, so a run that is longer than the shortest holds a real space too."""
+        """Takes out the spaces that a terminal put at its breaks.
+
+        Each break has as many, so any more are real spaces.
+        """
         padded = [lines[number] for number in marked if _PADDING.search(lines[number])]
         if self._gain(chain.from_iterable(map(_PADDING.split, padded)), padded) <= 0:
             return False
@@ -141,7 +144,7 @@ def _groups_around(lines: list[str], marked: list[int], width: int) -> Iterable[
 
 
 def _is_between_words(groups: list[list[str]], width: int) -> bool:
-    """A terminal breaks anywhere, so its pieces fill the width. A program that breaks at spaces leaves many short."""
+    """Whether lines were broken only at spaces. That leaves many short pieces, while a terminal's fill the width."""
     lengths = [len(piece) for group in groups for piece in group[:-1]]
     return 4 * sum(length < width - 1 for length in lengths) > len(lengths)
 

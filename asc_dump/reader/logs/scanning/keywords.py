@@ -34,7 +34,10 @@ def _slots(words: NDArray[np.uint32]) -> NDArray[np.uint32]:
 
 @cache
 def _commonness(word: bytes) -> tuple[bool, int]:
-    """A keyword is looked up by its rarest words, which give the fewest false leads."""
+    """Ranks a word by how often logs have it.
+
+    A keyword is looked up by its rarest words, which give the fewest false leads.
+    """
     return word in _COMMON, word.count(b"0")
 
 
@@ -53,7 +56,7 @@ class Hits(dict[bytes, Ints]):
 
 
 class Keywords:
-    """Letter case is ignored, and a digit stands for any digit."""
+    """A set of keywords to search for. Letter case is ignored, and a digit stands for any digit."""
 
     def __init__(self, keywords: Iterable[bytes]) -> None:
         chosen, words = [], []

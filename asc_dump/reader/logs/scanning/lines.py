@@ -28,7 +28,7 @@ _GITLAB_STREAMS = (b"00o", b"00e", b"00o+", b"00e+")  # after its stamp
 
 
 def clean(data: bytes) -> Text:
-    """Line ends become `\\n`. Byte order marks, colours and each line's leading timestamp go."""
+    """The text with `\\n` for line ends, and without byte order marks, colours and each line's leading timestamp."""
     if b"\r" in data:
         data = _with_newlines(data)
     if not data.isascii():

@@ -12,7 +12,10 @@ VALUES = re.compile(rb"DumpTensor(?:: (?!desc=)| \(Part\d{1,10}\):)", re.IGNOREC
 
 
 class PlogTensor:
-    """A nested list is cut into messages anywhere, even inside a number, so it is parsed once it is all there."""
+    """Collects a tensor's messages.
+
+    The plog cuts a nested list anywhere, even in a number, so it is parsed only at the end.
+    """
 
     def __init__(self, header: re.Match[bytes], origin: dict[str, Any], line: bytes) -> None:
         self._tensor = ConsoleTensor(header, origin, header[0])
@@ -26,7 +29,7 @@ class PlogTensor:
 
     @property
     def is_nested(self) -> bool:
-        """Only then can a message go on over lines with no prefix."""
+        """Whether the values are a nested list. Only then can a message go on over lines with no prefix."""
         return b"".join(piece[:2] for piece in self._pieces[:2]).startswith(b"[[")
 
     def take(self, line: bytes, start: int = 0) -> bool:
@@ -40,7 +43,7 @@ class PlogTensor:
         return True
 
     def finish(self) -> ConsoleTensor:
-        """Its text is the plog's own lines."""
+        """Parses what was collected. The tensor's text is the plog's own lines."""
         self._tensor.take(b"".join(self._pieces), last=True)
         self._tensor.text = self._lines
         return self._tensor

@@ -34,7 +34,10 @@ def _openings(text: bytes) -> int:
 
 
 def launchers_prefix(lead: bytes) -> re.Pattern[bytes] | None:
-    """What leads a tensor's first line may be a launcher's, and then leads every line, the same but for its numbers."""
+    """A pattern for a launcher's prefix, if `lead` may be one.
+
+    It then leads every line, the same but for its numbers.
+    """
     may_be_launchers = len(lead) <= _LONGEST_LEAD and (not values.is_listing(lead) or b" " in lead)
     return re.compile(b"(?m)^" + re.sub(rb"\d+", rb"\\d+", re.escape(lead))) if may_be_launchers else None
 
@@ -135,7 +138,7 @@ class ConsoleTensor:
         return True
 
     def _continues(self, body: bytes) -> bool:
-        """A later line reopens exactly the lists that the one before it closed. Any other list is another program's."""
+        """Whether a line goes on with this tensor: it must reopen exactly the lists that the line before it closed."""
         return not self._listing or self._depth + _openings(body) == _openings(self._listing[0])
 
     def _nested_shape(self, count: int) -> tuple[int, ...] | None:

@@ -72,7 +72,10 @@ class PtoTensor:
         )
 
     def _shape(self) -> tuple[int, ...] | None:
-        """Rows of a global tensor show only its last dimension, and those of one with no shape have eight values."""
+        """The tensor's shape, if it is known.
+
+        A global tensor's rows show only its last axis, and have eight values if it has none.
+        """
         dims = int(self._heading["dims"] or 2)
         if not (dims and self._columns) or self._size % self._columns:
             return None
@@ -87,7 +90,10 @@ class PtoTensor:
         return bool(name or shape)
 
     def _take_row(self, line: bytes, last: bool) -> bool:
-        """Every row but the last is as long as the first. A line of another length is another program's."""
+        """Adds a row of values.
+
+        All but the last are as long as the first, so a line of another length is another program's.
+        """
         if self._rows and _RULE.fullmatch(line):
             return True
         words, missing = line.replace(b"|", b" ").split(), self._size - self._count
@@ -107,13 +113,13 @@ class PtoTensor:
         return True
 
     def _ends_inside_a_float(self, line: bytes) -> bool:
-        """All of a tensor's finite floats have the same number of decimals."""
+        """Whether a line was cut inside a float, which then has fewer decimals than the tensor's others."""
         decimals, last_word = self._decimals or _decimals_in(line), line.split()[-1]
         return bool(decimals) and _decimals_in(last_word) != decimals and not last_word.endswith((b"inf", b"nan"))
 
 
 def _decimals_in(text: bytes) -> int | None:
-    """Those of its first float."""
+    """How many decimals the text's first float has."""
     return len(fraction[1]) if (fraction := _FRACTION.search(text)) else None
 
 

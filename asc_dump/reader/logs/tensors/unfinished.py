@@ -66,7 +66,10 @@ class OpenTensors:
         return finished
 
     def add_in_plog(self, rows: Rows, row: int, opening: re.Match[bytes]) -> list[Record] | None:
-        """None if no tensor takes the message."""
+        """Adds a plog's message to its open tensor.
+
+        Returns the records that this completes, or None if no tensor takes it.
+        """
         start = rows.edges.item(row)
         process = plog.process_of(rows.text.data, start, opening.start())
         return self._take_in_plog(process, rows.data(row, row + 1), opening.end() - start)
@@ -142,7 +145,7 @@ class OpenTensors:
         return self._records(tensor.finish(), in_plog=True) if tensor else []
 
     def _records(self, collected: ConsoleTensor | PtoTensor, *, in_plog: bool) -> list[Record]:
-        """A copy of a tensor that the other stream has shown stays text."""
+        """The records of a finished tensor. If the console and the plog both show it, the second copy stays text."""
         tensor = collected.record()
         if not self._copies[Tensor.kind].is_copy(collected.identity(), in_plog):
             return [tensor, *shortfall(tensor)]
