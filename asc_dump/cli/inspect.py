@@ -62,7 +62,7 @@ def inspect(
             out.write((stored_records.HEADING * (number == 0) + stored_records.row(number, entry)).encode())
 
     survey = Survey(session.verdict, on_entry if records or hex_number is not None else None)
-    events = (event for event in session.events(paths) if not isinstance(event, OnlyPlogs))  # the verdict says so
+    events = (event for event in session.events(paths) if not isinstance(event, OnlyPlogs))  # the diagnosis says so
     items = map(session.take, faults.located(_with_few_skips(survey.take(events)), kernel_objects))
     found = [item for item in items if as_json and isinstance(item, Problem)]
     if not survey.buffers:

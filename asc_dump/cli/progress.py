@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from asc_dump.cli.streams import Stream, Terminal
 from asc_dump.reader.buffer import Buffer
-from asc_dump.reader.events import Event, Frame, Run
+from asc_dump.reader.events import Chain, Event, Frame
 from asc_dump.reader.inputs.paths import files_under
 from asc_dump.records import Record
 
@@ -65,7 +65,7 @@ class ProgressBar:
             for event in events:
                 if isinstance(event, Buffer) and event.source != source:
                     before, source = before + sizes.get(source, 0), event.source
-                elif isinstance(event, Frame | Run):
+                elif isinstance(event, Frame | Chain):
                     offset = event.offset if isinstance(event, Frame) else event.window.offsets.item(event.stop)
                     self.update("reading", before + offset, total or None)
                 elif isinstance(event, Record) and event.source_line and source in sizes:

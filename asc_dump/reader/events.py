@@ -40,7 +40,7 @@ class Window(NamedTuple):
         return Frame(self.offsets.item(row), self.types.item(row), data)
 
 
-class Run(NamedTuple):
+class Chain(NamedTuple):
     """Rows of a window that are real records: each one's length leads to the next."""
 
     window: Window
@@ -76,4 +76,4 @@ class Idle:
 
 IDLE = Idle()
 
-Event = Buffer | Frame | Run | Record | Messages | Note | Examined | Idle | InputError
+Event = Buffer | Frame | Chain | Record | Messages | Note | Examined | Idle | InputError

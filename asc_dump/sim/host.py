@@ -12,7 +12,7 @@ from asc_dump.reader.binary.walk import Walk
 from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.decoding.decoder import BufferDecoder, Item
 from asc_dump.reader.decoding.windows import WindowDecoder
-from asc_dump.reader.events import Frame, Run
+from asc_dump.reader.events import Chain, Frame
 from asc_dump.reader.source import CHUNK, Position, Source, Span
 from asc_dump.records import Problem
 from asc_dump.sim.chips import ASCEND_950
@@ -83,7 +83,7 @@ class _Stretch(Span):
     def decode(self, decoder: BufferDecoder) -> Iterator[Item]:
         yield self.history.buffer
         for event in Walk(self, self.history.buffer):
-            assert isinstance(event, Frame | Run), event
+            assert isinstance(event, Frame | Chain), event
             # The simulator has reported a format's faults already, with the kernel's line.
             yield from (item for item in decoder.decode(event) if not _is_format_warning(item))
 

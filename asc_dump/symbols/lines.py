@@ -13,7 +13,7 @@ from asc_dump.records import as_text
 from asc_dump.symbols.names import function_name
 
 
-class Frame(NamedTuple):
+class SourceFrame(NamedTuple):
     file: str
     line: int  # 0 for code that the compiler made up, or merged from several lines
     function: str
@@ -28,7 +28,7 @@ class _Row(NamedTuple):
     end: int
 
 
-def frames(dwarf: Any, address: int, symbol: str, code: range, function_ends: Collection[int]) -> list[Frame]:
+def frames(dwarf: Any, address: int, symbol: str, code: range, function_ends: Collection[int]) -> list[SourceFrame]:
     """The source lines of an address, innermost call first. `symbol` and `code` are its function's name and extent.
 
     The linker leaves the entries of discarded functions at address 0, where a kernel's real code starts too. The real
@@ -49,9 +49,9 @@ def frames(dwarf: Any, address: int, symbol: str, code: range, function_ends: Co
     unit, table, (file, line, *_) = min(rows, key=lambda place: doubt(place[2]))
     found = []
     for call in reversed(list(_inlined_calls(function, address)) if function else []):
-        found.append(Frame(_path(unit, table, file), line, _name(call)))
+        found.append(SourceFrame(_path(unit, table, file), line, _name(call)))
         file, line = _value(call, "DW_AT_call_file", 0), _value(call, "DW_AT_call_line", 0)
-    return [*found, Frame(_path(unit, table, file), line, name)]
+    return [*found, SourceFrame(_path(unit, table, file), line, name)]
 
 
 def _value(entry: Any, attribute: str, default: Any = None) -> Any:

@@ -67,7 +67,7 @@ class ObjectFile:
         holders = (function for function in self.functions if address in function.code)
         return max(holders, key=lambda function: function.code.start, default=None)
 
-    def frames(self, function: Function, address: int) -> list[lines.Frame]:
+    def frames(self, function: Function, address: int) -> list[lines.SourceFrame]:
         """The source of an address in a function: the innermost inlined call first, and the function itself last."""
         ends = {other.code.stop for other in self.functions}
         with _reading(self.path):

@@ -176,7 +176,7 @@ def test_a_failed_assert_shows_however_many_held_records_follow_it():
     assert "Assertion `x > 0' failed" in notes[-1]
 
 
-def test_what_follows_a_stale_run_is_previewed_and_is_shown_when_its_lap_ends():
+def test_what_follows_a_stale_part_is_previewed_and_is_shown_when_its_lap_ends():
     records = [scalar("line %d\n", n) for n in range(45)]
     skip = dumps.record(10, bytes(16))
     ring = 20 * len(records[0]) + len(skip)

@@ -15,7 +15,7 @@ from tests.running import problems, read, run, save, texts, warnings
 
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("ring", [2008, 2012])
-def test_a_skip_measures_the_stale_run_before_it(seed, ring):
+def test_a_skip_measures_the_stale_part_before_it(seed, ring):
     rng, records = random.Random(seed), [scalar("line %d of many\n", n) for n in range(200)]
     assert ring % len(records[0]) > 8
     found = read(polled(rng, records, ring, stale=True, old_padding=True))
@@ -40,7 +40,7 @@ def test_a_bias_that_two_tiles_dump_into_the_default_ring_stays(stale):
     assert any("may be copies" in message for message in warnings(found))
 
 
-def test_a_host_that_ended_a_lap_on_time_leaves_no_stale_run():
+def test_a_host_that_ended_a_lap_on_time_leaves_no_stale_part():
     arrays = [array for tile in range(4) for array in (np.full(4096, tile, np.float32), np.zeros(64, np.float32))]
     found = read(polled(random.Random(0), map(tensor, arrays), 32664, stale=False))
     assert [record.kind for record in found] == ["tensor"] * 8
@@ -58,7 +58,7 @@ def said(records):
 
 @given(st.integers(0, 2**32), st.sampled_from([2008, 3992]), st.sampled_from([8, 32, 64]), st.booleans())
 @settings(max_examples=30)
-def test_constant_messages_next_to_a_stale_run_stay(seed, ring, size, old_padding):
+def test_constant_messages_next_to_a_stale_part_stay(seed, ring, size, old_padding):
     rng = random.Random(seed)
     records, expected = tiles(rng.randrange(20, 120), size)
     found = read(polled(rng, records, ring, stale=True, old_padding=old_padding))
@@ -85,12 +85,12 @@ def new_lines(start, stop):
     return [line(number, 1) for number in range(start, stop)]
 
 
-def test_a_match_stays_if_the_lap_makes_sense_without_a_stale_run():
+def test_a_match_stays_if_the_lap_makes_sense_without_a_stale_part():
     shown, (warning,) = second_lap(*new_lines(0, 2), *OLD[2:12], *new_lines(2, 4))
     assert (len(shown), warning.startswith("kept records that may be copies, in the 640 bytes")) == (14, True)
 
 
-def test_a_lap_that_is_too_long_proves_a_stale_run():
+def test_a_lap_that_is_too_long_proves_a_stale_part():
     shown, warned = second_lap(*new_lines(0, 2), *OLD[2:12], *new_lines(2, 14))
     assert shown == [(n, 1) for n in range(14)]
     assert [message.partition(" that ")[0] for message in warned] == ["skipped 640 bytes"]
@@ -111,7 +111,7 @@ def test_the_end_of_an_old_record_proves_itself_and_not_the_records_after_it():
     assert (shown, warned[1]) == ([(), (1, 0), (2, 0)], "skipped 24 bytes that the runtime saved twice")
 
 
-def test_a_constant_at_the_edge_of_a_long_stale_run_stays():
+def test_a_constant_at_the_edge_of_a_long_stale_part_stays():
     old = [*OLD[:2], scalar("a constant of 64 bytes\n.."), *OLD[3:]]
     lap = b"".join(old) + struct.pack("<II", 10, 16).ljust(24, b"\0")
     found = read(vector_stream(lap, *new_lines(0, 2), *old[2:12], *new_lines(3, 14), ring=len(lap)))
@@ -144,7 +144,7 @@ def test_a_file_that_is_cut_short_may_lack_the_run_that_was_due():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_an_old_head_in_the_padding_is_no_stale_run(seed):
+def test_an_old_head_in_the_padding_is_no_stale_part(seed):
     expected = [text for n in range(200) for text in ("tick\n", f"n={n}\n", "tock tock tock\n")]
     found = read(polled(random.Random(seed), map(scalar, expected), 1000 + 8 * seed, stale=False, old_padding=True))
     assert texts(found) == expected
@@ -198,7 +198,7 @@ def test_a_record_that_became_a_skip_is_reported_in_any_lap(form):
         assert "partial" in problems(read(data[:at] + b"\x0a" + data[at + 1 :])), tile
 
 
-def test_a_stale_run_in_one_lap_proves_one_in_the_next():
+def test_a_stale_part_in_one_lap_proves_one_in_the_next():
     skip = struct.pack("<II", 10, 16).ljust(24, b"\0")
     second, third = new_lines(0, 20), [line(number, 2) for number in range(4)]
     shown, warned = second_lap(*second[:5], OLD[5], *second[5:], skip, *third, *second[4:15])
@@ -214,7 +214,7 @@ def test_inspect_does_not_blame_a_tensors_shape_for_a_doubtful_skip():
 
 
 def test_a_skip_that_may_hold_a_second_launchs_records_says_so():
-    """Lines 8 and 9 come again in the second launch, at their old place in the ring and right before the stale run."""
+    """Lines 8 and 9 come again in the second launch, at their old place in the ring and right before the stale part."""
     first, second = list(range(25)), [number if number in (8, 9) else number + 100 for number in range(20)]
     size = 25 * len(scalar("line %d\n", 0)) + 16
     ring = CoreRing(size, stale=True, stray_skip=False)

@@ -41,7 +41,7 @@ SPECIMENS = {
     "vector stream": vector_stream(*core_records(0, 12)),
     "long vector stream": vector_stream(*[scalar("line %d\n", n) for n in range(60)], *core_records(60, 150)),
     "vector stream in laps": polled(random.Random(1), core_records(0, 40), 920, stale=False),
-    "vector stream with stale runs": polled(random.Random(1), core_records(0, 40), 920, stale=True),
+    "vector stream with stale parts": polled(random.Random(1), core_records(0, 40), 920, stale=True),
     "stream with no header": b"".join(core_records(0, 12)),
     "SIMT image": image(*numbered(8), ring=700, read=500),
     "vector image": b"".join(image(*core_records(9 * n, 5), flag=AIV, core=n, cores=3) for n in range(3)),

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from asc_dump.errors import InputError
 from asc_dump.reader.events import Note
 from asc_dump.records import Fault
-from asc_dump.symbols.lines import Frame
+from asc_dump.symbols.lines import SourceFrame
 from asc_dump.symbols.names import kernel_name
 from asc_dump.symbols.objects import Function, ObjectFile, open_objects
 
@@ -77,7 +77,9 @@ class Locator:
             self._note(f"{path} is newer than the log: if it was built again since the crash, its lines may be wrong")
         return replace(fault, file=frame.file, line=frame.line, function=frame.function or None)
 
-    def _find_frame(self, name: str | None, core_type: str | None, offset: int | None) -> tuple[str, Frame] | None:
+    def _find_frame(
+        self, name: str | None, core_type: str | None, offset: int | None
+    ) -> tuple[str, SourceFrame] | None:
         """The object file that has the kernel, and the place in its source."""
         try:
             if offset is None:
@@ -106,7 +108,7 @@ class Locator:
             f"that failed, or choose a function with {choice}"
         )
 
-    def _frames(self, kernel: _Kernel, offset: int) -> list[Frame]:
+    def _frames(self, kernel: _Kernel, offset: int) -> list[SourceFrame]:
         file, entry = kernel
         if not file.has_debug_information:
             raise _NoLine(f"{file.path} has no debug information; build the kernel with -g, and run it again")
@@ -162,7 +164,7 @@ def _is_in(path: str, folders: Sequence[str]) -> bool:
     return any(folder in path for folder in folders)
 
 
-def _authors_frame(frames: list[Frame]) -> Frame:
+def _authors_frame(frames: list[SourceFrame]) -> SourceFrame:
     """The innermost frame outside the toolkit. A built-in operator has none, but has one outside the API's headers."""
     known = [frame for frame in frames if frame.line]
     if not known:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from asc_dump.reader.buffer import Buffer
-from asc_dump.reader.events import Event, Frame, Run
+from asc_dump.reader.events import Chain, Event, Frame
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Index, Problem, Record
 from asc_dump.wire.dialects import HEAD
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 
 def entries(buffer: Buffer, event: Event) -> Iterator[Entry]:
     """The list's entries for one event. SKIP, SHAPE and WAIT records are listed too."""
-    if isinstance(event, Run):
+    if isinstance(event, Chain):
         yield from (_entry(buffer, event.window.frame(row)) for row in range(event.first, event.stop))
     elif isinstance(event, Frame):
         yield _entry(buffer, event)

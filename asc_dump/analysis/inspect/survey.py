@@ -15,7 +15,7 @@ from asc_dump.analysis.verdict import Verdict
 from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.decoding.decoder import Item, decode
 from asc_dump.reader.decoding.windows import WindowDecoder
-from asc_dump.reader.events import Event, Frame, Note, Run
+from asc_dump.reader.events import Chain, Event, Frame, Note
 from asc_dump.reader.inputs.paths import run_of
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Fault, Problem, Record, Timestamp
@@ -127,8 +127,8 @@ class Survey:
                 facts.gaps.append((event.offset or 0, event.size, event.code))
             elif facts and isinstance(event, Frame):
                 self._count_frame(facts, event)
-            elif facts and isinstance(event, Run):
-                self._count_run(facts, event)
+            elif facts and isinstance(event, Chain):
+                self._count_chain(facts, event)
             if facts and self._on_entry:
                 for entry in entries(facts.buffer, event):
                     self._on_entry(self.entries, entry)
@@ -152,10 +152,10 @@ class Survey:
         if frame.type in facts.buffer.dialect.message_types:
             self.formats.add(facts.buffer.dialect.message.body(frame.data).format, len(frame.data))
 
-    def _count_run(self, facts: BufferFacts, run: Run) -> None:
-        messages, _ = self._windows.decode(run.window, facts.buffer)
+    def _count_chain(self, facts: BufferFacts, chain: Chain) -> None:
+        messages, _ = self._windows.decode(chain.window, facts.buffer)
         assert messages.stored
-        numbers, sizes = messages.formats[run.first : run.stop], messages.sizes[run.first : run.stop]
+        numbers, sizes = messages.formats[chain.first : chain.stop], messages.sizes[chain.first : chain.stop]
         facts.frames += len(sizes)
         facts.size += int(sizes.sum())
         self.formats.add_all(messages.stored.catalog, numbers, sizes)

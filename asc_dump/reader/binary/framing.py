@@ -135,8 +135,8 @@ def padding_limit(span: Span, position: int, code: int, dialect: Dialect) -> int
     return kind.padding(span.read(position, kind.layout.size)) or dialect.message.size + WORD
 
 
-def zero_run(span: Span, start: int) -> int:
-    """How many bytes of whole zero words lie at `start`; a run that reaches the end counts to its last byte."""
+def zeros_at(span: Span, start: int) -> int:
+    """How many bytes of whole zero words lie at `start`; zeros that reach the end count to the last byte."""
     position, step = start, _PEEK
     while data := span.read_window(position, step):
         if data != bytes(len(data)) and (match := _NONZERO.search(data)):

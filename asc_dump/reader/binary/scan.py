@@ -67,7 +67,7 @@ def scan(span: Span, position: int, data: bytes, dialect: Dialect) -> Window:
     return Window(data, bodies, types, starts, span.locate(position + starts))
 
 
-def run_ends(window: Window, dialect: Dialect) -> list[int]:
+def chain_ends(window: Window, dialect: Dialect) -> list[int]:
     """The last row of each chain: those whose length does not lead to the next row."""
     unlinked = window.bodies.ends[:-1] != window.starts[1:]
     unlinked[_may_hide_a_record(window, dialect)] = True

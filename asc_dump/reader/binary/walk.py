@@ -9,7 +9,7 @@ from asc_dump import wording
 from asc_dump.limits import KIB
 from asc_dump.reader.binary import framing, scan
 from asc_dump.reader.buffer import Buffer
-from asc_dump.reader.events import Event, Frame, Run
+from asc_dump.reader.events import Chain, Event, Frame
 from asc_dump.reader.source import CHUNK, Span
 from asc_dump.wire import codes
 from asc_dump.wire.dialects import HEAD
@@ -69,14 +69,14 @@ class Walk:
         """
         base = self.position
         window = scan.scan(self._span, base, data, self._dialect) if len(data) >= _SCAN_FROM else None
-        run_ends = scan.run_ends(window, self._dialect) if window else []
+        chain_ends = scan.chain_ends(window, self._dialect) if window else []
         while self.position < base + len(data) and not self._at_header:
             if window:
                 first = int(window.starts.searchsorted(self.position - base))
                 if first < len(window.starts) and window.starts.item(first) == self.position - base:
-                    last = run_ends[bisect_left(run_ends, first)]
+                    last = chain_ends[bisect_left(chain_ends, first)]
                     if last > first:
-                        yield Run(window, first, last)
+                        yield Chain(window, first, last)
                         self.position = base + window.starts.item(last)
             yield from self._step()
 
@@ -127,7 +127,7 @@ class Walk:
     def _gap(self) -> Iterator[Event]:
         span, position = self._span, self.position
         head = span.read(position, HEAD.size)
-        zeros = framing.zero_run(span, position) if len(head) == HEAD.size else 0
+        zeros = framing.zeros_at(span, position) if len(head) == HEAD.size else 0
         successor = position + zeros if zeros else framing.resumption(span, position, self._dialect)
         self.position = self._end() if successor is None else successor
         size = self.position - position

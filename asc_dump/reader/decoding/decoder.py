@@ -9,7 +9,7 @@ from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.decoding.formatting import MessageAssembler
 from asc_dump.reader.decoding.tensors import TensorAssembler
 from asc_dump.reader.decoding.windows import WindowDecoder
-from asc_dump.reader.events import Event, Examined, Frame, Idle, Note, Run
+from asc_dump.reader.events import Chain, Event, Examined, Frame, Idle, Note
 from asc_dump.reader.messages import Messages
 from asc_dump.records import Record, Tensor
 from asc_dump.wire import codes
@@ -23,7 +23,7 @@ def decode(events: Iterable[Event], windows: WindowDecoder | None = None) -> Ite
     windows = windows or WindowDecoder()
     decoder: BufferDecoder | None = None
     for event in events:
-        if isinstance(event, Frame | Run):
+        if isinstance(event, Frame | Chain):
             assert decoder
             yield from decoder.decode(event)
             continue
@@ -53,25 +53,28 @@ class BufferDecoder:
             "thread": buffer.thread,
         }
 
-    def decode(self, event: Frame | Run) -> Iterator[Record | Messages]:
-        return self._frame(event) if isinstance(event, Frame) else self._run(event)
+    def decode(self, event: Frame | Chain) -> Iterator[Record | Messages]:
+        return self._frame(event) if isinstance(event, Frame) else self._chain(event)
 
     def finish(self) -> Iterator[Record]:
         yield from self._messages.finish()
         yield from self._tensors.finish()
 
-    def _run(self, run: Run) -> Iterator[Record | Messages]:
-        messages, unusual = self._windows.decode(run.window, self._buffer)
-        first = run.first
-        for row in [*unusual[unusual.searchsorted(run.first) : unusual.searchsorted(run.stop)].tolist(), run.stop]:
+    def _chain(self, chain: Chain) -> Iterator[Record | Messages]:
+        messages, unusual = self._windows.decode(chain.window, self._buffer)
+        first = chain.first
+        for row in [
+            *unusual[unusual.searchsorted(chain.first) : unusual.searchsorted(chain.stop)].tolist(),
+            chain.stop,
+        ]:
             if row > first and self._messages.parts:  # of an assert, which this message may complete
-                yield from self._frame(run.window.frame(first))
+                yield from self._frame(chain.window.frame(first))
                 first += 1
             if row > first:
                 yield from self._tensors.finish_split()
                 yield messages.take(slice(first, row))
-            if row < run.stop:
-                yield from self._frame(run.window.frame(row))
+            if row < chain.stop:
+                yield from self._frame(chain.window.frame(row))
             first = row + 1
 
     def _frame(self, frame: Frame) -> Iterator[Record]:

@@ -1,4 +1,4 @@
-"""A vector or cube core's stream file, lap by lap. That finds stale runs, and the wraps that have no SKIP record."""
+"""A vector or cube core's stream file, lap by lap. That finds stale parts, and the wraps that have no SKIP record."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.duplicates.lap import Lap, OldRing
 from asc_dump.reader.duplicates.lap_walk import LapWalk
 from asc_dump.reader.duplicates.resent import possible_copies
-from asc_dump.reader.duplicates.stale import LapSearch, Runs
+from asc_dump.reader.duplicates.stale import LapSearch, StaleParts
 from asc_dump.reader.events import Event, Frame
 from asc_dump.reader.source import Span
 from asc_dump.wire import codes
@@ -40,27 +40,30 @@ class _LapReader:
         self.ring_size = buffer.ring_size
         self._span = span
         self._buffer = buffer
-        self._leaves_runs = None if stale_possible else False  # a host leaves a stale run in every lap, or in none
+        # A host leaves a stale part in every lap, or in none. None means that it is not known yet.
+        self._leaves_stale_parts = None if stale_possible else False
         self._is_unfiltered = False  # a file that was filtered by record type has lost its wraps
 
     def plain_lap(self, walk: LapWalk) -> _LapEvents:
-        """A lap that has no stale run."""
-        return self._to_ring_end(walk, walk.start + self.ring_size, run_starts=range(1))
+        """A lap that has no stale part."""
+        return self._to_ring_end(walk, walk.start + self.ring_size, part_starts=range(1))
 
     def lap_after(self, previous: Lap, walk: LapWalk) -> _LapEvents:
         length = previous.stop - previous.start
-        if self._leaves_runs is False or (length < self.ring_size and not self._leaves_runs):
+        if self._leaves_stale_parts is False or (length < self.ring_size and not self._leaves_stale_parts):
             return (yield from self.plain_lap(walk))
         if not self.ring_size <= length <= 2 * self.ring_size:
             return (yield from self._lap_after_unknown_one(walk))
         old = OldRing(self._span, self.ring_size, previous)
-        yield from self._until_a_run_may_start(walk, old)
+        yield from self._until_a_part_may_start(walk, old)
         search = LapSearch(self._span, walk.start, old)
-        if runs := search.possible_runs(is_due=bool(self._leaves_runs), may_be_filtered=not self._is_unfiltered):
-            return (yield from self._lap_with_run(walk, runs))
+        if parts := search.possible_parts(
+            is_due=bool(self._leaves_stale_parts), may_be_filtered=not self._is_unfiltered
+        ):
+            return (yield from self._lap_with_part(walk, parts))
         return (yield from self.plain_lap(walk))
 
-    def _until_a_run_may_start(self, walk: LapWalk, old: OldRing) -> Iterator[Event]:
+    def _until_a_part_may_start(self, walk: LapWalk, old: OldRing) -> Iterator[Event]:
         """Yields a followed file's records up to the first that may be stale.
 
         The search for stale bytes would hold them back.
@@ -77,49 +80,49 @@ class _LapReader:
             if walk.position != position + extent.size:  # its length was damaged
                 return
 
-    def _lap_with_run(self, walk: LapWalk, runs: Runs) -> _LapEvents:
-        start, proven, possible = walk.start, runs.stale_in_all, runs.stale_in_any
-        sizes = runs.sizes
+    def _lap_with_part(self, walk: LapWalk, parts: StaleParts) -> _LapEvents:
+        start, proven, possible = walk.start, parts.stale_in_all, parts.stale_in_any
+        sizes = parts.sizes
         if 0 not in sizes:
-            self._leaves_runs = self._is_unfiltered = True
+            self._leaves_stale_parts = self._is_unfiltered = True
         yield from walk.until(start + possible.start)
         if proven != possible:
-            walk.keeps_stale_runs = True
+            walk.keeps_stale_parts = True
             yield possible_copies(self._buffer, start + possible.start, start + possible.stop)
         if proven:
             yield from walk.until(start + proven.start)
             if walk.position == start + proven.start:  # unless damage has led the walk past it
-                yield from walk.skip_to(start + proven.stop, is_assumed=runs.is_assumed)
+                yield from walk.skip_to(start + proven.stop, is_assumed=parts.is_assumed)
         ring_end = start + self.ring_size + min(sizes)
         if len(sizes) > 1:
             return (yield from self._to_next_skip(walk, unsearched=ring_end))
-        return (yield from self._to_ring_end(walk, ring_end, run_starts=range(possible.start, proven.start + 1)))
+        return (yield from self._to_ring_end(walk, ring_end, part_starts=range(possible.start, proven.start + 1)))
 
     def _lap_after_unknown_one(self, walk: LapWalk) -> _LapEvents:
         """Reads a lap after one of impossible length.
 
         The ring's old bytes are unknown, so none can be shown to be stale.
         """
-        walk.keeps_stale_runs = True
+        walk.keeps_stale_parts = True
         return self._to_next_skip(walk, unsearched=walk.start)
 
-    def _to_ring_end(self, walk: LapWalk, ring_end: int, run_starts: range) -> _LapEvents:
+    def _to_ring_end(self, walk: LapWalk, ring_end: int, part_starts: range) -> _LapEvents:
         """The rest of a lap that should end at file position `ring_end`."""
         is_marked = yield from self._until_skip(walk, walk.until(ring_end - WORD), ring_end)
         if not is_marked:
             if walk.position < ring_end - WORD:  # the stream has ended
                 return None
             if not self._wraps_unmarked(walk.position, ring_end):
-                overruns = walk.position > ring_end  # the file is filtered, or damage has hidden a stale run
+                overruns = walk.position > ring_end  # the file is filtered, or damage has hidden a stale part
                 return (yield from self._to_next_skip(walk, unsearched=walk.start if overruns else ring_end))
             is_marked, walk.position = walk.position < ring_end, ring_end  # a spare word shows the wrap too
-        return self._ended(walk, run_starts, is_marked=is_marked)
+        return self._ended(walk, part_starts, is_marked=is_marked)
 
     def _to_next_skip(self, walk: LapWalk, unsearched: int) -> _LapEvents:
-        """The rest of a lap whose end is unknown. From position `unsearched` on, stale runs would go unnoticed."""
+        """The rest of a lap whose end is unknown. From position `unsearched` on, stale parts would go unnoticed."""
         found = yield from self._until_skip(walk, walk, None)
         is_on_time = found and (walk.position - walk.start) % self.ring_size == 0
-        if (self._leaves_runs or walk.keeps_stale_runs) and walk.position > unsearched and not is_on_time:
+        if (self._leaves_stale_parts or walk.keeps_stale_parts) and walk.position > unsearched and not is_on_time:
             yield possible_copies(self._buffer, unsearched, walk.position)
         return self._ended(walk, range(self.ring_size + 1), is_marked=True) if found else None
 
@@ -127,7 +130,7 @@ class _LapReader:
         for event in events:
             yield event
             if isinstance(event, Frame) and event.type == codes.SKIP:
-                if ring_end or not walk.keeps_stale_runs:  # else the old record in a real SKIP would raise a doubt
+                if ring_end or not walk.keeps_stale_parts:  # else the old record in a real SKIP would raise a doubt
                     yield from doubts_about_skip(event.offset, event.data, self._buffer, ring_end)
                 walk.position = event.offset + len(event.data)
                 return True
@@ -142,9 +145,9 @@ class _LapReader:
             return True
         return not (framing.measure(span, position, SIMD) or framing.ring_header(span, position))
 
-    def _ended(self, walk: LapWalk, run_starts: range, *, is_marked: bool) -> Lap:
+    def _ended(self, walk: LapWalk, part_starts: range, *, is_marked: bool) -> Lap:
         is_first = walk.start == self._span.start
         if is_marked and not is_first and walk.position - walk.start == self.ring_size:
-            self._leaves_runs = False
+            self._leaves_stale_parts = False
         self._is_unfiltered |= is_marked
-        return Lap(walk.start, walk.position, run_starts, walk.after_last_gap)
+        return Lap(walk.start, walk.position, part_starts, walk.after_last_gap)

@@ -21,12 +21,12 @@ _HEADS_AT_ONCE = 16 * KIB
 
 
 class Lap(NamedTuple):
-    """A whole lap. It is longer than the ring by its stale run, whose exact place may be unknown."""
+    """A whole lap. It is longer than the ring by its stale part, whose exact place may be unknown."""
 
     start: int
     stop: int
-    run_starts: range  # the ring offsets at which the run may start
-    after_run: int  # the file position of a record from which the records link up to the lap's end
+    part_starts: range  # the ring offsets at which the part may start
+    after_part: int  # the file position of a record from which the records link up to the lap's end
 
 
 def boundaries(span: Span, start: int, stop: int, ring_size: int) -> Ints:
@@ -79,7 +79,7 @@ def stray_skip(ring_size: int) -> bytes:
 class OldRing:
     """What a lap left in the ring.
 
-    Before its stale run, the ring holds the lap's first bytes in the file; after it, the last ones. Where the run's
+    Before its stale part, the ring holds the lap's first bytes in the file; after it, the last ones. Where the part's
     place is unknown, either will do.
     """
 
@@ -87,9 +87,9 @@ class OldRing:
         self.size = ring_size
         self._first = _words(span.read(lap.start, ring_size))
         self._last = _words(span.read(lap.stop - ring_size, ring_size))
-        self._run_starts = lap.run_starts
-        before = boundaries(span, lap.start, lap.start + lap.run_starts[-1], ring_size)
-        after = boundaries(span, lap.after_run, lap.stop, ring_size)
+        self._part_starts = lap.part_starts
+        before = boundaries(span, lap.start, lap.start + lap.part_starts[-1], ring_size)
+        after = boundaries(span, lap.after_part, lap.stop, ring_size)
         self.records = np.union1d(before[:-1], after[:-1])  # as file positions
         offsets = np.union1d(before - lap.start, after - (lap.stop - ring_size))
         self.boundaries: Ints = offsets[(offsets > 0) & (offsets <= ring_size)]
@@ -99,14 +99,14 @@ class OldRing:
         new = _words(data[: self.size - offset])
         here = slice(offset // WORD, offset // WORD + len(new))
         as_first, as_last = new == self._first[here], new == self._last[here]
-        as_first[max(0, self._run_starts[-1] - offset) // WORD :] = False
-        as_last[: max(0, self._run_starts[0] - offset) // WORD] = False
+        as_first[max(0, self._part_starts[-1] - offset) // WORD :] = False
+        as_last[: max(0, self._part_starts[0] - offset) // WORD] = False
         as_first[:1] |= offset == 0 and data.startswith(stray_skip(self.size))
         equal: Mask = as_first | as_last
         return equal
 
     def may_be_stale(self, offset: int, record: bytes) -> bool:
-        """Whether a stale run could start with this record, which lies at `offset` of the new lap."""
+        """Whether a stale part could start with this record, which lies at `offset` of the new lap."""
         equal = self.equal_words(offset, record)
         if equal.all():
             return True

@@ -29,7 +29,7 @@ class LapWalk(Walk):
         super().__init__(stream, buffer)
         self.start = self.position = start
         self.after_last_gap = start
-        self.keeps_stale_runs = False
+        self.keeps_stale_parts = False
         self._ring_size = buffer.ring_size
         self._keep = keep
 
@@ -46,7 +46,7 @@ class LapWalk(Walk):
         return max(self._span.start, self.position - 2 * self._ring_size)
 
     def _record(self, extent: framing.Extent, data: bytes) -> Iterator[Event]:
-        return self._gap() if self.keeps_stale_runs and self._is_false(extent) else super()._record(extent, data)
+        return self._gap() if self.keeps_stale_parts and self._is_false(extent) else super()._record(extent, data)
 
     def _is_false(self, extent: framing.Extent) -> bool:
         """Whether this is the end of an old record that passes for a whole one, by its data or its padding."""
@@ -58,7 +58,7 @@ class LapWalk(Walk):
         return holds_a_record and not self._is_head(position + extent.size)
 
     def _swallowed(self, extent: framing.Extent) -> int | None:
-        """As in `Walk`, but an old record that runs from this one's padding into a stale part is no sign of damage."""
+        """As in `Walk`, but an old record that parts from this one's padding into a stale part is no sign of damage."""
         inner, end = super()._swallowed(extent), self.position + extent.size
         if inner is None or self._is_head(end) or not (record := framing.measure(self._span, inner, SIMD)):
             return inner
@@ -66,7 +66,7 @@ class LapWalk(Walk):
         return None if is_old else inner
 
     def _gap(self) -> Iterator[Event]:
-        if not (self.keeps_stale_runs and (size := self._old_bytes())):
+        if not (self.keeps_stale_parts and (size := self._old_bytes())):
             yield from super()._gap()
         elif size > WORD:
             yield from self.skip_to(self.position + size)

@@ -91,7 +91,7 @@ class CopyFinder:
         yield from (copy - gap for copy in self._index.look_alikes(gap, anchor or gap + at_most))
         if anchor is None:
             return
-        if framing.zero_run(Span(self._source, gap, anchor), gap) < anchor - gap:  # zeros alone would fit anything
+        if framing.zeros_at(Span(self._source, gap, anchor), gap) < anchor - gap:  # zeros alone would fit anything
             yield anchor - gap
         copies = self._index.look_alikes(anchor, anchor + at_most)
         yield from (copy - anchor for copy in copies if copy - anchor > anchor - gap)
@@ -113,7 +113,7 @@ class CopyFinder:
                 compared = min(size, SIMT.message.offset("resv"))
             elif extent:
                 size = compared = min(extent.size, end - position)
-            elif size := framing.zero_run(span, position):
+            elif size := framing.zeros_at(span, position):
                 compared = 0
             else:
                 size = compared = WORD

@@ -8,7 +8,7 @@ from asc_dump import wording
 from asc_dump.codes.problems import MAY_BE_COPIES, MAY_BE_ORIGINALS
 from asc_dump.reader.binary.walk import Walk
 from asc_dump.reader.buffer import Buffer
-from asc_dump.reader.events import Event, Frame, Run
+from asc_dump.reader.events import Chain, Event, Frame
 from asc_dump.reader.source import Span
 from asc_dump.records import Problem
 from asc_dump.wire import codes
@@ -29,7 +29,7 @@ def resent(span: Span, buffer: Buffer, *, keep: bool, is_assumed: bool = False) 
     yield buffer.problem("resent", message, span.start, size=size)
     if keep:
         for event in Walk(span, buffer):
-            if isinstance(event, Run) or (isinstance(event, Frame) and event.type != codes.WAIT):
+            if isinstance(event, Chain) or (isinstance(event, Frame) and event.type != codes.WAIT):
                 yield event
 
 

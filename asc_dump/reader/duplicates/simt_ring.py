@@ -64,7 +64,7 @@ class _SkippingWalk(Walk):
     def _unfinished(self, wait: framing.Extent | None) -> Iterator[Event]:
         gap = self.position
         self._copies.advance(gap, self._needed_from())
-        zeros = framing.zero_run(self._span, gap)
+        zeros = framing.zeros_at(self._span, gap)
         polls = self._polls_until_finished(gap, MAX_RING) if zeros else []
         end, polls = (polls[-1], polls) if polls else self._nearest_end(gap)
         if not end:
@@ -143,7 +143,7 @@ class _SkippingWalk(Walk):
 
         A thread that died before it wrote its head leaves the same.
         """
-        zeros = framing.zero_run(self._span, gap)
+        zeros = framing.zeros_at(self._span, gap)
         fits = 0 < zeros <= self._copies.ring_size and self._span.reaches(gap + 2 * zeros)
         if fits and framing.measure(self._span, gap + zeros, SIMT):
             yield zeros

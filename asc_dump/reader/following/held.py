@@ -12,7 +12,7 @@ from asc_dump import wording
 from asc_dump.errors import NotADump
 from asc_dump.reader.containers.table import read_source
 from asc_dump.reader.decoding.decoder import decode, records_of
-from asc_dump.reader.events import Event, Frame, Note, Run
+from asc_dump.reader.events import Chain, Event, Frame, Note
 from asc_dump.reader.source import Source
 from asc_dump.records import Assert, Message, Problem, Record, Tensor, Timestamp
 
@@ -80,7 +80,7 @@ class HeldRecords:
 
 def _end_of(event: Event) -> int:
     """The file offset after the bytes that an event stands for, or 0 if there are none."""
-    if isinstance(event, Run):
+    if isinstance(event, Chain):
         event = event.window.frame(event.stop - 1)
     if isinstance(event, Frame):
         return event.offset + len(event.data)

@@ -61,7 +61,7 @@ class _Log:
     def __init__(self, name: str, run: LogRun) -> None:
         self.buffer = Buffer(name, "log")
         self.has_plog_line = False
-        self._faults = faults.FaultReader(run.reports, name)
+        self._faults = faults.FaultReader(run.drafts, name)
         self._run = run
         self._recorder = records.Recorder(self.buffer, run.copies)
         self._examined = Examined(name)
@@ -79,31 +79,31 @@ class _Log:
 
     def read(self, text: Text) -> Iterator[Event]:
         if text.data:
-            table, sightings, has_clues = self.look_at(text)
+            table, matches, has_clues = self.look_at(text)
             table.pair_copies(self._run.copies)
-            yield from self._recorder.read(table, sightings)
+            yield from self._recorder.read(table, matches)
             yield from self._run.after_clues() if has_clues else ()
 
-    def look_at(self, text: Text) -> tuple[rows.Rows, list[records.Sighting], bool]:
+    def look_at(self, text: Text) -> tuple[rows.Rows, list[records.FormMatch], bool]:
         """A window's rows, the forms in them that become records, and whether it added to a fault."""
         text = _with_plain_spaces(text)
         hits = _KEYWORDS.find(text)
-        sightings = records.find_forms(text, hits)
-        starts = np.array([position for position, form, _ in sightings if form.starts_row], np.intp)
+        matches = records.find_forms(text, hits)
+        starts = np.array([position for position, form, _ in matches if form.starts_row], np.intp)
         table = rows.Rows(text, hits, self._next_line, self._marks, starts)
         clues = self._faults.read(text, hits, self._next_line)
         table.disown_unmarked(clues)
         if (is_error := error_lines.find(text, hits)) is not None:
             is_error[clues] = is_error[table.assert_lines()] = False
             self._note_unread(text, table, np.flatnonzero(is_error))
-        if table.has_kernel_output or any(form.proves_kernel for _, form, _ in sightings):
+        if table.has_kernel_output or any(form.proves_kernel for _, form, _ in matches):
             self._examined = self._examined._replace(has_kernel_output=True)
         if len(clues):
             self._examined = self._examined._replace(has_fault_line=True)
         self.has_plog_line |= plog.CLOCK in hits
         self._marks = table.marks_after
         self._next_line += len(text.edges) - 1
-        return table, sightings, len(clues) > 0
+        return table, matches, len(clues) > 0
 
     def finish(self) -> Iterator[Event]:
         yield from self._recorder.finish(self._next_line - 1)

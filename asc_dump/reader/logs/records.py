@@ -31,7 +31,7 @@ _NO_SPACE = re.compile(rb"Remain block space is not enough", re.IGNORECASE)
 _DROPPED = "the buffer filled up, and the core dropped at least one record"
 
 
-class Form(NamedTuple):
+class RecordForm(NamedTuple):
     keyword: bytes
     pattern: re.Pattern[bytes]  # it is tried where the keyword starts
     read: Callable[[Recorder, int, re.Match[bytes]], Iterator[Event]]
@@ -39,17 +39,17 @@ class Form(NamedTuple):
     proves_kernel: bool = True  # no other program is likely to print it
 
 
-Sighting = tuple[int, Form, "re.Match[bytes]"]
+FormMatch = tuple[int, RecordForm, "re.Match[bytes]"]
 
 
-def find_forms(text: Text, hits: Hits) -> list[Sighting]:
+def find_forms(text: Text, hits: Hits) -> list[FormMatch]:
     found = [
         (position, form, match)
         for form in FORMS
         for position in hits[form.keyword].tolist()
         if (match := form.pattern.match(text.data, position))
     ]
-    return sorted(found, key=lambda sighting: sighting[0])
+    return sorted(found, key=lambda match: match[0])
 
 
 class Recorder:
@@ -61,10 +61,10 @@ class Recorder:
         self._rows: Rows
         self._told = 0  # rows before this one have been yielded, or taken by a tensor
 
-    def read(self, rows: Rows, sightings: list[Sighting]) -> Iterator[Event]:
+    def read(self, rows: Rows, matches: list[FormMatch]) -> Iterator[Event]:
         self._rows, self._told, offered = rows, 0, 0
-        found_in = rows.at(np.array([position for position, _, _ in sightings], np.intp)).tolist()
-        for row, (_, form, match) in zip(found_in, sightings):
+        found_in = rows.at(np.array([position for position, _, _ in matches], np.intp)).tolist()
+        for row, (_, form, match) in zip(found_in, matches):
             yield from self._offer_to_tensors(offered, self._prefix_row(row))
             offered = row + 1
             if row >= self._told:
@@ -162,11 +162,11 @@ class Recorder:
 
 
 FORMS = (
-    Form(b"DumpTensor", HEADER, Recorder._tensor, starts_row=True),
-    Form(b"DumpTensor", VALUES, Recorder._plog_values, proves_kernel=False),
-    Form(b"=== DumpTensor [", HEADING, Recorder._console_tensor, starts_row=True),
-    Form(b"descId is ", _STAMP, Recorder._timestamp, starts_row=True),
-    Form(b"DumpHead: ", _HEAD, Recorder._head),
-    Form(b"Remain block space", _NO_SPACE, Recorder._no_space),
+    RecordForm(b"DumpTensor", HEADER, Recorder._tensor, starts_row=True),
+    RecordForm(b"DumpTensor", VALUES, Recorder._plog_values, proves_kernel=False),
+    RecordForm(b"=== DumpTensor [", HEADING, Recorder._console_tensor, starts_row=True),
+    RecordForm(b"descId is ", _STAMP, Recorder._timestamp, starts_row=True),
+    RecordForm(b"DumpHead: ", _HEAD, Recorder._head),
+    RecordForm(b"Remain block space", _NO_SPACE, Recorder._no_space),
 )
 KEYWORDS = tuple(form.keyword for form in FORMS)

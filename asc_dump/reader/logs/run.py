@@ -13,7 +13,7 @@ from asc_dump.records import Fault
 
 if TYPE_CHECKING:
     from asc_dump.reader.logs.copies import Copies
-    from asc_dump.reader.logs.faults.drafts import Reports
+    from asc_dump.reader.logs.faults.drafts import Drafts
 
 _QUIET_SECONDS = 3.0  # the runtime can take over a second from a core's report to its status, to write a dump
 
@@ -30,10 +30,10 @@ class LogRun:
         self._due: float | None = None  # when the news is to be told, if no more comes
 
     @cached_property
-    def reports(self) -> Reports:
-        from asc_dump.reader.logs.faults.drafts import Reports
+    def drafts(self) -> Drafts:
+        from asc_dump.reader.logs.faults.drafts import Drafts
 
-        return Reports()
+        return Drafts()
 
     @cached_property
     def copies(self) -> dict[str, Copies]:
@@ -43,9 +43,9 @@ class LogRun:
         return defaultdict(Copies)
 
     def after_clues(self) -> Iterable[Fault | Note]:
-        """To be called when lines have added to the reports. In a flood, the oldest faults wait no longer."""
+        """To be called when lines have added to the drafts. In a flood, the oldest faults wait no longer."""
         self._has_news, self._due = True, None
-        return self.reports.tell(keep=MAX_OPEN_FAULTS // 2) if len(self.reports) > MAX_OPEN_FAULTS else ()
+        return self.drafts.tell(keep=MAX_OPEN_FAULTS // 2) if len(self.drafts) > MAX_OPEN_FAULTS else ()
 
     def while_idle(self, now: float) -> Iterable[Fault | Note]:
         """Yields the faults once a followed log has been quiet for a while, since such a log never ends."""
@@ -55,4 +55,4 @@ class LogRun:
 
     def finish(self) -> Iterable[Fault | Note]:
         has_news, self._has_news = self._has_news, False
-        return self.reports.tell() if has_news else ()
+        return self.drafts.tell() if has_news else ()

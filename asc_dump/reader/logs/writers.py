@@ -22,7 +22,7 @@ class Role(IntEnum):
     END = 2  # another program speaks
 
 
-class Form(NamedTuple):
+class WriterForm(NamedTuple):
     """A line that names a writer.
 
     Its pattern is matched against the text's shape, where letters are small and digits are 0.
@@ -35,20 +35,24 @@ class Form(NamedTuple):
 
 
 FORMS = (
-    Form(
+    WriterForm(
         (b"[AIV Block ", b"[AIC Block "),
         rb"\[(?P<type>ai[cv]) block (?P<block>0{1,10})(?:/0{1,10})?\] ",
         Role.PREFIX,
     ),
-    Form((b"DumpHead: ",), rb"dumphead: (?:(?P<type>ai[cv]|mix)-|block_id=)(?P<core>(?P<block>0{1,10})),", Role.HEAD),
-    Form(
+    WriterForm(
+        (b"DumpHead: ",), rb"dumphead: (?:(?P<type>ai[cv]|mix)-|block_id=)(?P<core>(?P<block>0{1,10})),", Role.HEAD
+    ),
+    WriterForm(
         (b", blockId=0",), rb", blockid=(?P<core>(?P<block>0{1,10})), threadid=(?P<thread>0{1,10})\n", Role.HEAD, "simt"
     ),
-    Form((b"==> Logical Block ",), rb"==> logical block (?P<block>0{1,10})\s", Role.HEAD),
-    Form((b"=> Vec 0",), rb"=> vec (?P<block>0{1,10})\s", Role.HEAD),
-    Form((b"-HiIPU Print-",), rb"-hiipu print-", Role.END),
-    Form((b"Traceback (most recent",), rb"traceback \(most recent call last\)", Role.END),
-    Form((b"0000: Inner Error",), rb"0000: inner error", Role.END),  # EZ9999 opens the runtime's own exception text
+    WriterForm((b"==> Logical Block ",), rb"==> logical block (?P<block>0{1,10})\s", Role.HEAD),
+    WriterForm((b"=> Vec 0",), rb"=> vec (?P<block>0{1,10})\s", Role.HEAD),
+    WriterForm((b"-HiIPU Print-",), rb"-hiipu print-", Role.END),
+    WriterForm((b"Traceback (most recent",), rb"traceback \(most recent call last\)", Role.END),
+    WriterForm(
+        (b"0000: Inner Error",), rb"0000: inner error", Role.END
+    ),  # EZ9999 opens the runtime's own exception text
 )
 KEYWORDS = tuple(keyword for form in FORMS for keyword in form.keywords)
 

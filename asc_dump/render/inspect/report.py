@@ -31,7 +31,7 @@ def report(survey: Survey, diagnoses: Sequence[Diagnosis], width: int) -> Iterat
     yield from buffer_lines(survey, width)
     has_crashed = any(diagnosis.fault for diagnosis in diagnoses) or survey.verdict.asserts
     errors = problems.unread_errors(logs_with_unread_errors(survey.verdict), quote=False)
-    if has_crashed and errors:  # with no crash, they are in the verdict
+    if has_crashed and errors:  # with no crash, they are in the diagnosis
         yield from paragraph(errors, width, style="dim")
     if survey.formats.busiest():
         yield from section("Busiest formats", formats_table(survey, width))

@@ -7,8 +7,8 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from asc_dump.reader.logs.faults.clues import HEX, NO_SPACES, NUMBER, Clue, Fields
-from asc_dump.reader.logs.faults.drafts import Reports
-from asc_dump.reader.logs.faults.facts import Report
+from asc_dump.reader.logs.faults.drafts import Drafts
+from asc_dump.reader.logs.faults.facts import Draft
 from asc_dump.reader.logs.faults.forms import RuntimeForm
 from asc_dump.reader.logs.faults.pc import Registers, low_bits
 from asc_dump.reader.logs.faults.processes import are_far_apart
@@ -50,7 +50,7 @@ def _registers_in(line: Fields) -> dict[str, int]:
     return {name.lower(): int(value, 16) for name, value in re.findall(_REGISTER, line.squeezed, NO_SPACES)}
 
 
-def _is_another_crash(earlier: Report | None, clue: Clue, start: int | None, current: int | None) -> bool:
+def _is_another_crash(earlier: Draft | None, clue: Clue, start: int | None, current: int | None) -> bool:
     """Whether a line with a known serial number is a new crash.
 
     The numbers are used again, and a log folder keeps old runs.
@@ -64,7 +64,7 @@ def _is_another_crash(earlier: Report | None, clue: Clue, start: int | None, cur
     return (earlier.registers.start, earlier.registers.current) != (start, current)
 
 
-def _core_line(reports: Reports, clue: Clue) -> bool:
+def _core_line(drafts: Drafts, clue: Clue) -> bool:
     """Reads a core's line, which is known by its fields.
 
     If it is cut before `pc start`, its opening must name a failed core.
@@ -75,10 +75,10 @@ def _core_line(reports: Reports, clue: Clue) -> bool:
         return False
     start, current = (line.number(rf"{name}: ({HEX}) [,.]", 16) for name in ("pc start", "current"))
     identity: Hashable = opening, core, (start, current) if opening.serial is None else None
-    if _is_another_crash(reports.find("core", identity), clue, start, current):
+    if _is_another_crash(drafts.find("core", identity), clue, start, current):
         identity = identity, start, current, clue.time and clue.time.date()
     code = clue.match["code"].lower()
-    report = reports.open(
+    draft = drafts.open(
         "core",
         clue,
         identity,
@@ -88,15 +88,15 @@ def _core_line(reports: Reports, clue: Clue) -> bool:
         error_code=code.replace(",", ", "),
         reason=line.prose(_OLDEST_REASON) or line.prose(_REASON),
     )
-    reports.add_to_launch(clue, report)
-    reports.census.note_core_line(clue)
-    reports.without_kernel.add(clue.process, report)
+    drafts.add_to_launch(clue, draft)
+    drafts.census.note_core_line(clue)
+    drafts.without_kernel.add(clue.process, draft)
     for topic in ("without extend line", (opening.core_type, core)):
-        reports.latest(topic).set(clue.process, report)
+        drafts.latest(topic).set(clue.process, draft)
 
     if start is not None and current is not None:
-        reports.census.told_by_host["core", core, low_bits(start)] = report
-        registers = report.registers = report.registers or Registers(start, current, {})
+        drafts.census.told_by_host["core", core, low_bits(start)] = draft
+        registers = draft.registers = draft.registers or Registers(start, current, {})
         registers.values = _registers_in(line) | registers.values
         if registers.lists_codes:
             registers.errors.update({int(part, 16 if "x" in part else 10) for part in code.split(",")} - {0})
@@ -105,40 +105,40 @@ def _core_line(reports: Reports, clue: Clue) -> bool:
     return True
 
 
-def _extend_line(reports: Reports, clue: Clue) -> bool:
-    line, waiting = clue.rest, reports.latest("without extend line")
+def _extend_line(drafts: Drafts, clue: Clue) -> bool:
+    line, waiting = clue.rest, drafts.latest("without extend line")
     reason, block = line.prose(_REASON), line.number(rf", blk: ({NUMBER}) ,")
     place = None if block is None else (block, 0, 0)
-    if not (report := waiting.get(clue.process)):  # an excerpt that lacks the core line
-        reports.describe_launch(clue, reason=reason, block=place)
+    if not (draft := waiting.get(clue.process)):  # an excerpt that lacks the core line
+        drafts.describe_launch(clue, reason=reason, block=place)
         return False
-    waiting.set(clue.process or report.process, None)
-    report.fill(reason=reason, block=place, sub_block=line.number(rf", sublk: ({NUMBER})"))
-    if (registers := report.registers) and registers.lists_codes:
+    waiting.set(clue.process or draft.process, None)
+    draft.fill(reason=reason, block=place, sub_block=line.number(rf", sublk: ({NUMBER})"))
+    if (registers := draft.registers) and registers.lists_codes:
         # A 950's extend lines name no block, so they can be equal, and an exception's text keeps only the first.
-        for owner in (clue.owner, report.owner) if reason else ():
-            reports.reasons[owner, report.fields["error_code"]] = str(reason)
+        for owner in (clue.owner, draft.owner) if reason else ():
+            drafts.reasons[owner, draft.fields["error_code"]] = str(reason)
     elif registers and clue.match["high"]:
         registers.values = _registers_in(line) | registers.values
         registers.add_mask(int(clue.match["middle"], 16) << 64 | int(clue.match["high"], 16) << 128)
     return True
 
 
-def _hardware_line(reports: Reports, clue: Clue) -> bool:
+def _hardware_line(drafts: Drafts, clue: Clue) -> bool:
     """Reads the health monitor's line. It has no prefix in a plog, so it goes to the process of the last core line."""
-    core = reports.latest("core").get(clue.process)
+    core = drafts.latest("core").get(clue.process)
     event = clue.rest.prose(rf"in the system: (.*?) (?: For details | {_END} )") or clue.rest.text
-    reports.hardware_events.setdefault(core.owner if core else clue.owner, event)
+    drafts.hardware_events.setdefault(core.owner if core else clue.owner, event)
     return core is not None
 
 
-def _source_line(reports: Reports, clue: Clue) -> bool:
+def _source_line(drafts: Drafts, clue: Clue) -> bool:
     line = clue.rest
     place = rf"source = (.{{1,1024}}?) : (?P<line>{NUMBER}) : \d+ cores ="
     if match := line.search(place):
         for core, is_vector in re.findall(rf"\{{ id = ({NUMBER}), type = ([01]) \}}", line.squeezed, NO_SPACES):
-            if report := reports.latest(("aiv" if is_vector == "1" else "aic", int(core))).get(clue.process):
-                report.fill(file=line.prose(place), line=int(match["line"]))
+            if draft := drafts.latest(("aiv" if is_vector == "1" else "aic", int(core))).get(clue.process):
+                draft.fill(file=line.prose(place), line=int(match["line"]))
     return True
 
 

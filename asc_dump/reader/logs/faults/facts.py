@@ -26,12 +26,12 @@ class Facts:
 class Launch(Facts):
     """What the runtime tells once of a launch that failed, however many of its cores did."""
 
-    is_named: bool = False  # its kernel line has come, so a report that is new belongs to another launch
-    has_report: bool = False
+    is_named: bool = False  # its kernel line has come, so a draft that is new belongs to another launch
+    has_draft: bool = False
 
 
 @dataclass(eq=False, kw_only=True)
-class Report(Facts):
+class Draft(Facts):
     """A fault that later lines may still add to."""
 
     family: str

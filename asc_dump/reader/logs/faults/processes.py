@@ -100,18 +100,18 @@ class Latest(Generic[Value]):
 
 
 class Waiting(Generic[Key]):
-    """Reports that the next line of some form will complete, if it is their process's."""
+    """Drafts that the next line of some form will complete, if it is their process's."""
 
     def __init__(self) -> None:
-        self._reports: dict[Process, dict[Key, None]] = {}
+        self._drafts: dict[Process, dict[Key, None]] = {}
 
-    def add(self, process: Process, report: Key) -> None:
-        self._reports.setdefault(process, {})[report] = None
+    def add(self, process: Process, draft: Key) -> None:
+        self._drafts.setdefault(process, {})[draft] = None
 
     def take(self, process: Process) -> list[Key]:
-        keys = list(self._reports) if process is None else [process, None]
-        return [report for key in keys for report in self._reports.pop(key, ())]
+        keys = list(self._drafts) if process is None else [process, None]
+        return [draft for key in keys for draft in self._drafts.pop(key, ())]
 
-    def forget(self, reports: set[Key]) -> None:
-        left = {key: [each for each in waiting if each not in reports] for key, waiting in self._reports.items()}
-        self._reports = {key: dict.fromkeys(waiting) for key, waiting in left.items() if waiting}
+    def forget(self, drafts: set[Key]) -> None:
+        left = {key: [each for each in waiting if each not in drafts] for key, waiting in self._drafts.items()}
+        self._drafts = {key: dict.fromkeys(waiting) for key, waiting in left.items() if waiting}

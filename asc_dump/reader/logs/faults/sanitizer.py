@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from asc_dump.reader.logs.faults.clues import HEX, NUMBER, Clue, users_place
-from asc_dump.reader.logs.faults.drafts import Reports
-from asc_dump.reader.logs.faults.facts import Report
-from asc_dump.reader.logs.faults.forms import Form
+from asc_dump.reader.logs.faults.drafts import Drafts
+from asc_dump.reader.logs.faults.facts import Draft
+from asc_dump.reader.logs.faults.forms import FaultForm
 
 _HEADING = re.compile(r"(?P<level>[A-Z]+): (?P<text>.*)", re.IGNORECASE)
 _ACCESS = rf"(?:hazard detected at|\bat {HEX} on)(?: [^ ]{{1,64}}){{1,8}}?"
@@ -22,33 +22,33 @@ _PC = re.compile(rf"pc current ({HEX})", re.IGNORECASE)
 _FRAME = re.compile(rf"#\d+ (.+?):({NUMBER}):\d+")
 
 
-def _line(reports: Reports, clue: Clue) -> bool:
+def _line(drafts: Drafts, clue: Clue) -> bool:
     text = clue.match["text"]
     if clue.lead.text.endswith("=") or text.endswith("==="):  # another program's banner
         return False
     if heading := _HEADING.match(text):
         level, reason = heading["level"].upper(), heading["text"]
         if level == "ERROR" or (level == "WARNING" and reason.lower().startswith("out of bounds")):
-            reports.open("sanitizer", clue, None, reason=reason)
+            drafts.open("sanitizer", clue, None, reason=reason)
         else:
-            reports.latest("sanitizer").set(clue.process, None)
-    if report := reports.latest("sanitizer").get(clue.process):
-        _add_details(report, text.strip())
-    return report is not None
+            drafts.latest("sanitizer").set(clue.process, None)
+    if draft := drafts.latest("sanitizer").get(clue.process):
+        _add_details(draft, text.strip())
+    return draft is not None
 
 
-def _add_details(report: Report, text: str) -> None:
+def _add_details(draft: Draft, text: str) -> None:
     kernel, device, pc = _KERNEL.search(text), _DEVICE.search(text), _PC.search(text)
-    report.fill(
+    draft.fill(
         kernel=kernel and kernel[1].strip(),
         device=device and int(device[1]),
         pc_offset=pc and int(pc[1], 16),
     )
     if where := _BLOCK.search(text):
         core_type = where["type"] or where["race_type"]
-        report.fill(block=(int(where["block"]), 0, 0), core_type=core_type and core_type.lower())
+        draft.fill(block=(int(where["block"]), 0, 0), core_type=core_type and core_type.lower())
     if frame := _FRAME.match(text):
-        report.fill(**users_place(*frame.groups()))
+        draft.fill(**users_place(*frame.groups()))
 
 
-FORMS = (Form([b"====== "], r"====== (?P<text>.*)", _line),)
+FORMS = (FaultForm([b"====== "], r"====== (?P<text>.*)", _line),)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from asc_dump.codes.statuses import STATUSES
 from asc_dump.reader.logs.faults.clues import Clue
-from asc_dump.reader.logs.faults.drafts import Reports
+from asc_dump.reader.logs.faults.drafts import Drafts
 from asc_dump.reader.logs.faults.forms import RuntimeForm
 
 _LEAD_INS = (
@@ -24,35 +24,35 @@ _STATUS = r"(?P<status>507\d{3})"
 _BY_WORDS = {words.replace(" ", ""): number for number, status in STATUSES.items() for words in status.words}
 
 
-def _note(reports: Reports, clue: Clue, status: int) -> None:
-    reports.open("status", clue, (clue.owner, status), status=status)
-    for report in reports.without_status.take(clue.process):
-        report.fill(status=status)
-    reports.statuses.set(clue.process, status)
+def _note(drafts: Drafts, clue: Clue, status: int) -> None:
+    drafts.open("status", clue, (clue.owner, status), status=status)
+    for draft in drafts.without_status.take(clue.process):
+        draft.fill(status=status)
+    drafts.statuses.set(clue.process, status)
 
 
-def _number(reports: Reports, clue: Clue) -> bool:
+def _number(drafts: Drafts, clue: Clue) -> bool:
     status = int(clue.match["status"])
     if status not in STATUSES or re.match(r"\.?\d", clue.rest.after(clue.match)):
         return False
-    _note(reports, clue, status)
+    _note(drafts, clue, status)
     return True
 
 
-def _number_of_a_failed_call(reports: Reports, clue: Clue) -> bool:
-    return bool(_FAILED_CALL.search(clue.lead.text + clue.match[0])) and _number(reports, clue)
+def _number_of_a_failed_call(drafts: Drafts, clue: Clue) -> bool:
+    return bool(_FAILED_CALL.search(clue.lead.text + clue.match[0])) and _number(drafts, clue)
 
 
-def _words(reports: Reports, clue: Clue) -> bool:
+def _words(drafts: Drafts, clue: Clue) -> bool:
     """`[vector core timeout]` or `reason=vector core timeout`. In a sentence, they may be anyone's."""
     opening = r"(?: \[ | reason = )" if clue.match["bracket"] else "reason ="
     if not clue.lead.search(f"{opening} (?: hccl ccu task error: )? $"):
         return False
-    _note(reports, clue, _BY_WORDS[clue.match["words"].lower()])
+    _note(drafts, clue, _BY_WORDS[clue.match["words"].lower()])
     return True
 
 
-def _number_after(lead_ins: Sequence[str], read: Callable[[Reports, Clue], bool]) -> RuntimeForm:
+def _number_after(lead_ins: Sequence[str], read: Callable[[Drafts, Clue], bool]) -> RuntimeForm:
     pattern = "|".join(re.escape(words.replace(" ", "")) for words in lead_ins)
     return RuntimeForm([f"{words}507000".encode() for words in lead_ins], f"(?:{pattern}){_STATUS}", read)
 

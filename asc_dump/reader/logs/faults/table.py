@@ -11,7 +11,7 @@ from asc_dump.columns.cells import Ints
 from asc_dump.reader.logs import plog
 from asc_dump.reader.logs.faults import cores, debugger, device_log, exception_texts, sanitizer, status, tasks, wrapping
 from asc_dump.reader.logs.faults.clues import Clue, Fields
-from asc_dump.reader.logs.faults.drafts import Reports
+from asc_dump.reader.logs.faults.drafts import Drafts
 from asc_dump.reader.logs.faults.forms import RuntimeForm
 from asc_dump.reader.logs.scanning.keywords import Hits, Keywords
 from asc_dump.reader.logs.scanning.text import Text
@@ -26,11 +26,11 @@ _LONGEST_FORM = 4096  # no pattern sees more, so none can be slow on a long line
 
 
 class FaultReader:
-    """Adds what one log tells to the reports of its run."""
+    """Adds what one log tells to the drafts of its run."""
 
-    def __init__(self, reports: Reports, source: str) -> None:
+    def __init__(self, drafts: Drafts, source: str) -> None:
         self.unwrapper = wrapping.Unwrapper(_OF_RUNTIME)
-        self._reports = reports
+        self._drafts = drafts
         self._source = source
         self._exceptions = exception_texts.ExceptionTexts()
 
@@ -56,11 +56,11 @@ class FaultReader:
         process, time = plog.process_of(data, line_start, place.start), lead.time()
         process_time = time
         if isinstance(form, RuntimeForm) and (stamp := self._exceptions.stamp_at(place.start, process)):
-            process, process_time = self._reports.pids.with_pid(process, stamp.pid), time or stamp.time
+            process, process_time = self._drafts.pids.with_pid(process, stamp.pid), time or stamp.time
             if "[FUNC:" in rest.squeezed:  # one of the exception's own messages, and no later line of the log
                 time = process_time
-        process = self._reports.pids.tell_apart(process, self._source, process_time)
-        return form.read(self._reports, Clue(match, lead, rest, self._source, line_number, process, time))
+        process = self._drafts.pids.tell_apart(process, self._source, process_time)
+        return form.read(self._drafts, Clue(match, lead, rest, self._source, line_number, process, time))
 
 
 def _squeezed(keyword: bytes) -> bytes:
