@@ -58,6 +58,8 @@ def _deadlock(scene: Scene, event: Event) -> Finding:
     steps = [_waiting(scene, waiter) for waiter in waiters]
     cores, ended = scene.chip.vector_cores, event["blocks"] - event["unstarted"] - event["waiting"]
     notes = [f"{wording.count(ended, 'other block')} ran to the end"] if ended else []
+    if event["has_pipes"] and any(waiter["threads"] and waiter["waits_at"] == "poll" for waiter in waiters):
+        notes.append("unlike a device, the simulator runs no code after asc_vf_call until its threads have ended")
     if event["unstarted"]:
         notes.append(f"{event['unstarted']:,} of {event['blocks']:,} blocks cannot start, since all {cores} cores wait")
         fix = f"launch at most {cores} blocks, or let none wait for a later one"

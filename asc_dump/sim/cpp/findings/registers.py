@@ -36,13 +36,18 @@ def _no_memory_barrier(scene: Scene, event: Event) -> Finding:
 def _load_past_its_buffer(scene: Scene, event: Event) -> Finding:
     spot, load = event["spot"], scene.origin(event["origin"])
     name = scene.buffer_name(spot)
+    notes = [f"{name} has {wording.count(spot['size'], 'byte')}"]
+    # To compare neighbours, kernels load x and x + 1 under one mask, and drop the last result.
+    if is_shifted := bool(event["is_shifted"]):
+        notes.append("that is harmless if the results of those lanes are dropped")
     return worded(
         "out-of-bounds",
         f"{load.call or 'a load'} goes past the end of {name}, and those lanes are used",
         step(load, f"reads {element_name(scene.element(spot))}"),
         step(scene.origin(event["user"]), "selects that lane"),
-        notes=(f"{name} has {wording.count(spot['size'], 'byte')}",),
+        notes=tuple(notes),
         fix="check the address, and the count that the mask is made from",
+        is_warning=is_shifted,
     )
 
 

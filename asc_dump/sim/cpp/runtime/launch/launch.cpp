@@ -89,7 +89,7 @@ void Launch::report_deadlock(size_t unstarted_blocks) {
     resources_.checker.note_failure();
     Event event = report("deadlock", groups.begin()->second.first);
     event.number("blocks", block_count()).number("unstarted", unstarted_blocks).number("waiting", waiting_.size());
-    event.open("waiters", '[');
+    event.number("has_pipes", has_pipes()).open("waiters", '[');
     for (auto& [site, group] : groups) {
         add_origin(event.open(nullptr, '{').text("waits_at", group.waits_at), "origin", group.first);
         group.crowd.add_to(event);

@@ -189,6 +189,7 @@ void Function::accuse(const uint8_t* states, const uint8_t* selected, size_t siz
             report_conflict({MemType::VEC_LOAD, load.site, {}}, *conflict, load.spot(offset));
         } else if (is_counted) {
             Event event = report("load past its buffer", origin_at(load.site));
+            event.number("is_shifted", offset && load.view.start() % vector::block_size);
             add_spot(event, load.spot(offset));
             add_origin(event, "user", call.origin());
         }
