@@ -171,6 +171,7 @@ UNUSABLE = {
     "no array in it": zipped("golden.bin", ARRAY.tobytes()),
     "cannot be read": zipped("a.npy", npy(ARRAY))[:-30],
     "needs torch": zipped("golden/data.pkl", pickle.dumps(MakesAFolder())),
+    "it is text": b"1.5e+00,-2.25,3\r\n4,5,6\r\n",
     "a pickle": pickle.dumps(ARRAY),
     "pickled Python objects": npy(np.array([MakesAFolder()])),
     "is no number": npy(np.array(["text"])),

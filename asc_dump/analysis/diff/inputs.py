@@ -53,9 +53,17 @@ def compare_inputs(
 
 
 def compare_arrays(actual: Array, expected: Array, criteria: Criteria) -> Comparison:
+    """For a caller that has no `--at`, `--shape` or `--dtype`, so no advice may name those."""
     result, options = Comparison(), Options(criteria, {}, None, None, TensorLayout(), None)
     _check(actual, expected, [], options)
-    _diff_arrays(result, actual, expected, options)
+    typed = expected.typed(None, actual.element)
+    if typed.size != actual.size or _shapes_conflict(actual, typed):
+        read_as = f" when read as {typed.element.name}" * typed.has_borrowed_type
+        message = f"the shape is {list(actual.shape)}, and {expected.name} has {list(typed.shape)}{read_as}"
+        result.is_of_arrays = True
+        result.differences.append(Difference(message, actual.size))
+    else:
+        _diff_arrays(result, actual, expected, options)
     _add_warnings(result, options)
     return result
 
@@ -118,9 +126,8 @@ def _diff_arrays(result: Comparison, actual: Array, expected: Array, options: Op
     actual = actual.typed(options.dtype, expected.element if expected.is_typed else None)
     result.is_of_arrays = True
     as_they_lie = not options.at and not options.layout.nz
-    shapes = [tuple(length for length in side.shape if length != 1) for side in (actual, expected)]
     if as_they_lie and not options.shape:
-        if actual.size == expected.size and min(map(len, shapes)) > 1 and shapes[0] != shapes[1]:
+        if actual.size == expected.size and _shapes_conflict(actual, expected):
             message = (
                 f"the shape is {list(actual.shape)}, expected {list(expected.shape)}; --shape compares them as one"
             )
@@ -129,6 +136,12 @@ def _diff_arrays(result: Comparison, actual: Array, expected: Array, options: Op
         if len(expected.shape) == 1 and expected.typed(options.dtype, actual.element).size == actual.size:
             options = options._replace(shape=actual.shape)
     diff_golden(result, Tiles.of_array(actual), expected, options)
+
+
+def _shapes_conflict(actual: Array, expected: Array) -> bool:
+    """A flat array suits any shape, and axes of length 1 do not count."""
+    shapes = [tuple(length for length in side.shape if length != 1) for side in (actual, expected)]
+    return min(map(len, shapes)) > 1 and shapes[0] != shapes[1]
 
 
 def _diff_dump(

@@ -18,10 +18,12 @@ from asc_dump.reader.containers.archives import ZIP, archive_format
 
 _SNIFF = 512
 _OLD_TORCH_MAGIC = re.compile(rb"\x80.(?:\x95.{8})?\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8", re.DOTALL)
+_NUMBERS_AS_TEXT = rb"(?:\xef\xbb\xbf)?(?=[-+.,;\deE\s]{16,}\Z)\s*[-+.\deE]+[,;\s]+[-+.\d]"
 # Read as raw bytes, these would give differences that mean nothing.
 _NEVER_RAW = {
     rb"\x89HDF\r\n": "an HDF5 file; save the array with np.save",
     rb"\x80[\x04\x05]\x95.{4}\0{4}[\x8c}\](]|\x80[\x02-\x05].{0,200}(?:numpy|torch)": "a pickle; use np.save",
+    _NUMBERS_AS_TEXT: "text; save the numbers with np.save",
     rb"version https://git-lfs": "a Git LFS pointer; fetch the file with git lfs pull",
 }
 
