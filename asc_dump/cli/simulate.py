@@ -87,6 +87,7 @@ def simulate(files: tuple[str, ...], arguments: tuple[str, ...], command_line: l
 
     simulation = Simulation(options, Path(files[0]).stem, files)
     if files[0].lower().endswith(_CPP_SUFFIXES):
+        _refuse_part_of_project(files)
         run = _load_program(files, options, simulation)
     elif options["include"] or options["define"] or options["chip"] or not options["auto_sync"]:
         raise click.UsageError(
@@ -103,6 +104,14 @@ def simulate(files: tuple[str, ...], arguments: tuple[str, ...], command_line: l
     except KeyboardInterrupt as interrupt:
         sys.exit(simulation.finish_interrupted(device, interrupt))
     sys.exit(simulation.finish(device))
+
+
+def _refuse_part_of_project(files: tuple[str, ...]) -> None:
+    """Built alone, an operator's kernel would give a page of errors about what its build generates."""
+    from asc_dump.sim.operators.project import project_around
+
+    if len(files) == 1 and (project := project_around(files[0])):
+        raise click.UsageError(f"{files[0]} is a part of an operator project; name its folder, {project}")
 
 
 def _load_script(file: str) -> _Run:

@@ -49,6 +49,12 @@ def test_a_finding_shows_the_tiling_by_name():
     assert outcome.objects[0]["tiling"]["data"]["share.per_block"] == 4
 
 
+def test_a_failed_assert_shows_the_tiling_too():
+    outcome = simulate(AFFINE, "--input x=5 --attr fault=assert")
+    assert outcome.code == 1
+    assert "tiling data: fault=4 marks=[-7,9] share.per_block=2 alpha=0.1 length=5\n" in outcome.err
+
+
 @pytest.mark.parametrize(
     ("fault", "status", "code", "file", "text"),
     [
@@ -82,6 +88,24 @@ def test_golden_data_gets_the_report_of_diff():
     (difference,) = simulate(AFFINE, options, "--format", "jsonl").objects
     assert (difference["kind"], difference["output"], difference["first"]) == ("difference", "y", 3)
     assert simulate(AFFINE, options, "--atol", "1").code == 0
+
+
+@pytest.mark.parametrize(
+    ("golden", "cause"),
+    [
+        ("turned.npy", "the shape is [2, 3], and turned.npy has [3, 2]\n"),
+        ("short.npy", "the shape is [2, 3], and short.npy has [3]\n"),
+        ("halves.bin", "the shape is [2, 3], and halves.bin has [3] when read as float32\n"),
+    ],
+)
+def test_golden_data_of_another_shape_gets_no_advice_for_the_options_of_diff(golden, cause):
+    np.save("turned.npy", np.ones((3, 2)))
+    np.save("short.npy", np.ones(3))
+    np.ones(6, np.float16).tofile("halves.bin")
+    outcome = simulate(AFFINE, f"--input x=2,3=1 --attr alpha=1 --golden y={golden}")
+    assert outcome.code == 1
+    assert cause in outcome.text
+    assert "--" not in outcome.text
 
 
 def test_nothing_is_launched_for_an_empty_output():
@@ -158,11 +182,14 @@ def test_bad_input_is_told_with_what_the_operator_takes(options, cause):
         ("--input x=x.npy --save y=x.npy", "which it would replace"),
         ("--input x=4 --rtol 1", "are for --golden"),
         ("--input x=4 --cores 73", "from 1 to 72 vector cores"),
-        ("--op Other", "choose with --op, or op= in Python, from Affine, Echo"),
+        ("--op Other", "choose with --op, or op= in Python, from Affine, Echo, Unbuildable"),
+        ("--op unbuildable", "unbuildable.cpp uses matmul_tiling, which tiles for the cube unit"),
+        ("--input x=x.csv", "x.csv: it is text; save the numbers with np.save"),
     ],
 )
 def test_wrong_options_name_their_cause(options, cause):
     np.save("x.npy", np.zeros(4, np.float32))
+    np.savetxt("x.csv", np.eye(4), delimiter=",", newline="\r\n", encoding="utf-8-sig")
     outcome = simulate(AFFINE, options)
     assert outcome.code == 2
     assert cause in " ".join(outcome.err.split())
@@ -174,6 +201,13 @@ def test_what_is_no_project_is_told_apart():
     assert "; try half" in run("simulate", ".").err
     assert "gone: No such file" in run("simulate", "gone", "--input", "x=1").err
     assert "--input is for an operator project" in run("simulate", save("", "kernel.py"), "--input", "x=1").err
+
+
+def test_a_file_of_a_project_is_sent_to_its_folder():
+    for source in (KERNEL, HOST):
+        outcome = run("simulate", source)
+        assert outcome.code == 2
+        assert f"name its folder, {AFFINE}" in outcome.err
 
 
 def test_host_code_that_does_not_compile_is_quoted():

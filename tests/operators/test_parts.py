@@ -34,10 +34,25 @@ def project_with(cmake):
         ("add_ops_compile_options(ALL OPTIONS -g) # --cce-auto-sync=off", True),
         ("add_kernel_sources(COMPUTE_UNITS ascend310p ascend910b AUTO_SYNC FALSE)", False),
         ("add_kernel_sources(COMPUTE_UNITS ascend950 AUTO_SYNC false)", True),
+        ("npu_op_kernel_options(kernels Add OPTIONS --cce-auto-sync=off)", False),
+        ("npu_op_kernel_options(kernels Other OPTIONS --cce-auto-sync=off)", True),
     ],
 )
 def test_cmake_turns_auto_sync_off_for_its_operator_and_chip(cmake, auto_sync):
     assert project_with(cmake).kernel_settings("Add", "ascend910b").auto_sync is auto_sync
+
+
+def test_cmake_names_the_kernel_of_each_operator():
+    project = project_with("""
+        npu_op_kernel_sources(kernels KERNEL_DIR ./)
+        npu_op_kernel_sources(kernels OP_TYPE ELU KERNEL_DIR ELU KERNEL_FILE elu_kernel.cpp)
+        npu_op_kernel_sources(kernels OP_TYPE Add KERNEL_DIR add KERNEL_FILE add_kernel.cpp)
+    """)
+    save("", "op/op_kernel/ELU/elu_kernel.cpp"), save("", "op/op_kernel/ELU/other.cpp")
+    settings = project.kernel_settings("ELU", "ascend910b")
+    assert (settings.folder, settings.source) == ("ELU", "elu_kernel.cpp")
+    assert project.kernel_file("elu_kernel", ASCEND_910B, "ELU") == Path("op/op_kernel/ELU/elu_kernel.cpp")
+    assert project.kernel_settings("Mul", "ascend910b").source is None
 
 
 def test_a_repository_turns_auto_sync_off_in_its_table():

@@ -83,6 +83,7 @@ class TestSweep:
         outcome = simulate(AFFINE, "--input x=n --sweep n=2-6 --attr fault=assert --format jsonl")
         assert (outcome.code, [each["kind"] for each in outcome.objects]) == (1, ["assert"])
         assert "all pass but 5" in outcome.err
+        assert "affine.cpp:12 fails at n=5\nasc-dump: tensors: x=float32:5 y=float32:5\n" in outcome.err
 
     def test_a_timeout_names_the_size_that_hangs(self):
         outcome = simulate(AFFINE, "--input x=n --sweep n=8-12 --attr fault=loop --timeout 1 --format jsonl")

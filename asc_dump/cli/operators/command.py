@@ -62,6 +62,8 @@ def _run_once(operator: Operator, request: Request, simulation: Simulation) -> E
         return simulation.finish_interrupted(device, interrupt)
     printer.session.tell_problems(final=False)  # now, since a file may fail to be read or written
     remarks = [] if outcome.failure else [_what_ran(operator, plan)]
+    if outcome.failure and not outcome.launch.findings:  # a failed assert has no notes of its own
+        remarks += outcome.circumstances.notes()
     remarks += results.compare(request.goldens, request.criteria, outcome.results, printer)
     remarks += results.save(request.saves, plan.node, outcome.results)
     return simulation.finish(device, *remarks)
@@ -102,6 +104,7 @@ def _sweep(operator: Operator, request: Request, simulation: Simulation, command
 
 
 def _conclusion(sweep: Sweep, command_line: Sequence[str]) -> Iterator[str]:
+    yield from sweep.notes_on_asserts()
     if sweep.current:
         yield f"the sweep was stopped at {sweep.named(sweep.current)}, so it has not tried all its sizes"
     if sweep.refused:

@@ -6,14 +6,20 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 _COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|#.*')
 _COMMAND = re.compile(r'(\w+)\s*\(((?:"[^"]*"|[^()"])*)\)')
 _KEYWORD = re.compile(r"[A-Z_]+")
-_KERNEL_COMMANDS = frozenset({"add_kernel_sources", "add_ops_compile_options", "npu_op_kernel_options"})
+# The commands that concern a kernel, and the position of the word that names its operator unless a keyword does.
+_KERNEL_COMMANDS = {
+    "add_kernel_sources": None,
+    "add_ops_compile_options": 0,
+    "npu_op_kernel_options": 1,
+    "npu_op_kernel_sources": None,
+}
 
 
 class Command(NamedTuple):
@@ -28,9 +34,14 @@ class Command(NamedTuple):
                 found += takewhile(lambda word: not _KEYWORD.fullmatch(word), self.words[position + 1 :])
         return found
 
+    def value(self, *keywords: str) -> str | None:
+        """The word after one of these keywords."""
+        return next((word for keyword, word in pairwise(self.words) if keyword in keywords), None)
+
 
 class KernelSettings(NamedTuple):
-    source: str | None = None  # inside op_kernel/
+    folder: str = "."  # inside op_kernel/
+    source: str | None = None  # inside that folder
     define: tuple[str, ...] = ()
     auto_sync: bool = True
 
@@ -51,7 +62,8 @@ def kernel_settings(found: Iterable[Command], op: str, chip_name: str) -> Kernel
         is_off = "--cce-auto-sync=off" in command.words or re.search(r"(?i)\bAUTO_SYNC false", " ".join(command.words))
         macros = [word[2:] for word in command.words if word.startswith("-D") and "${" not in word]
         settings = KernelSettings(
-            next(iter(command.after("KERNEL_SRC")), settings.source),
+            command.value("KERNEL_DIR") or settings.folder,
+            command.value("KERNEL_SRC", "KERNEL_FILE") or settings.source,
             (*settings.define, *macros),
             settings.auto_sync and not is_off,
         )
@@ -62,9 +74,10 @@ def _applies(command: Command, op: str, chip_name: str) -> bool:
     chips = [chip.lower() for chip in command.after("COMPUTE_UNIT", "COMPUTE_UNITS") if "${" not in chip]
     if chips and not any(chip.startswith(chip_name) for chip in chips):
         return False
-    if command.name != "add_ops_compile_options":
-        return True
-    target = next((word for word in command.words if word != "OP_NAME"), "ALL")
+    target = command.value("OP_NAME", "OP_TYPE")
+    if not target:
+        position = _KERNEL_COMMANDS[command.name]
+        target = "ALL" if position is None else next(iter(command.words[position:]), "ALL")
     return target in ("ALL", op) or "${" in target
 
 

@@ -64,10 +64,10 @@ class Circumstances(NamedTuple):
     fields: Callable[[], Mapping[str, FieldValue]] = dict  # slow for a plain struct
 
     def added_to(self, problem: ExplainedProblem) -> ExplainedProblem:
-        explanation = problem.explanation._replace(notes=(*problem.explanation.notes, *self._notes()))
+        explanation = problem.explanation._replace(notes=(*problem.explanation.notes, *self.notes()))
         return dataclasses.replace(problem, explanation=explanation, tiling=self._as_json)
 
-    def _notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[str]:
         if self.tensors:
             yield f"tensors: {self.tensors}"
         if not (tiling := self.tiling):

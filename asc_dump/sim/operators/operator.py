@@ -45,6 +45,7 @@ class Outcome(NamedTuple):
     launch: LaunchResult
     failure: KernelFailure | None
     results: dict[str, list[Result]] | None  # by output; None if the launch did not come to its end
+    circumstances: Circumstances
 
 
 class Operator:
@@ -52,7 +53,9 @@ class Operator:
         """Builds the host code. A kernel is built when a launch first needs it."""
         if sys.platform != "linux":
             raise BuildError("C++ kernels run on Linux only")
-        build, chip = HostBuild(project, options.include, options.define), options.chip
+        names = project.operator_names
+        one_of_several = _chosen_name(names, project, options.name) if len(names) > 1 else None
+        build, chip = HostBuild(project, options.include, options.define, one_of_several), options.chip
         if not chip and build.depends_on_chip:
             chip = _default_chip(_chosen(Host(build.definitions_only()), project, options.name))
         self._host = Host(build.for_chip(chip))
@@ -96,9 +99,9 @@ class Operator:
                 return launch
 
             try:
-                return Outcome(device.run(prepare), None, arguments.results())
+                return Outcome(device.run(prepare), None, arguments.results(), circumstances)
             except KernelFailure as failure:
-                return Outcome(failure.result, failure, arguments.results())
+                return Outcome(failure.result, failure, arguments.results(), circumstances)
 
     def report_crash(self, device: Device, crash: HostCrash) -> Outcome:
         """Reports a crash of the host code as a finding."""
@@ -118,8 +121,8 @@ class Operator:
         try:
             result = device.run(partial(NoLaunch, self.definition.name, OperatorReport(circumstances, found)))
         except KernelFailure as failure:
-            return Outcome(failure.result, failure, None)
-        return Outcome(result, None, None)
+            return Outcome(failure.result, failure, None, circumstances)
+        return Outcome(result, None, None, circumstances)
 
     def _fields(self, tiling: Tiling, kernel: Kernel | None) -> dict[str, FieldValue]:
         """The fields of the tiling data. If its struct is not known, they are 32-bit words."""
@@ -142,17 +145,21 @@ class Operator:
 
 
 def _chosen(host: Host, project: Project, name: str | None) -> Described:
-    operators = host.operators
-    if not operators:
+    if not host.operators:
         raise OperatorError(f"{project.host}: no source file there defines an operator with OP_ADD")
-    if name is None and len(operators) == 1:
-        return next(iter(operators.values()))
+    return host.operators[_chosen_name(list(host.operators), project, name)]
+
+
+def _chosen_name(names: list[str], project: Project, name: str | None) -> str:
+    """`add_custom` means `AddCustom` too."""
+    if name is None and len(names) == 1:
+        return names[0]
     wanted = name or project.folder.resolve().name
-    for candidate, described in operators.items():
-        if candidate.lower() == wanted.lower().replace("_", ""):
-            return described
+    for candidate in names:
+        if candidate.lower().replace("_", "") == wanted.lower().replace("_", ""):
+            return candidate
     cause = f"there is no operator {name}" if name else "there are several operators"
-    raise OperatorError(f"{project.host}: {cause}; choose with --op, or op= in Python, from {', '.join(operators)}")
+    raise OperatorError(f"{project.host}: {cause}; choose with --op, or op= in Python, from {', '.join(names)}")
 
 
 def _default_chip(described: Described) -> Chip:

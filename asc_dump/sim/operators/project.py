@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -12,7 +12,11 @@ from asc_dump.errors import InputError
 from asc_dump.sim.chips import Chip
 from asc_dump.sim.operators import cmake
 
+_PARTS = ("op_host", "op_kernel")
 _SUFFIXES = (".cpp", ".cc", ".cxx")
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_DEFINITION = re.compile(r"\bOP_ADD\s*\(\s*(\w+)")
+_MAIN = re.compile(r"\bmain\s*\(")
 # The calling layer and plug-ins for frameworks often lie in op_host/ too. They include these.
 _OTHER_LAYER = re.compile(r'#\s*include\s*["<](?:opdev/|aclnn|register/register\.h)')
 _INCLUDE = re.compile(r'#\s*include\s*["<]([\w./]+)[">]')
@@ -46,7 +50,7 @@ class Project:
         root = self.repository
         folders = [*root.glob("*/*/*/op_*"), *root.glob("*/*/op_*")] if root else []
         beside = self.folder.resolve().parent
-        operators = [folder.parent for folder in folders if folder.name in ("op_host", "op_kernel")]
+        operators = [folder.parent for folder in folders if folder.name in _PARTS]
         operators.sort(key=lambda operator: (operator.resolve().parent == beside, -len(operator.parts), operator))
         return {operator.name: operator for operator in operators}
 
@@ -62,6 +66,16 @@ class Project:
     @cached_property
     def host_sources(self) -> list[Path]:
         return _host_sources(self.host)
+
+    @cached_property
+    def operator_names(self) -> list[str]:
+        """Those that its host sources define with a plain `OP_ADD`. Only a build can tell those made by macros."""
+        return sorted({name for source in self.host_sources for name in operators_defined_in(source)})
+
+    def sources_of_others(self, name: str) -> list[Path]:
+        """The host sources that name another operator of the project, and not this one."""
+        others = [other for other in self.operator_names if other != name]
+        return [source for source in self.host_sources if mentions(source, others) and not mentions(source, [name])]
 
     @cached_property
     def included_names(self) -> list[str]:
@@ -84,15 +98,16 @@ class Project:
             return settings._replace(auto_sync=False)
         return settings
 
-    def kernel_file(self, name: str, chip: Chip) -> Path:
+    def kernel_file(self, name: str, chip: Chip, subfolder: str = ".") -> Path:
         """The kernel's source file. `name` has no suffix. If no file is spelled so, the only one there will do."""
-        for folder in (self.kernel, *(self.kernel / generation for generation in _GENERATIONS[chip.arch])):
+        home = self.kernel / subfolder if (self.kernel / subfolder).is_dir() else self.kernel
+        for folder in (home, *(home / generation for generation in _GENERATIONS[chip.arch])):
             if (folder / f"{name}.cpp").is_file():
                 return folder / f"{name}.cpp"
-        files = sorted(file for file in self.kernel.iterdir() if file.suffix in (*_SUFFIXES, ".asc"))
+        files = sorted(file for file in home.iterdir() if file.suffix in (*_SUFFIXES, ".asc"))
         if len(files) != 1:
             others = f"; it has {', '.join(file.name for file in files)}" if files else ""
-            raise InputError(str(self.kernel), f"the kernel should be in {name}.cpp, and there is no such file{others}")
+            raise InputError(str(home), f"the kernel should be in {name}.cpp, and there is no such file{others}")
         return files[0]
 
     @cached_property
@@ -110,6 +125,23 @@ def is_for_chip(source: Path, chip: Chip | None) -> bool:
     path = source.parent if "infershape" in source.name else source
     generations = _GENERATION.findall(str(path).rpartition("op_host")[2])
     return not generations or (chip is not None and generations[0] in _GENERATIONS[chip.arch])
+
+
+def operators_defined_in(source: Path) -> list[str]:
+    return _DEFINITION.findall(_COMMENT.sub(" ", text_of(source)))
+
+
+def mentions(source: Path, names: Iterable[str]) -> bool:
+    text = text_of(source)
+    return any(re.search(rf"\b{re.escape(name)}\b", text) for name in names)
+
+
+def project_around(source: str) -> Path | None:
+    """The project that this file is a part of, unless it is a program of its own."""
+    for folder in Path(source).parents:
+        if folder.name in _PARTS and all((folder.parent / part).is_dir() for part in _PARTS):
+            return None if _MAIN.search(text_of(Path(source))) else folder.parent
+    return None
 
 
 def text_of(source: Path) -> str:

@@ -7,8 +7,9 @@ import math
 import random
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import pairwise
+from typing import NamedTuple
 
 from asc_dump import wording
 from asc_dump.analysis.explanation import ExplainedProblem
@@ -17,6 +18,7 @@ from asc_dump.reader.decoding.decoder import Item
 from asc_dump.records import Assert, Problem, Record
 from asc_dump.sim.device import Device
 from asc_dump.sim.interrupts import shield
+from asc_dump.sim.operators.findings import Circumstances
 from asc_dump.sim.operators.host.calls import HostCrash
 from asc_dump.sim.operators.operator import Operator
 from asc_dump.sim.operators.plan import Call, Plan
@@ -26,6 +28,12 @@ Point = tuple[int, ...]  # a size for each axis
 Axes = Mapping[str, int]
 
 _ALIGNMENT = 16  # elements; sizes that are a multiple of this apart tend to have the same tail
+
+
+class _Fault(NamedTuple):
+    record: Problem | Assert  # as it was at the smallest size
+    smallest: Point
+    sizes: int  # how many have it
 
 
 def _rank(point: Point) -> tuple[int, Point]:
@@ -52,6 +60,7 @@ class Sweep:
         self._new_device = new_device
         self._plans: dict[Point, Plan | RefusedInput | HostCrash] = {}
         self._found: dict[Hashable, dict[Point, Problem | Assert]] = {}  # each fault, at each size that has it
+        self._circumstances: dict[Point, Circumstances] = {}
         self.passed: list[Point] = []
         self.failed: list[Point] = []
         self.refused: dict[Point, RefusedInput] = {}
@@ -80,8 +89,14 @@ class Sweep:
 
     def records(self) -> list[Record]:
         """Each fault once, as it was at its smallest size. The smallest come first."""
-        firsts = sorted(((min(sizes, key=_rank), sizes) for sizes in self._found.values()), key=lambda f: _rank(f[0]))
-        return [self._folded(sizes[point], point, len(sizes)) for point, sizes in firsts]
+        return [self._folded(*fault) for fault in self._faults()]
+
+    def notes_on_asserts(self) -> Iterator[str]:
+        """A finding carries its size and its tiling, and the record of a failed assert cannot."""
+        for record, point, sizes in self._faults():
+            if isinstance(record, Assert):
+                yield f"the assert at {record.file}:{record.line} fails {self._at(point, sizes)}"
+                yield from self._circumstances[point].notes()
 
     def which_pass(self) -> str:
         """A phrase for which sizes pass. It is for a sweep in which some pass and some fail."""
@@ -90,6 +105,14 @@ class Sweep:
             return which_pass(passing[0], failing[0])
         rules = ((name, rule_for(*sizes)) for name, *sizes in zip(self._ranges, passing, failing))
         return next((f"for {name} {rule}" for name, rule in rules if rule), "no one axis decides which pass")
+
+    def _faults(self) -> list[_Fault]:
+        smallest = ((min(sizes, key=_rank), sizes) for sizes in self._found.values())
+        faults = (_Fault(sizes[point], point, len(sizes)) for point, sizes in smallest)
+        return sorted(faults, key=lambda fault: _rank(fault.smallest))
+
+    def _at(self, smallest: Point, sizes: int) -> str:
+        return f"at {self.named(smallest)}" + f", and at {wording.count(sizes - 1, 'larger size')}" * (sizes > 1)
 
     def _points(self) -> list[Point]:
         """The sizes to try.
@@ -155,6 +178,7 @@ class Sweep:
         operator = self._operator
         outcome = operator.launch(device, plan) if isinstance(plan, Plan) else operator.report_crash(device, plan)
         with shield:
+            self._circumstances[point] = outcome.circumstances
             for record in outcome.launch.records if outcome.failure else ():
                 if isinstance(record, Assert):
                     self._found.setdefault((record.file, record.line), {}).setdefault(point, record)
@@ -190,7 +214,7 @@ class Sweep:
     def _folded(self, record: Problem | Assert, point: Point, sizes: int) -> Record:
         if not isinstance(record, ExplainedProblem):
             return record
-        note = f"found at {self.named(point)}" + f", and at {wording.count(sizes - 1, 'larger size')}" * (sizes > 1)
+        note = f"found {self._at(point, sizes)}"
         explanation = record.explanation._replace(notes=(note, *record.explanation.notes))
         message = f"{record.message}; {note}"
         return dataclasses.replace(record, explanation=explanation, message=message, axes=self.axes(point))

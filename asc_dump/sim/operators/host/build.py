@@ -18,11 +18,10 @@ from asc_dump.sim.cpp.building.compiler import ToolFailed, find_compiler
 from asc_dump.sim.cpp.building.diagnostics import explained
 from asc_dump.sim.cpp.building.runtime import INCLUDE
 from asc_dump.sim.operators.host.headers import forwarders
-from asc_dump.sim.operators.project import Project, is_for_chip, text_of
+from asc_dump.sim.operators.project import Project, is_for_chip, mentions, operators_defined_in
 
 HOST = INCLUDE.parent / "host"
 
-_DEFINITION = re.compile(r"\bOP_ADD\s*\(\s*(\w+)")
 _CUBE_TILING = re.compile(r"error: .*?\b(matmul_tiling|MatmulApiTiling|MultiCoreMatmulTiling|BatchMatmulTiling)\b")
 _UNDEFINED = re.compile(r"undefined (?:reference|symbol)")
 _COMPILE_FLAGS = ("-w", "-O0", "-fPIE", "-ffunction-sections", "-fno-show-column")
@@ -36,8 +35,11 @@ class HostProgram(NamedTuple):
 
 
 class HostBuild:
-    def __init__(self, project: Project, include: Sequence[str], define: Sequence[str]) -> None:
+    def __init__(self, project: Project, include: Sequence[str], define: Sequence[str], op: str | None = None) -> None:
+        """With `op`, the project's other operators are left out, so one that does not compile here harms no other."""
         self._project = project
+        others = project.sources_of_others(op) if op else []
+        self._sources = [source for source in project.host_sources if source not in others]
         self._compiler = find_compiler()
         self._own_flags = ["-DASC_SIM_HOST_CODE", "-idirafter", str(HOST), "-idirafter", str(INCLUDE)]
         # As in the vendor's build, its headers hide those of the repository that have the same name.
@@ -47,21 +49,20 @@ class HostBuild:
 
     @property
     def depends_on_chip(self) -> bool:
-        sources = [*self._project.host_sources, *self._project.shared_host_sources]
+        sources = [*self._sources, *self._project.shared_host_sources]
         return not all(is_for_chip(source, None) for source in sources)
 
     def definitions_only(self) -> HostProgram:
         """A program with only the operator's definition, which is enough to learn which chips it is for."""
-        return self._program([source for source in self._project.host_sources if _defines_operator(source)], [])
+        return self._program([source for source in self._sources if _defines_operator(source)], [])
 
     def for_chip(self, chip: Chip | None) -> HostProgram:
-        own = [source for source in self._project.host_sources if is_for_chip(source, chip)]
-        names = {name for source in own for name in _DEFINITION.findall(text_of(source))}
+        own = [source for source in self._sources if is_for_chip(source, chip)]
+        names = {name for source in own for name in operators_defined_in(source)}
         names.add(self._project.folder.resolve().name.title().replace("_", ""))
         # A shared source that names the operator registers something for it, so no missing symbol would call for it.
-        mention = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
         shared = [source for source in self._project.shared_host_sources if is_for_chip(source, chip)]
-        return self._program(own, [source for source in shared if mention.search(text_of(source))])
+        return self._program(own, [source for source in shared if mentions(source, names)])
 
     def objects(self, sources: list[Path]) -> list[Path]:
         """Raises the error of the first that does not compile."""
@@ -138,7 +139,7 @@ class HostBuild:
 
 
 def _defines_operator(source: Path) -> bool:
-    return source.stem.endswith("_def") or _DEFINITION.search(text_of(source)) is not None
+    return source.stem.endswith("_def") or bool(operators_defined_in(source))
 
 
 def _first_error(message: str) -> str:

@@ -38,7 +38,7 @@ _STAND_INS = {
     "asc_sim/host/graph_prototype.h": ["graph/operator_reg.h"],
     "asc_sim/host/op_def.h": _under("register", "op_def op_def_registry op_def_factory"),
     "asc_sim/host/registry.h": [
-        "register/op_impl_registry.h",
+        *_under("register", "op_impl_registry device_op_impl_registry"),
         *_under("exe_graph/runtime runtime", _CONTEXTS),
         *_under("graph", _GRAPH),
     ],

@@ -49,7 +49,7 @@ class KernelBuild:
         snake_case = _WORD_START.sub("_", definition.name).lower()
         settings = project.kernel_settings(definition.name, definition.chip_name or f"ascend{options.chip.names[0]}")
         name = settings.source or definition.settings.get("opFile.value", snake_case)
-        self._file = project.kernel_file(name.removesuffix(".cpp"), options.chip)
+        self._file = project.kernel_file(name.removesuffix(".cpp"), options.chip, settings.folder)
         self._entry = definition.settings.get("opInterface.value", snake_case)
         self._options = options._replace(
             include=[*options.include, str(project.kernel), *installed_layout(project)],

@@ -1,4 +1,5 @@
 // A second operator of the project. It prints what its tiling function is given, and refuses.
+#include "register/device_op_impl_registry.h"
 #include "register/op_def_registry.h"
 #include "tiling/tiling_api.h"
 #include "util/fp16.h"
@@ -29,6 +30,8 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
     printf("library %u %u %u %u\n", most, least, AscendC::GetSoftMaxMinTmpSize(shape, 4, false), softmax.get_splitM());
     return ge::GRAPH_FAILED;
 }
+
+DEVICE_IMPL_OP_OPTILING(Echo).Tiling([](gert::TilingContext*) { return ge::GRAPH_SUCCESS; });
 
 static ge::graphStatus TypeByFlag(gert::InferDataTypeContext* context) {
     return context->SetOutputDataType(0, *context->GetAttrs()->GetBool(1) ? ge::DT_INT64 : ge::DT_INT8);

@@ -100,3 +100,5 @@ private:
     [[maybe_unused]] static ::gert::OpImplRegisterV2 ASC_SIM_UNIQUE(asc_sim_functions_) = ::gert::OpImplRegisterV2(#op)
 #define IMPL_OP_INFERSHAPE IMPL_OP
 #define IMPL_OP_OPTILING IMPL_OP
+// A device may run the tiling function in the host's place. Here only the host's runs, so this one gets another name.
+#define DEVICE_IMPL_OP_OPTILING(op) IMPL_OP(op##OnDevice)
