@@ -18,8 +18,12 @@ public:
         asc_sim::for_cells(buffer.pages, pool, range_.offset, range_.size, visit);
     }
 
-    // The rule. Two accesses to one cell conflict if one of them writes, unless both are atomics or polls. They race
-    // unless the earlier is ordered before the later, in one of these ways.
+    // The rule. Two accesses to one cell conflict if one of them writes, except for these pairs:
+    // - an atomic, and another atomic or a poll;
+    // - two writes of the same value (`write`);
+    // - a store that sets a flag, and a poll whose value the kernel tests (`against_write_of_flag`, `against_polls`);
+    // - a write that set a flag, and any access by one who has heard the flag's last value (`has_seen_last_value`).
+    // Accesses that conflict race, unless the earlier is ordered before the later in one of the ways below.
     __attribute__((noinline)) bool is_ordered(Stamp earlier) {
         // One thread made both, or a barrier of their block lies between.
         if (is_plainly_ordered(actor_, earlier)) {
@@ -43,11 +47,13 @@ public:
             return true;
         }
         // That thread then fenced and set a flag, which this actor has seen. A block's fence counts within it only.
+        // A block's own pipes cannot hear of its threads in that way.
         Cover enough = is_own_block ? Cover::block_fence : Cover::device_fence;
         return !earlier.is_pipe() && !(is_own_block && actor_.is_pipe()) && cover_of(earlier, enough) >= enough;
     }
 
-    // The usual case, which takes no look-up.
+    // The usual cases, which take no look-up: no earlier access, one by this actor, or one before a barrier of this
+    // block. The subtractions wrap around, so one comparison tests `first_epoch_in_row <= earlier.epoch() < epoch`.
     static bool is_plainly_ordered(const Actor& actor, Stamp earlier) {
         const Block& block = *actor.block;
         bool is_before_barrier = earlier.epoch() - block.first_epoch_in_row < block.epoch - block.first_epoch_in_row;
@@ -76,6 +82,7 @@ public:
         }
     }
 
+    // For a poll or an atomic. The first plane keeps an old one for as long as it can race, and the second the newest.
     void remember(const Cells& cells, Plane first) const {
         cells.set(stands_for(cells.get(first)) ? first : first + 1, stamp);
     }
@@ -123,7 +130,7 @@ private:
     Actor& actor_;
     Access access_;
     const Range& range_;
-    Cover cover_ = Cover::none;
+    Cover cover_ = Cover::none;  // of the access that was last asked about, for the report's advice
     bool has_reported_ = false, is_polling_ = false;
 
 public:

@@ -127,6 +127,7 @@ void Checker::atomic(Actor& actor, const Range& range, const Atomic& atomic, boo
         check_defined(actor, range, false);
     }
     changes |= !range.buffer.defined.all(range.offset, range.size);  // on the device it held anything
+    // An exchange that takes a lock changes the cell, yet it waits for the store that unlocks, as a poll would.
     bool is_poll = atomic.can_lock || !changes;
     check.for_cells([&](const Cells& cells) {
         is_poll ? check.against_write_of_flag(cells) : check.against_last_write(cells);
@@ -310,6 +311,7 @@ Release Checker::joined(Release earlier, Release later) {
     return later;
 }
 
+// The actor takes in a flag's release: the threads' fences, and the clocks of the setter's pipes.
 void Checker::acquire(Actor& actor, Release release) {
     Block& block = *actor.block;
     Knowledge news = release.knows();

@@ -1,15 +1,24 @@
-// The checks for races and for reads of undefined memory. check.h has the rule.
+// The checks for races and for reads of undefined memory. check.h has the rule, in these words:
 //
-// Each cell of a buffer remembers its last write, all reads that no later one stands for, and two of its polls and of
-// its atomics. An access is compared with those that it conflicts with, and then remembered itself. So a race is found
-// in whichever order its accesses ran, and its wrong value need not show. This is FastTrack (Flanagan and Freund,
-// 2009), with three sources of order in place of locks: barriers, the pipes' clocks, and hand-overs through flags.
+//     actor   a SIMT thread, or a pipe of a vector core
+//     stamp   who made an access, when, and where in the code (memory/stamp.h)
+//     cell    bytes of a buffer that have only been used together (memory/shadow.h)
+//     poll    a volatile or uncached load, or an atomic that changes nothing
+//     flag    a cell that one actor writes after a fence, and another polls. The write leaves a `Release` in the cell.
+//             The reader "hears" it, and from then on comes after all that the fence covered (handover.h)
+//
+// Each cell remembers its last write, all reads that no later one stands for, and two of its polls and of its atomics.
+// An access is compared with those that it conflicts with, and then remembered itself. So a race is found in whichever
+// order its accesses ran, and its wrong value need not show. This is FastTrack (Flanagan and Freund, 2009), with three
+// sources of order in place of locks: barriers, the pipes' clocks, and hand-overs through flags.
 //
 // It can miss:
-// - a race on a path that this run did not take, or that another order of taking a lock would show;
+// - a race on a path that this run did not take;
+// - a race that another order of a flag's atomics would show. An atomic hears all that came before it in this run, even
+//   if the kernel drops its result. Another seed gives another order;
 // - a race with the third of a cell's atomics or polls, if the two that are kept were both handed over;
 // - a race between two writes that happen to store equal bytes.
-// A limit that hides a race gives an `unchecked` warning.
+// A limit that may hide a race gives an `unchecked` warning.
 #pragma once
 
 #include "asc_sim/runtime.h"

@@ -59,6 +59,7 @@ Cover HandOvers::Search::cover(Knowledge root, Stamp earlier, Cover enough) {
         if (found == Cover::device_fence && steps >= long_search) {
             graph_[root].found = earlier;
         }
+        // Nodes come newest first, and none that is older than the access can cover it.
         if (found >= enough || !next || next->last_epoch < earlier.epoch()) {
             return found;
         }
@@ -77,6 +78,7 @@ bool HandOvers::Search::reaches(Knowledge root, Knowledge target) {
     return graph_[target].visited[number_] == visit_;
 }
 
+// Starts from `root`. What was found so far still holds if the old root can be reached from the new one.
 void HandOvers::Search::aim(Knowledge root) {
     constexpr Serial no_block = ~0u;
     if (root == root_) {
@@ -93,6 +95,7 @@ void HandOvers::Search::aim(Knowledge root) {
     follow({root, no_block});
 }
 
+// Whether the present root can be reached from `node` in so many steps.
 bool HandOvers::Search::descends(Knowledge node, int& steps) const {
     if (node <= root_ || --steps < 0) {
         return node == root_;
@@ -108,6 +111,7 @@ void HandOvers::Search::follow(Lead lead) {
     }
 }
 
+// Visits the newest node of the frontier, and notes which stamps it covers.
 void HandOvers::Search::step() {
     --graph_.credit_;
     std::pop_heap(frontier_.begin(), frontier_.end());

@@ -12,7 +12,7 @@
 
 namespace asc_sim {
 
-// A node. A later one has a greater number.
+// What an actor knows: the number of a node. A later node has a greater one.
 enum class Knowledge : uint32_t { none };
 
 // The widest fence that covers an access. It is `unknown` if the graph is full, or the answer would take too long to
@@ -40,7 +40,7 @@ public:
 
 private:
     struct Node {
-        Stamp end;
+        Stamp end;  // these three are as in `fence`. A node that only joins or publishes is of kind `none`
         Serial serial;
         Cover kind;
         Knowledge parents[2];
