@@ -32,10 +32,26 @@ def test_whether_a_value_is_tested(line, after, is_tested):
 
 @pytest.mark.parametrize(
     ("line", "is_address"),
-    [("p = &x[t];", True), ("p = (float4*)&x[t];", True), ("p = x + t;", True), ("a = b & x[t] && x[0];", False)],
+    [
+        ("p = &x[t];", True),
+        ("p = (float4*)&x[t];", True),
+        ("p = &(get(t)->rows[a][t].x);", True),
+        ("p = x + t;", True),
+        ("v[t] = *(x + t);", True),
+        ("const float* row = x[t];", True),
+        ("a = b & x[t] && x[0];", False),
+        ("*v = x[t];", False),
+        ("if ((a >> t) & 1) x[t] = 0;", False),
+        ("f(&v[t], x[t]);", False),
+        ("asc_atomic_add(&x[0][t], 1);", False),
+    ],
 )
 def test_whether_an_index_only_gives_an_address(line, is_address):
     assert source_with(line).only_takes_address(LINE) == is_address
+
+
+def test_an_index_that_ends_on_a_later_line():
+    assert not source_with("a = x[", "t];").only_takes_address(Place("k.asc", 4))
 
 
 @pytest.mark.parametrize(
@@ -44,6 +60,7 @@ def test_whether_an_index_only_gives_an_address(line, is_address):
         ("if (t) ::Simt::AtomicAdd<half>(p, 1);", False),
         ("(void)asc_atomic_add(p, 1);", False),
         ("f(AtomicAdd(p));", True),
+        ("a = (float)asc_atomic_add(p, 1);", True),
     ],
 )
 def test_whether_a_result_is_used(line, is_used):

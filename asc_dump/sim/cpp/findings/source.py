@@ -15,7 +15,10 @@ from asc_dump.sim.cpp.building.rewrite.tokens import Tokens
 from asc_dump.sim.findings import Place
 
 _CONTROL = frozenset({"if", "while", "switch", "for"})
-_BEFORE_STATEMENTS = frozenset({";", "{", "}", ")", ":", "else", "do"})
+_BEFORE_STATEMENTS = frozenset({";", "{", "}", ":", "else", "do"})
+_BEFORE_EXPRESSIONS = frozenset({"return", "else", "do"})
+_POINTER_QUALIFIERS = frozenset({"const", "volatile", "__restrict", "__restrict__"})
+_USES_ITS_POINTER = re.compile(r"asc_atomic_\w+|Atomic[A-Z]\w+|asc_(?:ldcg|ldca|stcg|stwt)")
 _SET_UP_THEIR_FIRST_ARGUMENT = frozenset({"InitBuffer", "InitBufPool", "PopStackBuffer"})
 _END_OF_NAME = re.compile(r"\w|]")
 
@@ -23,6 +26,7 @@ _END_OF_NAME = re.compile(r"\w|]")
 class _Function(NamedTuple):
     body: range
     name: str
+    start: int  # of its declaration
 
 
 class _Unit:
@@ -45,7 +49,9 @@ class _Unit:
             openers = [position for position in statement.parts if tokens[position] == "("]
             if openers := [position for position in openers if tokens[position - 1] not in BEFORE_OTHER_BRACKETS]:
                 name = tokens[openers[0] - 1]
-                found.append(_Function(tokens.span(statement.end), name if name.isidentifier() else ""))
+                found.append(
+                    _Function(tokens.span(statement.end), name if name.isidentifier() else "", statement.parts[0])
+                )
         return found
 
     def function_at(self, position: int) -> _Function | None:
@@ -143,6 +149,54 @@ class _Unit:
     def _spelling(self, positions: range) -> str:
         return "".join(self.tokens[position] for position in positions).removeprefix("this->")
 
+    def drops_value(self, call: int) -> bool:
+        """Whether a call is a statement of its own, or is cast to `void`."""
+        tokens = self.tokens
+        if tokens[call - 1] != ")":
+            return tokens[call - 1] in _BEFORE_STATEMENTS
+        opener = tokens.partner.get(call - 1, call)
+        return tokens[opener - 1] in {*_CONTROL, "constexpr"} or tokens[call - 2] == "void"
+
+    def start_of_indexed(self, bracket: int) -> int:
+        """Where `tile.rows[i][j]` starts, given any of its brackets."""
+        tokens = self.tokens
+        position = min(bracket, tokens.partner.get(bracket, bracket))
+        while True:
+            if tokens[position - 1] == "]" and position - 1 in tokens.partner:
+                position = tokens.partner[position - 1]
+            elif tokens[position - 1] == ")" and tokens[position] in ("[", ".", "->"):
+                position = min(position - 1, tokens.partner.get(position - 1, position))
+            elif tokens[position - 1] in (".", "->", "::") or (
+                tokens[position] in ("[", "(", ".", "->", "::") and tokens[position - 1].isidentifier()
+            ):
+                position -= 1
+            else:
+                return position
+
+    def may_be_address(self, start: int) -> bool:
+        """Whether the element of an array that is named from here on may be left unused."""
+        tokens = self.tokens
+        if tokens[start - 1] == "=":  # as in `float* row = tile[i]`
+            return self._declares_pointer(start - 2)
+        while tokens[start - 1] == "(" and not _END_OF_NAME.match(tokens[start - 2]):
+            start -= 1
+        is_used_at_once = tokens[start - 2] == "(" and _USES_ITS_POINTER.fullmatch(tokens[start - 3])
+        return self.is_unary(start - 1, "&") and not is_used_at_once
+
+    def indexes_pointer(self, start: int) -> bool:
+        """Whether this is `x[i]` alone, and its function declares `x` as a pointer. Such an index has no bound."""
+        tokens, function = self.tokens, self.function_at(start)
+        if not function or tokens[start + 1] != "[" or tokens[tokens.span(start + 1).stop] in ("[", ".", "->"):
+            return False
+        return any(tokens[at] == tokens[start] and self._declares_pointer(at) for at in range(function.start, start))
+
+    def _declares_pointer(self, name: int) -> bool:
+        tokens, star = self.tokens, name - 1
+        while tokens[star] in _POINTER_QUALIFIERS:
+            star -= 1
+        follows_type = tokens[star - 1].isidentifier() and tokens[star - 1] not in _BEFORE_EXPRESSIONS
+        return tokens[star] == "*" and (follows_type or tokens[star - 1] == ">") and tokens[name + 1] != "["
+
     def is_unary(self, position: int, operator: str) -> bool:
         """After `)` it may be either, and is taken for unary, as after a cast."""
         before = self.tokens[position - 1]
@@ -181,20 +235,21 @@ class Source:
     def only_takes_address(self, place: Place) -> bool:
         """Whether an index on this line may be that of `&array[index]` or `array + index`, which reads nothing."""
         positions = list(self._on_line(place))
-        has_index = any(unit.tokens[position] == "[" for unit, position in positions)
-        return bool(positions) and (not has_index or any(unit.is_unary(at, "&") for unit, at in positions))
+        indexed = [(unit, unit.start_of_indexed(at)) for unit, at in positions if unit.tokens[at] in ("[", "]")]
+        arrays = [(unit, start) for unit, start in indexed if not unit.indexes_pointer(start)]
+        return bool(positions) and (not arrays or any(unit.may_be_address(start) for unit, start in arrays))
 
     def uses_result(self, calls: Sequence[Place], callee: str) -> bool:
         """Whether the value of a call is used. `callee` is a pattern for its name."""
         for place in calls:
-            before = set()
+            starts = []
             for unit, position in self._on_line(place):
                 if re.search(callee, unit.tokens[position]) and unit.tokens[position + 1] in ("(", "<"):
                     while unit.tokens[position - 1] in ("::", ".", "->"):
                         position -= 1 + unit.tokens[position - 2].isidentifier()
-                    before.add(unit.tokens[position - 1])
-            if before != {"return"}:
-                return bool(before) and _BEFORE_STATEMENTS.isdisjoint(before)
+                    starts.append((unit, position))
+            if {unit.tokens[start - 1] for unit, start in starts} != {"return"}:
+                return bool(starts) and not any(unit.drops_value(start) for unit, start in starts)
             callee = f"^{re.escape(place.function or '')}$"
         return False
 

@@ -38,7 +38,8 @@ inline void asc_dcci_entire(const volatile void*) {}
 template <typename T>
 asc_sim::Plain<T> asc_ldcg(T* address) {
     asc_sim::Plain<T> value;
-    asc_sim::load_uncached(address, &value, sizeof value);
+    T& source = *address;  // the compiler checks its alignment here
+    asc_sim::load_uncached(__builtin_addressof(source), &value, sizeof value);
     return value;
 }
 
