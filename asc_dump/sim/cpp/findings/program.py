@@ -46,6 +46,18 @@ def _refused_copy(scene: Scene, event: Event) -> Finding:
     )
 
 
+@makes("past pinned memory")
+def _past_pinned_memory(scene: Scene, event: Event) -> Finding:
+    does = "reads" if event["access"] == "READ" else "writes"
+    size, room = (wording.count(event[name], "byte") for name in ("size", "room"))
+    return worded(
+        "out-of-bounds",
+        f"a copy {does} past the end of a host buffer",
+        step(scene.origin(event["origin"]), f"asks for {size}, where aclrtMallocHost gave room for {room}"),
+        fix="give aclrtMallocHost the same size as the copy, in bytes",
+    )
+
+
 @makes("unknown tiling key")
 def _unknown_tiling_key(scene: Scene, event: Event) -> Finding:
     return worded(

@@ -29,14 +29,11 @@ public:
         if (!is_valid && process.settings.checks) {
             device.arena.report_stray(origin_here(), access_, address, size_, 0);
         }
-        return is_valid;
+        return is_valid && !overruns_pinned_memory();
     }
 
     // A device can reach the host's memory by itself only where aclrtMallocHost has pinned it.
-    bool can_be_used_later() const {
-        auto next = device.pinned_memory.upper_bound(address);
-        return buffer || (next != device.pinned_memory.begin() && address - (--next)->first < next->second);
-    }
+    bool can_be_used_later() const { return buffer || pinned_bytes_left(); }
 
     void note_use(OptionalStream stream) const {
         Streams::Use use{access_, {address, address + size_}, buffer, "copy", 0};
@@ -49,6 +46,26 @@ public:
     }
 
 private:
+    // From the address to the end of the aclrtMallocHost allocation that holds it, or 0 if none does.
+    size_t pinned_bytes_left() const {
+        auto next = device.pinned_memory.upper_bound(address);
+        if (next == device.pinned_memory.begin()) {
+            return 0;
+        }
+        auto [start, size] = *--next;
+        return address - start < size ? start + size - address : 0;
+    }
+
+    bool overruns_pinned_memory() const {
+        size_t room = pinned_bytes_left();
+        if (!room || size_ <= room || !process.settings.checks) {
+            return false;
+        }
+        Event event = report("past pinned memory", origin_here());
+        event.text("access", name_of(access_)).number("room", room).number("size", size_);
+        return true;
+    }
+
     Access access_;
     size_t size_;
 

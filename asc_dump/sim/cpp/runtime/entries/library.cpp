@@ -2,16 +2,19 @@
 // The linker sends the user's calls of NAME to __wrap_NAME. Python finds the names by reading this file.
 #include <cxxabi.h>
 #include <math.h>
+#include <unistd.h>
 
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
 #include <ctime>
+#include <ostream>
 
 #include "asc_sim/runtime.h"
 #include "entries/accesses.h"
 
 #define READS(pointer, size) asc_sim::on_access<asc_sim::Use::load>(pointer, size, __builtin_return_address(0))
+#define COPIES(pointer, size) asc_sim::on_access<asc_sim::Use::copy>(pointer, size, __builtin_return_address(0))
 #define WRITES(pointer, size) asc_sim::on_access<asc_sim::Use::store>(pointer, size, __builtin_return_address(0))
 #define READS_TEXT(text, most) asc_sim::on_text_read(text, most, __builtin_return_address(0))
 
@@ -65,6 +68,23 @@ char* __wrap_strncpy(char* to, const char* from, size_t size) {
     READS_TEXT(from, size);
     WRITES(to, size);
     return strncpy(to, from, size);
+}
+
+// Results are often saved to a file with no other look at them. Their download must have ended by then.
+size_t __wrap_fwrite(const void* items, size_t size, size_t count, FILE* file) {
+    COPIES(items, size * count);
+    return fwrite(items, size, count, file);
+}
+
+ssize_t __wrap_write(int descriptor, const void* bytes, size_t size) {
+    COPIES(bytes, size);
+    return write(descriptor, bytes, size);
+}
+
+// std::ostream::write
+std::ostream& __wrap__ZNSo5writeEPKcl(std::ostream& stream, const char* bytes, std::streamsize size) {
+    COPIES(bytes, std::max<std::streamsize>(size, 0));
+    return stream.write(bytes, size);
 }
 
 // clang-format off
