@@ -50,11 +50,9 @@ bool Core::can_go_on() const {
     if (waits_at_) {
         return is_wait_over_();
     }
-    // No proof is possible for a loop that counts its tries. It is given up on when all cores have polled for long.
-    constexpr uint64_t most_idle_polls = 1 << 22;
     const Activity& activity = launch_->activity();
     bool is_looping = loops_.is_since(activity.changes()) && loops_.has_found_loop();
-    return !is_looping && activity.idle_polls() < most_idle_polls;
+    return !is_looping && !activity.has_been_idle_for_long();
 }
 
 void Core::discard() {
@@ -118,7 +116,7 @@ void Core::run_threads(dim3 shape, Closure body) {
 }
 
 void Core::note_poll(Thread& thread, const Buffer& buffer, uintptr_t address) {
-    bool is_repeat = launch_->activity().note_poll(address);
+    bool is_repeat = launch_->activity().note_poll(address, thread.calls.is_in_counted_loops());
     thread.repeated_polls += is_repeat && buffer.kind != Buffer::on_chip;
     spend_patience(thread, cost_of_poll);
 }

@@ -52,6 +52,12 @@ public:
     Frame* innermost_call() const { return innermost(false); }
     Frame* innermost_loop() const { return innermost(true); }
 
+    // Whether the thread is in loops, and in the body of each, and each is a `for` with a condition.
+    bool is_in_counted_loops() const {
+        auto may_spin = [](const Frame& frame) { return frame.is_loop() && (frame.is_open_ended || frame.steps % 2); };
+        return innermost_loop() && std::none_of(begin(), end(), may_spin);
+    }
+
     Site site() { return process.sites.of(site_at(size_), address); }
 
     // Adds addresses to the event's open list, innermost first. Unlike `site`, it is safe in a signal's handler.
