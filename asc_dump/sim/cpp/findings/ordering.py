@@ -14,6 +14,7 @@ from asc_dump.sim.findings import Access, Fence, Finding, Origin
 
 _MISSED = {
     "too many hand-overs": "races after a fence, since the launch has too many hand-overs to follow",
+    "too many fences": "races with a thread that has passed 255 fences or group syncs since its last barrier",
     "too many readers": "races with some reads of a cell, since the launch has too many cells with many readers",
     "too many barriers": "any race in the rest of the launch, since it has passed too many barriers",
     "too many calls": "races between pipes, since a block has made too many calls",

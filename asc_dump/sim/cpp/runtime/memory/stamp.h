@@ -41,6 +41,7 @@ public:
     constexpr Stamp as_raw() const { return Stamp(bits_ | uint64_t(1) << raw_shift); }
 
     // The count stops at its limit. Later accesses then pass for fenced ones, which can hide a race but invents none.
+    constexpr bool has_all_fences() const { return field(site_bits, 8) == 255; }
     constexpr Stamp after_fence() const { return Stamp(bits_ + (has_all_fences() ? 0 : 1 << site_bits)); }
     constexpr Stamp end_of_fenced() const { return Stamp(bits_ + (1 << site_bits) - has_all_fences()); }
 
@@ -75,7 +76,6 @@ private:
 
     constexpr explicit Stamp(uint64_t bits) : bits_(bits) {}
     constexpr uint32_t field(int shift, int width) const { return bits_ >> shift & ((1u << width) - 1); }
-    constexpr bool has_all_fences() const { return field(site_bits, 8) == 255; }
 
     uint64_t bits_ = 0;
 };

@@ -23,6 +23,8 @@ void Checker::Check::write(const Cells& cells, bool changes, Release release) {
     }
 
     if (repeats_last) {
+        // Either of the two could have come first. So this one too must follow the write of the value before theirs,
+        // and a poll hears of both.
         against(cells, replaced_writes);
         cells.set(other_writes, last);
         Release earlier = cells.get<Release>(releases);
@@ -39,7 +41,8 @@ void Checker::Check::write(const Cells& cells, bool changes, Release release) {
             cells.set(other_writes, Stamp());
             cells.set(replaced_writes, is_spent ? Stamp() : last);
         }
-        // Whoever comes after this write comes after those reads. A thread keeps two, for a writer of the same value.
+        // Whoever comes after this write comes after the reads before it, so they can go. But another thread may store
+        // the same value without coming after this one, so two of them stay for it, unless a hand-over is at work.
         cells.set(more_reads, ReaderList::empty);
         if (actor_.is_pipe() || (actor_.knows != Knowledge::none && !has_raced)) {
             cells.set(reads, Stamp());
@@ -50,6 +53,7 @@ void Checker::Check::write(const Cells& cells, bool changes, Release release) {
     cells.set(releases, release);
 }
 
+// A read that races with the first write finds no value. The race is the fault, and one finding is enough.
 __attribute__((noinline)) void Checker::Check::excuse_undefined_reads(const Cells& cells) const {
     auto& waiting = actor_.block->undefined_reads;
     uintptr_t start = range_.buffer.start + cells.offset;
@@ -128,8 +132,8 @@ __attribute__((noinline)) bool Checker::Check::races(const Cells& cells, Plane p
 // Whoever has seen a flag's latest value comes after all that set it.
 bool Checker::Check::has_seen_last_value(const Cells& cells, Plane plane) const {
     Release release = cells.get<Release>(releases);
-    bool is_write = plane < reads || plane > more_reads;
-    return is_write && release.is_published &&
+    bool is_plain_read = plane == reads || plane == other_reads || plane == more_reads;
+    return !is_plain_read && release.is_published &&
            checker_.hand_overs_.reaches(actor_.block->knows, actor_.knows, release.knows());
 }
 
@@ -156,6 +160,8 @@ Cover Checker::Check::cover_of(Stamp earlier, Cover enough) {
     cover_ = checker_.hand_overs_.cover(actor_.block->knows, actor_.knows, earlier, enough);
     if (cover_ == Cover::unknown) {
         report("too many hand-overs", checker_.origin_of(stamp));
+    } else if (cover_ >= enough && earlier.has_all_fences()) {
+        report("too many fences", checker_.origin_of(stamp));
     }
     return cover_;
 }
