@@ -7,6 +7,8 @@ from itertools import groupby
 
 from asc_dump.records import KIND_NOUNS, Index, Record, as_text
 
+_WIDEST_RANGES = 68  # a list has no space to wrap at, and must fit an indented line of 80 columns
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -42,9 +44,12 @@ def ranges(positions: Iterable[Index], most: int | None = 16) -> str:
         xs = [position[0] for _, position in run]
         span = f"{xs[0]}-{xs[-1]}" if len(xs) > 1 else str(xs[0])
         parts.append(f"({span},{y},{z})" if y or z else span)
-    if most and len(parts) > most:
-        return ",".join([*parts[: most - 1], "...", parts[-1]])
-    return ",".join(parts)
+    text = ",".join(parts)
+    if most and (len(parts) > most or len(text) > _WIDEST_RANGES):
+        for kept in range(min(most, len(parts)) - 1, 0, -1):
+            if len(text := ",".join([*parts[:kept], "...", parts[-1]])) <= _WIDEST_RANGES:
+                break
+    return text
 
 
 def named_ranges(noun: str, positions: Iterable[Index]) -> str:

@@ -12,6 +12,7 @@ from asc_dump.sim.findings import Access, BadPointer, ExplainedFinding, Origin, 
 from asc_dump.sim.folding import Report
 from asc_dump.sim.wording import step
 from asc_dump.simt import KernelFailure
+from asc_dump.wording import ranges
 from tests.cpp.compilers import needs_compiler
 from tests.running import on_terminal, run, save
 from tests.sim.launching import load
@@ -240,3 +241,8 @@ def test_a_finding_of_a_pipe_with_a_table_can_be_a_warning():
         "  note: 2 times in blocks 3-4\n"
         "  fix: use DataCopyPad"
     )
+
+
+def test_a_long_list_of_threads_fits_a_line():
+    all_but_first_lanes = [(x, 0, 0) for x in range(1024) if x % 32]
+    assert ranges(all_but_first_lanes) == "1-31,33-63,65-95,97-127,129-159,161-191,193-223,225-255,...,993-1023"

@@ -12,6 +12,7 @@ from asc_dump.sim.cpp.findings.scene import Scene, index
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.findings import Access, Fence, Finding, Origin
 
+_CHECK_THE_SETTER = "check that what they wait for is done on every path"
 _MISSED = {
     "too many hand-overs": "races after a fence, since the launch has too many hand-overs to follow",
     "too many fences": "races with a thread that has passed 255 fences or group syncs since its last barrier",
@@ -63,9 +64,9 @@ def _deadlock(scene: Scene, event: Event) -> Finding:
         notes.append("unlike a device, the simulator runs no code after asc_vf_call until its threads have ended")
     if event["unstarted"]:
         notes.append(f"{event['unstarted']:,} of {event['blocks']:,} blocks cannot start, since all {cores} cores wait")
-        fix = f"launch at most {cores} blocks, or let none wait for a later one"
+        fix = f"launch at most {cores} blocks if one waits for a later one; else {_CHECK_THE_SETTER}"
     else:
-        fix = "check that what they wait for is done on every path, and before its own block starts to wait"
+        fix = f"{_CHECK_THE_SETTER}, and before its own block starts to wait"
     if all(waiter["waits_at"] == "SyncAll" for waiter in waiters):
         why = f"no device has more than {cores} cores" if event["unstarted"] else "a block does not come to it"
         return worded("exception", f"SyncAll waits for ever, since {why}", *steps, notes=tuple(notes), fix=fix)
