@@ -327,3 +327,23 @@ def test_readers_past_the_limit_give_a_warning(monkeypatch):
     monkeypatch.setattr("asc_dump.sim.python.memory.checker._MOST_CROWD_ENTRIES", 2)
     (warning,) = outcome(lambda x: (x.tolist(), asc_threadfence()), np.zeros(4)).warnings
     assert (warning.code, "third" in warning.message) == ("unchecked", True)
+
+
+@pytest.mark.parametrize(
+    ("fences", "room", "missed"), [(254, 9, []), (255, 9, ["255 fences"]), (0, 0, ["too many hand-overs"])]
+)
+def test_a_hand_over_past_a_limit_gives_a_warning(fences, room, missed, monkeypatch):
+    def body(data, flag):
+        if blockIdx.x == 0:
+            for _ in range(fences):
+                asc_threadfence()
+            data[0] = 1
+            asc_threadfence()
+            asc_atomic_exch(flag, 0, 1)
+        elif asc_atomic_add(flag, 0, 0):
+            data[0] = 2
+
+    monkeypatch.setattr("asc_dump.sim.python.memory.ordering.EXACT_HANDOVERS", room)
+    result = outcome(body, *cells(2), threads=1, blocks=2)
+    assert not result.findings and len(result.warnings) == len(missed)
+    assert all(phrase in warning.message for phrase, warning in zip(missed, result.warnings))

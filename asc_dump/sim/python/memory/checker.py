@@ -32,6 +32,7 @@ from asc_dump.sim.python.memory.ordering import (
     ONE_THREAD,
     BlockHandovers,
     Handovers,
+    has_all_fences,
     thread_of,
 )
 from asc_dump.sim.python.memory.shadow import Shadow
@@ -402,7 +403,13 @@ class Checker:
         if not earlier or self._block_start <= earlier < self.epoch or earlier ^ self._now < ONE_THREAD:
             return False
         handovers, block = self._handovers, self._block
-        return not (handovers.in_use and handovers.orders(earlier, self._block_of(earlier), self._thread, block))
+        if not (handovers.in_use and handovers.orders(earlier, self._block_of(earlier), self._thread, block)):
+            return True
+        if has_all_fences(earlier):
+            self._cut_short("races with a thread that has passed 255 fences since its last barrier")
+        elif not handovers.is_exact:
+            self._cut_short("races after a fence, since the launch has too many hand-overs to follow")
+        return False
 
     def _remember(self, first: Any, other: Any, cell: int, access: int) -> None:
         """Stores an access in one of a cell's two slots.

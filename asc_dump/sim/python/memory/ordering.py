@@ -29,6 +29,10 @@ def thread_of(access: int) -> int:
     return access % ONE_EPOCH >> THREAD_SHIFT
 
 
+def has_all_fences(access: int) -> bool:
+    return access % ONE_THREAD >= ONE_THREAD - ONE_FENCE
+
+
 Fenced = dict[int, int]  # an access, less its thread, before which all is fenced; and a bit for each such thread
 
 
@@ -96,6 +100,7 @@ class Handovers:
 
     def __init__(self) -> None:
         self.in_use = False
+        self.is_exact = True  # until room runs out
         self.block = BlockHandovers()  # of the block that is running
         self._exact_left = EXACT_HANDOVERS  # for a block's first hand-over through a cell
         self._later_left = EXACT_HANDOVERS  # for its later ones
@@ -136,6 +141,7 @@ class Handovers:
         """
         if self.can_set_flag(thread, is_shared=is_shared):
             is_exact = len(self._channels) < EXACT_HANDOVERS or access in self._channels
+            self.is_exact &= is_exact
             self._publish(thread, block, access if is_exact else _WholeBlock(block))
 
     def receive(self, thread: int, cell: Hashable) -> None:
@@ -196,11 +202,13 @@ class Handovers:
                 self._later_left -= 1
                 history.append((channel.time, merged))
             else:
+                self.is_exact &= merged == earlier
                 history[-1] = since, merged
         elif self._exact_left:
             self._exact_left -= 1
             channel.for_device[block] = [(channel.time, fenced)]
         else:
+            self.is_exact = False
             channel.whole_blocks |= 1 << block
 
     def _knows(self, thread: int) -> dict[Hashable, int]:
