@@ -66,7 +66,10 @@ def unordered_pairs(steps, in_order):
 def random_call(choose):
     kind = choose.choice([LOAD, LOAD, STORE, STORE, COMPUTE, COMPUTE, READ_SCALAR])
     length = 1 if kind == READ_SCALAR else choose.choice([8, 72, 256, 1024, 1800])
-    return Step(kind, *(choose.randrange(0, SIZE - length, choose.choice([8, 256])) for _ in range(2)), length)
+    target, source = (choose.randrange(0, SIZE - length, choose.choice([8, 256])) for _ in range(2))
+    if kind == COMPUTE and source < target < source + length:  # it would overwrite what it has yet to read
+        target, source = source, target
+    return Step(kind, target, source, length)
 
 
 def with_waits(calls, in_order, choose):
