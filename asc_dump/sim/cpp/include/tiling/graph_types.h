@@ -23,7 +23,6 @@
 #undef DT_COMPLEX64
 #undef DT_COMPLEX128
 #undef DT_BF16
-#undef DT_UNDEFINED
 #undef DT_INT4
 #undef DT_COMPLEX32
 #undef DT_HIFLOAT8

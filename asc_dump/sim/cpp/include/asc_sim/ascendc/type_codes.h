@@ -1,5 +1,6 @@
 // The numbers of element types and formats. They are macros, since kernels test `#if ORIG_DTYPE_X == DT_FLOAT`.
 // tiling/graph_types.h has the same numbers for host code.
+// DT_UNDEFINED is left out: no kernel tests it, and the vendor's sample programs have an enumerator of that name.
 #pragma once
 
 #define DT_FLOAT 0
@@ -17,7 +18,6 @@
 #define DT_COMPLEX64 16
 #define DT_COMPLEX128 17
 #define DT_BF16 27
-#define DT_UNDEFINED 28
 #define DT_INT4 29
 #define DT_COMPLEX32 33
 #define DT_HIFLOAT8 34
