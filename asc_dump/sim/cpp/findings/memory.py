@@ -73,11 +73,12 @@ def _bad_index(scene: Scene, event: Event) -> Finding:
     origin, number = scene.origin(event["origin"]), event["index"]
     names = scene.source.indexed_names(origin.place)
     array = names.pop() if len(names) == 1 else "an array"
+    size = f"is of type {_spelling(event['type'])}" if "type" in event else f"has {wording.count(number, 'element')}"
     return worded(
         "out-of-bounds",
         f"index {number} is outside {array}",
         step(origin, f"uses index {number}"),
-        notes=(f"the array, or its row, is of type {_spelling(event['type'])}",),
+        notes=(f"the array, or its row, {size}",),
         fix="check how the index is computed, and the limits of the loop around it",
     )
 

@@ -1,6 +1,7 @@
 // Comes before every source file: all that the device's compiler knows without a header.
 #pragma once
 
+#include "asc_sim/array_ends.h"
 #include "asc_sim/atomics.h"
 #include "asc_sim/calls/vector_functions.h"
 #include "asc_sim/debug.h"

@@ -111,6 +111,7 @@ Space space_of(const volatile void* pointer);
 
 // The rewriter puts this after a device function's large arrays. It takes the bytes of all those in scope.
 void note_local_arrays(size_t bytes);
+void report_index_at_end(size_t length);
 
 // Findings then call a buffer from aclrtMalloc by this name, whatever a kernel's parameter is called.
 void name_buffer(const void* buffer, const char* name, size_t item_size);

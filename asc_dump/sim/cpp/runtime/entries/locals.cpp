@@ -50,6 +50,13 @@ void note_local_arrays(size_t bytes) {
     report("local arrays", current->origin()).number("bytes", total);
 }
 
+void report_index_at_end(size_t length) {
+    if (current && process.settings.checks) {
+        report("bad index", kernel_thread(ASC_SIM_CALLER).origin()).number("index", length);
+        stop_here();
+    }
+}
+
 #pragma GCC visibility push(default)
 
 extern "C" void __ubsan_handle_out_of_bounds(const BadIndex* bad, uintptr_t index) {
