@@ -64,6 +64,11 @@ def test_wrong_usage_replaces_no_file_but_a_report(content):
     assert Path("precious").read_bytes() == content
 
 
+def test_another_tools_passing_report_is_replaced():
+    assert run("decode", "missing.bin", "--junit", save('<testsuite tests="1" failures="0"/>', "report.xml")).code == 2
+    assert "missing.bin" in errors()[0]
+
+
 @needs_compiler
 def test_a_compile_error_reaches_both_reports_as_text():
     source = '#include "cstdio"\n#error <a> 100% \x01 ##[group]\nint main() {}\n'

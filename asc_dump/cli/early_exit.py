@@ -29,7 +29,7 @@ def reported_to_ci(parent: click.Context, command: click.Command, arguments: lis
     # Wrong usage is an early exit too, so the options are parsed in a way that cannot fail.
     lenient = command.make_context(None, [*arguments], parent, resilient_parsing=True, ignore_unknown_options=True)
     options = lenient.params
-    if _our_report(options.get("junit")) is not None:
+    if _junit_report(options.get("junit")) is not None:
         with suppress(OSError):  # writing the new one will fail too, and say why
             Path(options["junit"]).resolve().unlink()  # now, since a process that is killed cleans up nothing
     try:
@@ -63,7 +63,7 @@ def _as_item(error: BaseException) -> ci.Item | None:
 
 def _report(item: ci.Item, options: dict[str, Any]) -> None:
     if path := options.get("junit"):
-        written = _our_report(path)
+        written = _junit_report(path)
         passes = written is not None and written.get("failures") == written.get("errors") == "0"
         if passes or not _has_content(path):  # a mistyped command may name any file
             files.write_file(Path(path), [ci.junit(Verdict(), DEFAULT_FAIL_ON, [item])])
@@ -77,13 +77,12 @@ def _has_content(path: str) -> bool:
     return Path(path).is_file() and Path(path).stat().st_size > 0
 
 
-def _our_report(path: str | None) -> ElementTree.Element | None:
-    """The root element of a JUnit report that asc-dump wrote. None for any other file."""
-    with suppress(
-        OSError, ElementTree.ParseError, ValueError, LookupError
-    ):  # the last two: an encoding that is not ours
+def _junit_report(path: str | None) -> ElementTree.Element | None:
+    """The root element of a JUnit report, whoever wrote it. None for any other file."""
+    unknown_encoding = ValueError, LookupError
+    with suppress(OSError, ElementTree.ParseError, *unknown_encoding):
         if path and _has_content(path):
             with open(path, "rb") as file:
                 _, root = next(ElementTree.iterparse(file, ["start"]))
-            return root if (root.tag, root.get("name")) == ("testsuites", "asc-dump") else None
+            return root if root.tag in ("testsuites", "testsuite") else None
     return None
