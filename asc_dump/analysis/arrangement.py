@@ -37,6 +37,8 @@ class Repeated(NamedTuple):
 
 
 class Arrangement:
+    """Takes rendered records, and gives them back sorted or folded."""
+
     def __init__(self, *, by_thread: bool, fold: bool) -> None:
         self._by_thread = by_thread
         self._fold = fold

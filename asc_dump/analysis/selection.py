@@ -60,6 +60,8 @@ class IndexSet(NamedTuple):
 
 
 class Selection(NamedTuple):
+    """The filters that the user gave. None stands for one that was not given."""
+
     kinds: frozenset[str] | None = None
     cores: IndexSet | None = None
     blocks: IndexSet | None = None

@@ -22,6 +22,8 @@ from asc_dump.render import escape, explanation, problems
 
 
 class Session:
+    """One command's terminal, progress bar and verdict. Each item of the input goes through `take`."""
+
     def __init__(self, selection: Selection | None = None, *, in_ci: bool = False) -> None:
         self.terminal = Terminal(in_ci=in_ci)
         self.progress = ProgressBar(self.terminal)

@@ -20,7 +20,7 @@ from asc_dump.sim.host import Destination
 
 class Simulation:
     def __init__(self, options: dict[str, Any], default_name: str | None, inputs: Sequence[str]) -> None:
-        """Without `-o`, the dump is called after `default_name`. If that is None too, there is none."""
+        """Without `-o`, the dump is named after `default_name`. If that is None too, no dump is saved."""
         self._options = options
         self._container: str | None = options["container"]
         suffix = ".dump" if self._container == "files" else ".dump.bin"
@@ -31,7 +31,7 @@ class Simulation:
         self.printer = Printer(options)
 
     def announce_first_build(self) -> None:
-        """It takes long enough for a person to think that the command hangs."""
+        """Says on a terminal that the C++ runtime is being built, which takes long enough to look like a hang."""
         from asc_dump.sim.cpp.building import runtime
 
         terminal = self.printer.terminal

@@ -123,7 +123,9 @@ class Terminal:
 
 
 def stand_in_for_closed_streams() -> None:
-    """After `>&-`, Python drops all output in silence. With this stand-in, the first write fails instead.
+    """Replaces a closed standard output with one whose first write fails.
+
+    After `>&-`, Python would drop all in silence.
 
     It also keeps the descriptors from going to files that are opened later.
     """

@@ -77,7 +77,7 @@ def register_view(tensor: Tensor) -> Iterator[bytes]:
 
 
 def printed_register(data: bytes, element: elements.ElementType) -> bytes:
-    """As `RegTensor::Print` shows it. Unlike a dump, it gives int4 no sign, and counts it in bytes."""
+    """A register as `RegTensor::Print` shows it. Unlike a dump, that gives int4 no sign, and counts it in bytes."""
     values = element.values(data)
     if element.name == "int4":
         values, element = (values & 0xF).reshape(-1, 2), elements.BY_NAME["uint8"]

@@ -54,7 +54,7 @@ DEFAULT_CHIP = ASCEND_950
 
 
 def chip_named(name: str | int) -> Chip:
-    """By its number or a usual name, such as `2201`, `dav-2201`, `910B` or `ascend910b`."""
+    """The chip with this number or usual name, such as `2201`, `dav-2201`, `910B` or `ascend910b`."""
     short = str(name).strip().lower().removeprefix("ascend").removeprefix("dav").lstrip("-_ ")
     for chip in CHIPS:
         if short == str(chip.arch) or short in chip.names:

@@ -1,4 +1,4 @@
-"""What a launch did wrong, as data. Engines make these, `messages.py` words them, and `report.py` folds them."""
+"""What a launch did wrong, as data. Engines make these, `wording.py` explains them, and `folding.py` folds them."""
 
 from __future__ import annotations
 

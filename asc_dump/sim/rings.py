@@ -13,7 +13,7 @@ _WAIT = HEAD.build(type=codes.WAIT)[:_TYPE_SIZE]
 
 
 class Ring:
-    """`ask_host` is called when a writer needs room. The host may then `drain` the ring, or leave it full."""
+    """One ring in device memory. A writer that needs room calls `ask_host`, which may `drain` it or leave it full."""
 
     core_type: str
 

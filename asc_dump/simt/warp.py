@@ -131,7 +131,7 @@ def _within(lane: int, first: int, stop: int) -> int | None:
 
 
 def _reduce(group: WarpGroup, combine: Callable[[Any, Any], Any]) -> Any:
-    """In tree order, neighbouring lanes first: (a + b) + (c + d)."""
+    """Combines the lanes' values in tree order, neighbouring lanes first: (a + b) + (c + d)."""
     if group.result is None:
         level = group.values
         while len(level) > 1:

@@ -105,6 +105,8 @@ class Coverage(NamedTuple):
 
 @dataclass
 class Comparison:
+    """All that a comparison has found so far, from which the report is made."""
+
     differences: Differences = field(default_factory=Differences)
     # By element type: each tolerance that was used, and for which descs.
     tolerances: dict[str, dict[Tolerance, set[int | None]]] = field(

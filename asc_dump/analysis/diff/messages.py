@@ -50,7 +50,7 @@ def diff_messages(result: Comparison, actual: Transcript, expected: Transcript) 
 
 
 def _difference(block: Index | None, thread: Index | None, messages: Iterable[_Odd]) -> Difference:
-    """If one side only lacks messages, the first of those is quoted. Otherwise, both sides where they part."""
+    """One writer's difference. It quotes the first message that one side lacks, or else both sides where they part."""
     firsts: dict[int, _Odd] = {}  # by side
     surplus, quoted = [0, 0], None
     for odd in messages:

@@ -25,6 +25,8 @@ class Chunk(NamedTuple):
 
 
 class Pair(NamedTuple):
+    """A tensor's values, the array that it is compared with, and its place in that array."""
+
     tile: Tile
     actual: Array
     expected: Array

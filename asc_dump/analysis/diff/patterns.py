@@ -40,6 +40,8 @@ class Pattern(NamedTuple):
 
 
 class BadTensor:
+    """Tests a tensor that has bad elements for each pattern. A test returns its words for the report, or None."""
+
     def __init__(self, pair: Pair, previous: Pair | None, tolerance: Tolerance, count: int, first: int) -> None:
         self._pair = pair
         self._previous = previous  # of the same desc, block and core type

@@ -69,6 +69,8 @@ class RunFacts:
 
 
 class Survey:
+    """The facts that `inspect` reports, gathered while the input is decoded."""
+
     def __init__(self, verdict: Verdict, on_entry: Callable[[int, Entry], None] | None = None) -> None:
         steps = Steps()
         self.verdict = verdict

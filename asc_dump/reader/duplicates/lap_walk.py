@@ -58,7 +58,7 @@ class LapWalk(Walk):
         return holds_a_record and not self._is_head(position + extent.size)
 
     def _swallowed(self, extent: framing.Extent) -> int | None:
-        """As in `Walk`, but an old record that parts from this one's padding into a stale part is no sign of damage."""
+        """As in `Walk`, but an old record that reaches from this one's padding into a stale part is no damage."""
         inner, end = super()._swallowed(extent), self.position + extent.size
         if inner is None or self._is_head(end) or not (record := framing.measure(self._span, inner, SIMD)):
             return inner

@@ -79,7 +79,10 @@ class LapSearch:
         self._starts, self._reach = self._matches(own)
 
     def possible_parts(self, *, is_due: bool, may_be_filtered: bool) -> StaleParts | None:
-        """None if the lap has no stale part. With `is_due`, the host is known to leave one in every lap."""
+        """Where the lap's stale part may be, or None if it has none.
+
+        With `is_due`, the host leaves one in every lap.
+        """
         if not len(self._starts):
             return None
         chains = self._chains()

@@ -53,6 +53,8 @@ def find_forms(text: Text, hits: Hits) -> list[FormMatch]:
 
 
 class Recorder:
+    """Turns each window's rows into records. It keeps the tensors that go on into the next window."""
+
     def __init__(self, buffer: Buffer, copies: Mapping[str, Copies]) -> None:
         self._file = self._buffer = buffer
         self._copies = copies

@@ -54,7 +54,7 @@ def commands(files: Iterable[Path]) -> Iterator[Command]:
 
 
 def kernel_settings(found: Iterable[Command], op: str, chip_name: str) -> KernelSettings:
-    """`chip_name` is as `AddConfig` spells it."""
+    """What the CMake commands say about an operator's kernel on one chip, whose name is as `AddConfig` spells it."""
     settings = KernelSettings()
     for command in found:
         if command.name not in _KERNEL_COMMANDS or not _applies(command, op, chip_name):

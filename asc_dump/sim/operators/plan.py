@@ -52,7 +52,10 @@ class Planner:
         self._types = TypeChoice(definition)
 
     def plan(self) -> Plan:
-        """Raises `OperatorError`, which is a `RefusedInput` or a `HostCrash` if the host code is the cause."""
+        """Works out the whole call.
+
+        Raises `OperatorError`: a `RefusedInput` or `HostCrash` if host code is the cause.
+        """
         self._check_names()
         self._attributes = self._attribute_values()
         self._inputs = self._input_tensors()

@@ -23,7 +23,7 @@ def likely_sizes(sizes: range, cores: int) -> list[int]:
 
 
 def rule_for(passing: Collection[int], failing: Collection[int]) -> str | None:
-    """Such as `only multiples of 8 pass`, if a rule of that sort tells the two apart. Neither is empty."""
+    """A rule that tells the passing sizes from the failing ones, such as `only multiples of 8 pass`, or None."""
     unit = math.gcd(*passing) if len(passing) > 1 else 1
     alike = [size for size in failing if size % unit == 0]
     if any(min(passing) <= size <= max(passing) for size in alike):

@@ -40,7 +40,7 @@ class Script:
         linecache.cache[path] = (len(source), None, [line + "\n" for line in source.split("\n")], path)
 
     def run(self, device: Device, arguments: Sequence[str], timeout: float | None) -> Problem | None:
-        """Returns the fault of the script's own code, if it had one. Ctrl-C is raised."""
+        """Runs the script. Returns the fault of its own code, outside any kernel, if it had one. Ctrl-C is raised."""
         try:
             with device, self._as_main(arguments) as module, stop_signals(), deadline(timeout):
                 self._execute(module)

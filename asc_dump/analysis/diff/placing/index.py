@@ -42,7 +42,7 @@ class Index(NamedTuple):
 
 
 def parse_index(text: str, names: Collection[str] = NAMES) -> Index:
-    """Raises `ValueError` with the cause. `names` are in lower case."""
+    """Parses an index that may use these `names`, in lower case. Raises `ValueError` with the cause."""
     if len(text) > MAX_LENGTH:
         raise ValueError(f"the index has {len(text):,} characters, and may have {MAX_LENGTH}")
     tokens = _TOKEN.findall(text.lower())

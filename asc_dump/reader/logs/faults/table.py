@@ -35,7 +35,7 @@ class FaultReader:
         self._exceptions = exception_texts.ExceptionTexts()
 
     def read(self, text: Text, hits: Hits, first_line: int) -> Ints:
-        """Returns the lines of the window that told of a fault, from 0."""
+        """Adds a window's fault lines to the drafts. Returns their numbers within the window, from 0."""
         first_lines = None
         if unwrapped := self.unwrapper.unwrap(text, hits):
             text, first_lines = unwrapped

@@ -58,7 +58,7 @@ class OpenTensors:
         return self._records(tensor, in_plog=False) if tensor else []
 
     def open_in_plog(self, rows: Rows, start: int, row: int, header: re.Match[bytes]) -> list[Record]:
-        """`start` is the row of the line's prefix."""
+        """Opens a tensor at its header in a plog. `start` is the row of that line's prefix."""
         process = plog.process_of(rows.text.data, rows.edges.item(start), header.start())
         finished, self._going_on = self._close_in_plog(process), []
         origin = {"source": self._file.source, **rows.origin(row)}

@@ -65,7 +65,7 @@ class HostBuild:
         return self._program(own, [source for source in shared if mentions(source, names)])
 
     def objects(self, sources: list[Path]) -> list[Path]:
-        """Raises the error of the first that does not compile."""
+        """Compiles the sources. Raises the error of the first that does not compile."""
         self._compile(sources)
         for source in sources:
             if isinstance(error := self._objects[source], BuildError):

@@ -66,7 +66,10 @@ class KernelBuild:
         return Place(str(self._file), 1 + text.count("\n", 0, match.end() if match else 0))
 
     def kernel(self, node: Node, key: int) -> Kernel:
-        """Raises `NoSuchVariant` if the vendor's build would have made none for this key."""
+        """The kernel for these types and this tiling key.
+
+        Raises `NoSuchVariant` if the vendor's build would make none.
+        """
         present, absent = _type_macros(node)
         macros = (f"TILING_KEY_VAR={key}UL", *present)
         if macros not in self._kernels:

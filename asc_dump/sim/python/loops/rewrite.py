@@ -21,7 +21,7 @@ class Loop(NamedTuple):
 
 
 def first_line(function: ast.FunctionDef | ast.AsyncFunctionDef) -> int:
-    """As `co_firstlineno` has it."""
+    """A function's first line as `co_firstlineno` has it, which is that of its first decorator."""
     return min(part.lineno for part in (function, *function.decorator_list))
 
 

@@ -49,7 +49,7 @@ def _plain(value: Any, where: Any = True) -> Any:
 class CheckedArray(CheckedElements, NDArrayOperatorsMixin):
     @property  # type: ignore[misc]
     def __class__(self) -> Any:
-        """So that the user's `isinstance(x, np.ndarray)` holds, with checks as without."""
+        """Claims to be `np.ndarray`, so that the user's `isinstance` gives the same with checks as without."""
         return np.ndarray
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:

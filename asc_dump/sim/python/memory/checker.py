@@ -76,6 +76,11 @@ class SuspendedBlock(NamedTuple):
 
 
 class Checker:
+    """Is told of each access to a checked array, and reports races and reads of unwritten memory.
+
+    An access is one integer, which `ordering.py` describes. A cell is an element's index in its array's `Shadow`.
+    """
+
     scheduler: Threads
 
     def __init__(

@@ -35,6 +35,8 @@ def _as_index(part: Any) -> Any:
 
 
 class CheckedElements:
+    """An array that checks each index, and tells the checker of each element that is read or written."""
+
     def __init__(self, original: NDArray[Any], allocation: Allocation, checker: Checker, name: str) -> None:
         self._allocation = allocation
         self._checker = checker
