@@ -81,10 +81,10 @@ ssize_t __wrap_write(int descriptor, const void* bytes, size_t size) {
     return write(descriptor, bytes, size);
 }
 
-// std::ostream::write
-std::ostream& __wrap__ZNSo5writeEPKcl(std::ostream& stream, const char* bytes, std::streamsize size) {
+// std::ostream::write. It returns a reference, which C linkage must spell as a pointer.
+std::ostream* __wrap__ZNSo5writeEPKcl(std::ostream& stream, const char* bytes, std::streamsize size) {
     COPIES(bytes, std::max<std::streamsize>(size, 0));
-    return stream.write(bytes, size);
+    return &stream.write(bytes, size);
 }
 
 // clang-format off
