@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.cpp.compilers import needs_compiler, needs_gtest
 from tests.operators.helpers import AFFINE, FOLDER, line_of
-from tests.running import run
+from tests.running import run, save
 
 pytestmark = needs_compiler
 
@@ -33,3 +33,11 @@ def test_a_failed_check_is_one_finding_on_its_line():
 def test_tiling_structs_are_generated_from_the_host_code():
     outcome = run("simulate", AFFINE / "tests/main.cpp")
     assert (outcome.code, outcome.text) == (0, "2.5\n"), outcome.err
+
+
+def test_a_test_that_calls_the_host_code_is_pointed_to_the_folder():
+    save("", "Add/op_host/add.cpp")
+    save("", "Add/op_kernel/add.cpp")
+    outcome = run("simulate", save('#include "tiling_case_executor.h"\nICPU_RUN_KF(add, 1);', "Add/tests/test.cpp"))
+    assert outcome.code == 2
+    assert "simulate its folder, Add" in outcome.err

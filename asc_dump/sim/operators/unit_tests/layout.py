@@ -41,7 +41,8 @@ class Layout(NamedTuple):
 
     @property
     def host_text(self) -> OwnText:
-        return OwnText(map(str, self.project.host_sources), [str(self.project.host)])
+        folders = [self.project.host, *self.project.shared_includes]
+        return OwnText(map(str, self.project.host_sources), list(map(str, folders)))
 
     def macros(self, chip: Chip) -> list[str]:
         """The macros that `AddOpTestCase` gives for this chip, or else for the other."""

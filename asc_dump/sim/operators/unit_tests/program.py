@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from asc_dump.errors import BuildError
 from asc_dump.sim.chips import ASCEND_910B, ASCEND_950
 from asc_dump.sim.cpp.building.options import BuildOptions
 from asc_dump.sim.cpp.building.own_text import OwnText
@@ -25,7 +26,7 @@ from asc_dump.sim.operators.unit_tests.layout import SHARED_TEST_CODE, Layout
 
 _SOC_VERSIONS = {ASCEND_910B: "Ascend910B1", ASCEND_950: "Ascend950pr_9599"}
 _DEFINITION = re.compile(r"\bOP_ADD\s*\(\s*(\w+)")
-_OWN_TILING = r"\bREGISTER_(?:TILING_DEFAULT|NONE_TILING)\b|#\s*define\s+GET_TILING_DATA\b"
+_PLAIN_TILING = r"\bREGISTER_(?:TILING_DEFAULT|NONE_TILING)\b"
 
 
 class UnitTest:
@@ -37,6 +38,11 @@ class UnitTest:
         include = [*given.include, *map(str, self._folders_to_search())]
         sources = [*sources, *self._kernel_source(OwnText(sources, include))]
         text = OwnText(sources, include)
+        if text.includes("tiling_case_executor.h"):
+            raise BuildError(
+                f"{sources[0]} calls the host code through tiling_case_executor.h, which is not simulated;"
+                f" to run the operator with its own tiling function, simulate its folder, {self._project.folder}"
+            )
         shared = [source for source in layout.shared_sources if text.includes(f"{source.stem}.h")]
         own_header = layout.tiling_header
         with stop_signals():
@@ -45,7 +51,7 @@ class UnitTest:
                 define=[*self._macros(), *([] if own_header else self._generated_header(text)), *given.define],
                 auto_sync=given.auto_sync and self._settings.auto_sync,
                 # Ours comes first, since a tiling header may redefine its macros.
-                first_headers=["kernel_operator.h", *([str(own_header)] if own_header else [])],
+                first_headers=["tikicpulib.h", str(own_header)] if own_header else ["kernel_operator.h"],
                 objects=list(map(str, self._host.objects(shared))),
             )
         self._program = Program(sources, options)
@@ -80,7 +86,7 @@ class UnitTest:
 
     def _generated_header(self, text: OwnText) -> Iterator[str]:
         """The macro that brings in the tiling structs, if the host code defines them."""
-        if not text.mentions(_OWN_TILING) and self._layout.host_text.mentions("BEGIN_TILING_DATA_DEF"):
+        if not text.mentions(_PLAIN_TILING) and self._layout.host_text.mentions("BEGIN_TILING_DATA_DEF"):
             classes = Host(self._host.for_chip(self._chip)).tiling_classes
             default = classes.get(self._operator_type)
             header = write_header(classes.values(), [("1", default.name)] if default else [])

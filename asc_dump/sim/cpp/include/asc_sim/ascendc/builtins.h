@@ -9,6 +9,7 @@
 #define LAUNCH_BOUND(threads) __launch_bounds__(threads)
 #define __local_mem__ __ubuf__
 #define __tiling_data_ptr__
+#define __bf16 bfloat16_t
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)
