@@ -32,6 +32,13 @@ class Layout(NamedTuple):
         return self.project.folder.resolve().name
 
     @property
+    def operator(self) -> str:
+        """The operator's name in its definition. Of several, it is the one that is named like the folder."""
+        like_folder = self.name.title().replace("_", "")
+        names = sorted(self.project.operator_names, key=lambda name: name.lower() != like_folder.lower())
+        return names[0] if names else like_folder
+
+    @property
     def default_chip(self) -> Chip:
         if _NAMED_FOR_THE_950.search(str(self.inside)):
             return ASCEND_950
@@ -68,12 +75,14 @@ class Layout(NamedTuple):
         return sorted((root / SHARED_TEST_CODE).glob("*.cpp")) if root else []
 
     def _registrations(self) -> Iterator[tuple[Chip, list[str]]]:
-        files = (self.project.folder / folder / "CMakeLists.txt" for folder in self.inside.parents)
-        for command in cmake.commands(files):
-            if command.name in _REGISTERING_COMMANDS:
-                macros = [word[2:] for word in command.words if word.startswith("-D") and "${" not in word]
+        for folder in (self.project.folder.resolve() / inside for inside in self.inside.parents):
+            for command in cmake.commands([folder / "CMakeLists.txt"]):
+                words = [word.replace("${CMAKE_CURRENT_SOURCE_DIR}", str(folder)) for word in command.words]
+                macros = [word[2:] for word in words if word.startswith("-D") and "${" not in word]
                 for chip, prefixes in _CHIP_PREFIXES.items():
-                    if any(word.lower().startswith(prefixes) for word in command.words):
+                    if command.name in _REGISTERING_COMMANDS and any(
+                        word.lower().startswith(prefixes) for word in words
+                    ):
                         yield chip, macros
 
 

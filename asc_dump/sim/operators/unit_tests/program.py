@@ -6,7 +6,6 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 
 from asc_dump.errors import BuildError
@@ -21,11 +20,11 @@ from asc_dump.sim.operators.host.calls import Host
 from asc_dump.sim.operators.host.headers import forwarders
 from asc_dump.sim.operators.kernel.build import installed_layout
 from asc_dump.sim.operators.kernel.header import write_header
-from asc_dump.sim.operators.project import text_of
 from asc_dump.sim.operators.unit_tests.layout import SHARED_TEST_CODE, Layout
 
 _SOC_VERSIONS = {ASCEND_910B: "Ascend910B1", ASCEND_950: "Ascend950pr_9599"}
-_DEFINITION = re.compile(r"\bOP_ADD\s*\(\s*(\w+)")
+_DECLARED_KERNEL = r'(?m)(?:__global__|extern\s+"C"|^(?:extern\s+)?void\s+\w+\s*\()[^;{}]*\)\s*;'
+_HOST_STRUCT = re.compile(r"\bBEGIN_TILING_DATA_DEF\s*\(\s*(\w+)")
 _PLAIN_TILING = r"\bREGISTER_(?:TILING_DEFAULT|NONE_TILING)\b"
 
 
@@ -33,8 +32,8 @@ class UnitTest:
     def __init__(self, layout: Layout, sources: Sequence[str], given: BuildOptions) -> None:
         """Raises `BuildError` or `InputError`."""
         self._layout, self._project, self._chip = layout, layout.project, given.chip
-        self._settings = self._project.kernel_settings(self._operator_type, f"ascend{given.chip.names[0]}")
-        self._host = HostBuild(self._project, given.include, given.define)
+        self._settings = self._project.kernel_settings(self._layout.operator, f"ascend{given.chip.names[0]}")
+        self._host = HostBuild(self._project, given.include, given.define, layout.operator)
         include = [*given.include, *map(str, self._folders_to_search())]
         sources = [*sources, *self._kernel_source(OwnText(sources, include))]
         text = OwnText(sources, include)
@@ -60,11 +59,6 @@ class UnitTest:
         with _build_folder(self._project.repository) as folder:
             self._program.run(device, arguments, timeout, folder)
 
-    @cached_property
-    def _operator_type(self) -> str:
-        defined = (_DEFINITION.search(text_of(source)) for source in self._project.host_sources)
-        return next((match[1] for match in defined if match), self._layout.name.title().replace("_", ""))
-
     def _macros(self) -> list[str]:
         for_all_tests = [*CPU_DEBUG_MACROS, "KERNELUT=1", f'UT_SOC_VERSION="{_SOC_VERSIONS[self._chip]}"']
         return [*for_all_tests, *self._layout.macros(self._chip)]
@@ -75,21 +69,28 @@ class UnitTest:
         yield from installed_layout(project)
         if project.repository:
             yield project.repository / SHARED_TEST_CODE
-        yield from (forwarders(project), HOST)
+        yield from (forwarders(project), HOST, *project.shared_includes)  # for tests that include host headers
 
     def _kernel_source(self, text: OwnText) -> Iterator[str]:
-        """The kernel's source, unless the user has named it or the test includes it."""
+        """The kernel's source, if the test declares a kernel and neither it nor the user has brought that in."""
         kernel = self._project.kernel.resolve()
-        if not any(file.suffix == ".cpp" and file.is_relative_to(kernel) for file in text.files):
+        has_source = any(file.suffix == ".cpp" and file.is_relative_to(kernel) for file in text.files)
+        if text.mentions(_DECLARED_KERNEL) and not has_source:
             name = self._settings.source or self._layout.default_kernel(self._chip)
-            yield str(self._project.kernel_file(name.removesuffix(".cpp"), self._chip))
+            yield str(self._project.kernel_file(name.removesuffix(".cpp"), self._chip, self._settings.folder))
+
+    def _needs_host_structs(self, text: OwnText) -> bool:
+        """Whether the sources use a struct that the host code defines. Its build is slow, and may need what we lack."""
+        names = [name for code in self._layout.host_text.files.values() for name in _HOST_STRUCT.findall(code)]
+        is_used = bool(names) and text.mentions(rf"\b(?:GET_TILING_DATA|{'|'.join(names)})\b")
+        return is_used and not text.mentions(_PLAIN_TILING)
 
     def _generated_header(self, text: OwnText) -> Iterator[str]:
         """The macro that brings in the tiling structs, if the host code defines them."""
-        if not text.mentions(_PLAIN_TILING) and self._layout.host_text.mentions("BEGIN_TILING_DATA_DEF"):
+        if self._needs_host_structs(text):
             classes = Host(self._host.for_chip(self._chip)).tiling_classes
-            default = classes.get(self._operator_type)
-            header = write_header(classes.values(), [("1", default.name)] if default else [])
+            default = classes.get(self._layout.operator)
+            header = write_header(classes.values(), [("1", f"::{default.name}")] if default else [])
             yield f'ASC_SIM_OPERATOR_HEADER="{header}"'
 
 
