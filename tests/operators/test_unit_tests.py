@@ -38,6 +38,8 @@ def test_tiling_structs_are_generated_from_the_host_code():
 def test_a_test_that_calls_the_host_code_is_pointed_to_the_folder():
     save("", "Add/op_host/add.cpp")
     save("", "Add/op_kernel/add.cpp")
-    outcome = run("simulate", save('#include "tiling_case_executor.h"\nICPU_RUN_KF(add, 1);', "Add/tests/test.cpp"))
+    save("", "Add/tests/ut/op_host/test.cpp")
+    test = save('#include "tiling_case_executor.h"\nICPU_RUN_KF(add, 1);', "Add/tests/ut/op_kernel/test.cpp")
+    outcome = run("simulate", test)
     assert outcome.code == 2
-    assert "simulate its folder, Add" in outcome.err
+    assert "simulate its folder, Add\n" in outcome.err

@@ -140,7 +140,8 @@ def project_around(source: str) -> Path | None:
     """The project that this file is a part of, unless it is a program of its own."""
     for folder in Path(source).parents:
         if folder.name in _PARTS and all((folder.parent / part).is_dir() for part in _PARTS):
-            return None if _MAIN.search(text_of(Path(source))) else folder.parent
+            holds_tests = folder.parent.resolve().match("tests/ut")  # it has an op_host/ and an op_kernel/ too
+            return None if holds_tests or _MAIN.search(text_of(Path(source))) else folder.parent
     return None
 
 
