@@ -156,6 +156,7 @@ def test_the_host_code_sees_what_the_options_say():
         ("--input x=701", "the tiling function refuses x=float32:701 y=float32:701:\n  at most 700 elements\n"),
         ("--input x=3 --attr fault=division", f"affine.cpp:{line_of(HOST, '// the division')}: the tiling function"),
         ("--input x=3 --attr fault=values", "GetData gave null, as it does for an input without ValueDepend"),
+        ("--input x=3 --attr fault=no_shape", "since InferShape leaves it open; give --shape y=SHAPE"),
         (ECHO, "no value is given for the attribute count"),
         ("--op Echo --input first=3 --input last=2 --attr count=1", "no InferShape; give --shape result=SHAPE"),
     ],

@@ -97,15 +97,17 @@ inline Json infer_types(const Functions& functions, gert::ComputeNodeInfo& node)
 }
 
 inline Json infer_shapes(const Functions& functions, gert::ComputeNodeInfo& node) {
+    for (gert::Tensor& output : node.outputs) {
+        output.MutableOriginShape() = gert::Shape::open();
+    }
     gert::InferShapeContext context(node);
     if (functions.infer_shape(&context) != ge::GRAPH_SUCCESS) {
         return refusal();
     }
-    auto shape_of = [&](const gert::Tensor& output) {
+    auto shape_of = [](const gert::Tensor& output) {
         const gert::Shape& shape = output.GetOriginShape();
         const size_t rank = std::min(shape.GetDimNum(), gert::Shape::kMaxDimNum);
-        const bool is_set = context.outputs_asked_for.count(&output - node.outputs.data());
-        return is_set ? Json(std::vector(&shape[0], &shape[0] + rank)) : Json();
+        return shape.is_open() ? Json() : Json(std::vector(&shape[0], &shape[0] + rank));
     };
     return Json::object({{"shapes", Json::array(node.outputs, shape_of)}});
 }

@@ -35,7 +35,10 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
 }
 
 static ge::graphStatus SameShape(gert::InferShapeContext* context) {
-    *context->GetOutputShape(0) = *context->GetInputShape(0);
+    gert::Shape* shape = context->GetOutputShape(0);
+    if (std::string(context->GetAttrs()->GetStr(1)) != "no_shape") {
+        *shape = *context->GetInputShape(0);
+    }
     return ge::GRAPH_SUCCESS;
 }
 

@@ -109,8 +109,6 @@ class InferShapeContext : public ExtendedKernelContext {
 public:
     using ExtendedKernelContext::ExtendedKernelContext;
 
-    std::set<size_t> outputs_asked_for;  // any other has no shape, though it looks like a scalar
-
     const Shape* GetInputShape(size_t index) const { return shape_of(GetInputTensor(index)); }
     const Shape* GetRequiredInputShape(size_t parameter) const { return GetDynamicInputShape(parameter, 0); }
     const Shape* GetOptionalInputShape(size_t parameter) const { return GetDynamicInputShape(parameter, 0); }
@@ -118,10 +116,7 @@ public:
         return shape_of(GetDynamicInputTensor(parameter, item));
     }
 
-    Shape* GetOutputShape(size_t index) {
-        outputs_asked_for.insert(index);
-        return output(index) ? &output(index)->MutableOriginShape() : nullptr;
-    }
+    Shape* GetOutputShape(size_t index) { return output(index) ? &output(index)->MutableOriginShape() : nullptr; }
 
 private:
     static const Shape* shape_of(const Tensor* tensor) { return tensor ? &tensor->GetOriginShape() : nullptr; }

@@ -16,10 +16,21 @@ struct Shape {
         }
     }
 
+    // What InferShape finds in an output. It looks like a scalar, but is none until the function has made it one.
+    static Shape open() {
+        Shape shape;
+        shape.was_given_rank_ = false;
+        return shape;
+    }
+    bool is_open() const { return rank_ == 0 && !was_given_rank_; }
+
     size_t GetDimNum() const { return rank_; }
-    void SetDimNum(size_t rank) { rank_ = rank; }
+    void SetDimNum(size_t rank) {
+        rank_ = rank;
+        was_given_rank_ = true;
+    }
     bool IsScalar() const { return rank_ == 0; }
-    void SetScalar() { rank_ = 0; }
+    void SetScalar() { SetDimNum(0); }
 
     // As in the vendor's class, an axis past the rank is no error.
     int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? lengths_[axis] : kInvalidDimValue; }
@@ -59,6 +70,7 @@ struct Shape {
 private:
     size_t rank_ = 0;
     int64_t lengths_[kMaxDimNum] = {};
+    bool was_given_rank_ = true;
 };
 
 // Tensors are contiguous here, so none has strides.
