@@ -53,6 +53,9 @@ public:
         return whole<T>(asc_sim::vector::dequeue(id, asc_sim::vector::direction_of(from, to), nullptr));
     }
 
+    // For a caller that still holds the tensor, and only waits for it.
+    void DeQue() { asc_sim::vector::dequeue(id, type.direction, nullptr); }
+
     template <typename T>
     void DeQue(LocalTensor<T>& tensor) {
         asc_sim::vector::dequeue(id, type.direction, &tensor.local);
