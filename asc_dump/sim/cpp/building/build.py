@@ -14,6 +14,7 @@ from asc_dump.errors import BuildError, InputError
 from asc_dump.sim.cpp.building import cache, runtime
 from asc_dump.sim.cpp.building.compiler import Compiler, ToolFailed, find_compiler
 from asc_dump.sim.cpp.building.diagnostics import explained, file_name
+from asc_dump.sim.cpp.building.generated import is_generated
 from asc_dump.sim.cpp.building.headers import header_flags
 from asc_dump.sim.cpp.building.options import BuildOptions
 from asc_dump.sim.cpp.building.rewrite import rewrite
@@ -49,6 +50,7 @@ def build(sources: Sequence[str], options: BuildOptions, driver: str = "") -> Ex
         ]
     names = {section.file for text in texts for section in sections(text) if section.is_users}
     files = {os.path.realpath(name): name for name in map(file_name, sorted(names)) if os.path.isfile(name)}
+    files = {path: name for path, name in files.items() if not is_generated(path)}
     # The line table joins a relative name to the folder that the compiler ran in.
     folder = "" if all(map(os.path.isabs, files.values())) else os.getcwd()
     with explained(sources[0], texts, options.chip):

@@ -22,10 +22,15 @@ def entry(kind: str, ingredients: Iterable[str | bytes]) -> Path:
     digest = hashlib.sha256()
     for ingredient in map(os.fsencode, ingredients):
         digest.update(b"%d:%b" % (len(ingredient), ingredient))
-    return (
-        _folder(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
-        / f"{kind}-{digest.hexdigest()[:32]}"
-    )
+    return _current_folder() / f"{kind}-{digest.hexdigest()[:32]}"
+
+
+def holds(path: Path) -> bool:
+    return path.parent.resolve() == _current_folder().resolve()
+
+
+def _current_folder() -> Path:
+    return _folder(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
 
 
 def is_built(path: Path) -> bool:

@@ -24,3 +24,8 @@ def generated_folder(kind: str, ingredients: Iterable[str], fill: Callable[[Path
                 if not path.is_dir():  # else another run has made it meanwhile
                     raise
     return path
+
+
+def is_generated(real_path: str) -> bool:
+    """A link in such a folder is not: its real path is that of the user's file."""
+    return any(folder.name.startswith(_PREFIX) and cache.holds(folder) for folder in Path(real_path).parents)
