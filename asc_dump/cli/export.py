@@ -44,7 +44,7 @@ Runs = Iterable[tuple[str, Iterable[Placed]]]
 @shared.filters
 @shared.keep_resent
 def export(paths: tuple[str, ...], output: Path, form: str, clock: float | None, force: bool, **options: Any) -> None:
-    """Write tensors, timestamps or the vendor tool's files for other programs.
+    """Write tensors, a timestamp trace or the vendor tool's files.
 
     \b
     Examples:

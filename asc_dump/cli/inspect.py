@@ -37,7 +37,7 @@ _SKIPS_NAMED = 3
 def inspect(
     paths: tuple[str, ...], output_format: str, records: bool, hex_number: int | None, kernel_objects: tuple[str, ...]
 ) -> None:
-    """Say why a kernel crashed or hung, where each block was last seen, and what to do next.
+    """Say why a kernel crashed or hung, and what to do next.
 
     PATH is a log, a dump, or a folder of either, such as ~/ascend/log.
 

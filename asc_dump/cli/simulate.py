@@ -44,7 +44,12 @@ class _Command(click.Command):
 @click.argument("words", metavar=_USAGE, nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("-I", "include", metavar="DIR", multiple=True, type=click.Path(), help="C++: look for headers here too.")
 @click.option("-D", "define", metavar="NAME[=VALUE]", multiple=True, help="C++: define a macro.")
-@click.option("--arch", "chip", type=shared.Parsed("chip", chip_named), help="C++: 910b (2201) or 950 (3510).")
+@click.option(
+    "--arch",
+    "chip",
+    type=shared.Parsed("chip", chip_named),
+    help="C++: 910b or 950. Default: 950, or the chip of the project.",
+)
 @click.option("--no-auto-sync", "auto_sync", flag_value=False, default=True, help="C++: as --cce-auto-sync=off.")
 @click.option(
     "-o", "--output", type=click.Path(), help="Default: KERNEL.dump.bin, or the folder KERNEL.dump for files."
@@ -64,9 +69,10 @@ class _Command(click.Command):
 @operator_options.options
 @shared.output
 def simulate(files: tuple[str, ...], arguments: tuple[str, ...], command_line: list[str], **options: Any) -> None:
-    """Run kernels: a Python script, an Ascend C program or an operator project. Print their output, and save it.
+    """Run kernels on the CPU, and find their races and overruns.
 
-    An operator project is a folder with op_host/ and op_kernel/.
+    Give a Python script, the sources of an Ascend C program, or an operator project: a folder with op_host/ and
+    op_kernel/. The kernels' output is printed, and saved as a dump.
 
     \b
     Examples:
@@ -103,7 +109,8 @@ def simulate(files: tuple[str, ...], arguments: tuple[str, ...], command_line: l
                 simulation.printer.print(fault)
     except KeyboardInterrupt as interrupt:
         sys.exit(simulation.finish_interrupted(device, interrupt))
-    sys.exit(simulation.finish(device))
+    was_idle = not (device.has_run_kernel or device.findings or fault)
+    sys.exit(simulation.finish(device, *["no kernel was launched, so none was checked"] * was_idle))
 
 
 def _refuse_part_of_project(files: tuple[str, ...]) -> None:

@@ -107,6 +107,7 @@ class Device:
         self._is_the_commands = _listener is not echo
         self._progress = _progress
         self._cycle = _FIRST_CYCLE
+        self.has_run_kernel = False
         self._new_host = partial(Host, ring_size, core_ring_size, _destination or Destination(), drain=drain)
         self._hosts = {os.getpid(): self._new_host(_listener)}
 
@@ -155,6 +156,7 @@ class Device:
                 for problem in found:
                     host.listener(problem)
         self._cycle = launch.cycle
+        self.has_run_kernel |= launch.ran_kernel
         result = LaunchResult(partial(host.replay, first, len(host.shown)), found)
         for finding in result.findings:
             self._findings.setdefault(finding.identity if isinstance(finding, ExplainedProblem) else finding, finding)

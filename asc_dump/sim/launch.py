@@ -29,6 +29,7 @@ class Launch(ABC):
         self.setup = setup
         self.host = setup.host
         self.report = Report()
+        self.ran_kernel = True  # a C++ program is one `Launch`, and may end without launching anything
         self.asserted = False  # an assert's record was written
         self.stalled = False  # a writer waits for room in the SIMT ring
         self.dropped = 0  # records for which a vector core's ring had no room

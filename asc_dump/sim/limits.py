@@ -40,7 +40,7 @@ def launch_shape(configuration: tuple[Extent, Extent], launch_bound: int, declar
     `declaration` is how the kernel's language raises the launch bound, with `{}` for the number.
     """
     if type(configuration) is not tuple or len(configuration) != 2:
-        raise LaunchError("launch a kernel as kernel[grid, block](...)")
+        raise LaunchError("launch a kernel as kernel[grid, block](...), or a vector kernel as kernel[blocks, 1](...)")
     grid, block = _dim3(configuration[0], "grid"), _dim3(configuration[1], "block")
     blocks, threads = math.prod(grid), math.prod(block)
     if blocks > MAX_BLOCKS:

@@ -6,7 +6,7 @@ import pytest
 
 from tests.cpp.compilers import needs_compiler
 from tests.operators.helpers import line_of
-from tests.running import run, save
+from tests.running import ROOT, run, save
 
 pytestmark = needs_compiler
 
@@ -72,6 +72,24 @@ def test_launch_headers_are_generated_from_the_kernels():
     save("struct Tiling { int value; };", "tiling.h")
     outcome = run("simulate", save(BOTH_BRANCHES, "main.cpp"), save(KERNELS, "kernels.cpp"))
     assert (outcome.code, outcome.text) == (0, "[AIV Block 0/2] 22\n[AIV Block 1/2] 22\n"), outcome.err
+
+
+def test_a_finding_names_the_users_launch_and_not_the_generated_header():
+    save("struct Tiling { int value; };", "tiling.h")
+    copy = (
+        "ACLRT_LAUNCH_KERNEL(fill)(1, nullptr, x, &tiling); aclrtMemcpy(&tiling, 4, x, 4, ACL_MEMCPY_DEVICE_TO_HOST);"
+    )
+    main = BOTH_BRANCHES.replace("return", f"{copy} return 0;")
+    outcome = run("simulate", save(main, "main.cpp"), save(KERNELS, "kernels.cpp"))
+    assert "nothing has waited for it\n    at main.cpp:13 in main" in outcome.err
+
+
+def test_a_run_that_launches_nothing_says_so():
+    note = "no kernel was launched"
+    assert note in run("simulate", save("int main() {}", "main.cpp")).err
+    assert note in run("simulate", save("", "script.py")).err
+    assert note not in run("simulate", PROGRAM, "--", "plain").err
+    assert note not in run("simulate", ROOT / "samples/hello.py").err
 
 
 def test_a_launch_header_needs_its_kernel():

@@ -21,7 +21,7 @@ ECHO = "--op echo --input first=3 --input last=2=1,0.25 --shape result=2,2"
 def test_seeded_inputs_give_the_right_output_and_repeat():
     outcome = simulate(AFFINE, "--input x=3x5 --attr alpha=2 --save x=x.npy --save y=y.npy")
     assert outcome.code == 0, outcome.err
-    assert "ran Affine as 3510, with 4 blocks and key 1: x=float32:3,5 y=float32:3,5" in outcome.err
+    assert "ran Affine for the 950, with 4 blocks and tiling key 1: x=float32:3,5 y=float32:3,5" in outcome.err
     x, y = np.load("x.npy"), np.load("y.npy")
     assert (x.shape, x.dtype, len(np.unique(x))) == ((3, 5), np.float32, 15)
     np.testing.assert_array_equal(y, 2 * x)

@@ -74,7 +74,8 @@ def _what_ran(operator: Operator, plan: Plan) -> str:
         return "every output is empty, so nothing is launched, as on a device"
     tensors = plan.node.described(with_outputs=True)
     blocks = wording.count(plan.tiling.blocks, "block")
-    return f"ran {operator.definition.name} as {operator.chip.arch}, with {blocks} and key {plan.tiling.key}: {tensors}"
+    name, chip = operator.definition.name, operator.chip.name
+    return f"ran {name} for the {chip}, with {blocks} and tiling key {plan.tiling.key}: {tensors}"
 
 
 def _sweep(operator: Operator, request: Request, simulation: Simulation, command_line: Sequence[str]) -> Exit:

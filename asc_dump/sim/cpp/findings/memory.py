@@ -13,7 +13,7 @@ from asc_dump.sim.cpp.types import type_name
 from asc_dump.sim.findings import Access, Finding, Pointer
 from asc_dump.sim.wording import element_name, explain, step
 
-_WRITE_ALL = "make the kernel write all of its output, the tail too, or clear the buffer first with aclrtMemset"
+_WRITE_ALL = "make the kernel write all of its output, the tail too, or clear the buffer on the host first"
 _CLEAR_FIRST = "clear the target first, as InitGlobalMemory and a SyncAll after it do, or aclrtMemset on the host"
 _SPILL_FIX = "fill the padding or the spare lanes, as DataCopyPad's isPad and Duplicate do, or copy out fewer elements"
 

@@ -54,6 +54,7 @@ class CppLaunch(Launch):
         self._start = partial(
             Child, executable, arguments, seed=seed, descriptors=descriptors, folder=folder, **options
         )
+        self.ran_kernel = False
         self._raises = raises
         self._ledger = Ledger(executable)
         self._stacks = Stacks(executable.options.chip)
@@ -128,6 +129,7 @@ class CppLaunch(Launch):
         self._ledger.main = event["main"]
 
     def _check_shape(self, event: Event) -> None:
+        self.ran_kernel = True
         try:
             grid, _ = launch_shape(
                 (tuple(event["grid"]), tuple(event["block"])), event["launch_bound"], BOUND_DECLARATION
