@@ -28,6 +28,12 @@ def padded(array):
     return np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, -array.shape[-1] % 16)], constant_values=JUNK)
 
 
+def in_shares(array, starts):
+    """Each block's share, in tiles of 64. The last tile of each may be short."""
+    shares = np.split(array, starts)
+    return [(b, share[start : start + 64]) for b, share in enumerate(shares) for start in range(0, len(share), 64)]
+
+
 class Layout(NamedTuple):
     shape: tuple
     cut: object
@@ -60,6 +66,27 @@ LAYOUTS = {
         lambda a: [(b, a[b * 3 + min(b, 2) + n, :32]) for b in range(5) for n in range(3 + (b < 2))],
         "(block*4 - (block-2)*((block+3)//5) + n) * 64",
         (15, 3),
+    ),
+    "the remainder in the last share": Layout(
+        (1068,), lambda a: in_shares(a, [256, 512, 768]), "block*256+n*64", (1060,)
+    ),
+    "larger shares for the last blocks": Layout(
+        (896,), lambda a: in_shares(a, [192, 384, 640]), "block*192+block//3*64+n*64", (890,)
+    ),
+    "a padded last tile in each share": Layout(
+        (1000,),
+        lambda a: [(b, padded(t)) for b, t in in_shares(a, [250, 500, 750])],
+        "block*250+n*64:block*250+n*64+64-n//3*6",
+        (561,),
+    ),
+    "padded rows in uneven shares": Layout(
+        (10, 50), lambda a: zip([0, 0, 0, 1, 1, 1, 2, 2, 3, 3], padded(a)), "block*3-block//3+n,", (9, 49)
+    ),
+    "squares in turn, down the columns": Layout(
+        (64, 48),
+        lambda a: [(i % 5, a[i % 4 * 16 :, i // 4 * 16 :][:16, :16]) for i in range(12)],
+        "(n*5+block)%4*16:(n*5+block)%4*16+16, (n*5+block)//4*16:(n*5+block)//4*16+16",
+        (40, 40),
     ),
     "two launches": Layout((12, 64), lambda a: [(i // 3, t[:32]) for i, t in enumerate(a)] * 2, "block*3+n%3,", (4, 1)),
     "squares": Layout((64, 48), squares, SQUARES, (33, 20)),

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from asc_dump.analysis.diff.arrays.array import Positions
 from asc_dump.analysis.diff.placing.geometry import ALIGNMENT, NZ_ROWS, round_up
 from asc_dump.analysis.diff.placing.index import MAX_LENGTH
 from asc_dump.analysis.diff.placing.spacing import Spacing
@@ -61,6 +62,17 @@ class _Launch:
         elif tile != self.shape[-1]:  # padded rows are left to `_on_a_grid`
             yield _Candidate(start, known)
 
+    def is_from(self, block: int) -> str:
+        """An expression that is 0 for the blocks before this one, and 1 for the rest."""
+        return f"((block+{self.blocks - block})//{self.blocks})"
+
+    def share_start(self, blocks: Positions, shares: Positions) -> list[tuple[str, int]]:
+        """The terms for where a block's share starts. The size of the shares may change once, at any block."""
+        terms = [("block", int(shares[0]))]
+        if rest := _first_unlike(shares[:-1]):  # the last share moves no other
+            terms.append((f"(block-{blocks[rest]})*{self.is_from(blocks[rest])}", int(shares[rest] - shares[0])))
+        return terms
+
 
 def _by_address(launch: _Launch) -> Iterator[_Candidate]:
     """The kernel dumps from global memory: `offset`."""
@@ -76,8 +88,15 @@ def _in_order(launch: _Launch) -> Iterator[_Candidate]:
         whole_tiles = (launch.turns - 1) * tile
         overlap = launch.alignment - 1 if whole_tiles else 0  # a short last tile may be padded into the next share
         for share in (whole_tiles + tile, whole_tiles + last, even, launch.spacing.per_block):
-            if share > whole_tiles and share + overlap >= whole_tiles + min(last, tile):
-                yield from launch.flat(tile, ("block", share), (launch.n, tile))
+            padding = whole_tiles + min(last, tile) - share
+            if share <= whole_tiles or padding > overlap:
+                continue
+            terms = ("block", share), (launch.n, tile)
+            if padding > 0 and len(launch.shape) == 1:  # a range ends the last tile where its share ends
+                is_last = f"{launch.n}//{launch.turns - 1}"
+                stop = linear(*terms, ("1", tile), (is_last, share - whole_tiles - tile))
+                yield _Candidate(f"{linear(*terms)}:{stop}".replace(" ", ""), tile)
+            yield from launch.flat(tile, *terms)
 
 
 def _in_turn(launch: _Launch) -> Iterator[_Candidate]:
@@ -89,18 +108,17 @@ def _in_turn(launch: _Launch) -> Iterator[_Candidate]:
 
 
 def _in_uneven_shares(launch: _Launch) -> Iterator[_Candidate]:
-    """As `_in_order`, but the first blocks have more tiles, or longer ones, than the rest."""
+    """As `_in_order`, but the first blocks have one size of share, and the rest another."""
     blocks, firsts = np.unique(launch.tiles.rows["block"], return_index=True)
     totals = np.add.reduceat(launch.tiles.sizes, firsts)
-    if not len(smaller := np.flatnonzero(totals < totals[0])):
+    if (totals == totals[0]).all():
         return
-    rest = smaller[0]
-    is_rest = f"((block+{launch.blocks - blocks[rest]})//{launch.blocks})"  # 0 for the first blocks, and 1 for the rest
-    dumped = [int(size) for size in (totals[0], totals[rest], launch.tiles.sizes[firsts[rest]])]
     for tile in launch.tile_lengths():
-        share, rest_share, rest_tile = (size * tile // launch.longest.size for size in dumped)
-        less = (f"(block-{blocks[rest]})*{is_rest}", rest_share - share), (f"{launch.n}*{is_rest}", rest_tile - tile)
-        yield from launch.flat(tile, ("block", share), (launch.n, tile), *less)
+        shares, lengths = (sizes * tile // launch.longest.size for sizes in (totals, launch.tiles.sizes[firsts]))
+        in_share = [(launch.n, int(lengths[0]))]
+        if launch.turns > 1 and (rest := _first_unlike(shares)):
+            in_share.append((f"{launch.n}*{launch.is_from(blocks[rest])}", int(lengths[rest] - lengths[0])))
+        yield from launch.flat(tile, *launch.share_start(blocks, shares), *in_share)
 
 
 def _on_a_grid(launch: _Launch) -> Iterator[_Candidate]:
@@ -167,10 +185,12 @@ def _grid_orders(launch: _Launch, rows: int, columns: int) -> Iterator[list[str]
             for corner in (_unfolded("block", grid), _unfolded("block", grid[::-1])[::-1]):
                 parts = zip(corner, (down, across), _unfolded(n, [down, across]))
                 yield [_bracketed(linear((start, length), (inner, 1))) for start, length, inner in parts]
-    # Or the tiles are numbered along the rows, and taken in order or in turn.
+    # Or the tiles are numbered in one of those two ways, and taken in order or in turn.
     if rows * columns > 1:
-        for number in (linear(("block", turns), (n, 1)), linear((n, blocks), ("block", 1))):
+        uneven = launch.share_start(*np.unique(launch.tiles.rows["block"], return_counts=True))
+        for number in (linear(("block", turns), (n, 1)), linear((n, blocks), ("block", 1)), linear(*uneven, (n, 1))):
             yield _unfolded(_bracketed(number), [rows, columns])
+            yield _unfolded(_bracketed(number), [columns, rows])[::-1]
 
 
 def linear(*terms: tuple[str, int], zero: list[str] | None = None) -> str:
@@ -201,6 +221,11 @@ def _bracketed(expression: str) -> str:
 def _stretch(number: str, length: int) -> str:
     """The range of a tile along one axis: `n*16:n*16+16`."""
     return f"{linear((number, length))}:{linear((number, length), ('1', length))}".replace(" ", "")
+
+
+def _first_unlike(sizes: Positions) -> int | None:
+    """The position of the first size that differs from the one at the start."""
+    return next((position for position, size in enumerate(sizes) if size != sizes[0]), None)
 
 
 def _divisors(number: int) -> list[int]:
