@@ -66,6 +66,13 @@ def test_a_block_of_which_only_length_and_number_are_left_is_reported():
     assert problems(read(overwritten(WHOLE, 1024 + 8, bytes(200)))) == ["corrupt"]
 
 
+@pytest.mark.parametrize("bit", range(32))
+@pytest.mark.parametrize("core", CORES)
+def test_a_flipped_bit_in_a_length_loses_and_repeats_no_record(core, bit):
+    found = read(overwritten(WHOLE, 1024 * core, struct.pack("<I", 1024 ^ 1 << bit)))
+    assert (said(found), set(problems(found))) == (ALL, {"corrupt"})
+
+
 @pytest.mark.parametrize("position", [0, 5, 17, 28, 500, 1023, 1030, 1045, 9000])
 @pytest.mark.parametrize("change", [-1, -8, 1, 24])
 def test_blocks_are_found_after_a_shift(position, change):

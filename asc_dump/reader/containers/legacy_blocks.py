@@ -109,7 +109,8 @@ class Workspace:
             is_left_over = self._addresses and _address(header) not in self._addresses  # from an earlier launch
             if is_left_over or (shift % header.len and has_magic(self._span, position - shift)):
                 return None
-        elif position - self.origin >= MOST_CORES * self._block_size - header.len:
+        elif position - self.origin >= MOST_CORES * self._block_size - min(header.len, self._block_size):
+            # A SIMT thread's block. Its header names no place, so it belongs at the nearest multiple of its length.
             shift = round(math.remainder(position - self.origin, header.len))
         else:
             return None
