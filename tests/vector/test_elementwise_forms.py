@@ -19,6 +19,7 @@ constexpr DivConfig exact = {DivAlgo::PRECISION_0ULP_FTZ_FALSE};
 
 using Floats = const LocalTensor<float>&;
 using Unary = void(Floats, Floats, const int32_t&);
+using Library = void(Floats, Floats, uint32_t);
 using Binary = void(Floats, Floats, Floats, const int32_t&);
 using Masked = void(Floats, Floats, Floats, uint64_t, uint8_t, const BinaryRepeatParams&);
 using WithScalar = void(Floats, Floats, const float&, const int32_t&);
@@ -52,6 +53,7 @@ def to_byte(values, dtype):
 
 ON_BOTH = [
     Case("Unary* f = Abs; f(OUT(float), A(float), 128)", "f4", "f4", lambda a, b, d: abs(a)),
+    Case("Library* f = Sign<float, false>; f(OUT(float), A(float), 128)", "f4", "f4", lambda a, b, d: np.sign(a)),
     Case("Binary* f = Max; f(OUT(float), A(float), B(float), 128)", "f4", "f4", lambda a, b, d: np.maximum(a, b)),
     Case("Masked* f = Div; f(OUT(float), A(float), B(float), 64, 2, {})", "f4", "f4", lambda a, b, d: a / b),
     Case("WithScalar* f = Adds; f(OUT(float), A(float), 1, 128)", "f4", "f4", lambda a, b, d: a + 1),

@@ -23,6 +23,7 @@ _LIBRARY = {
     "pad": "broadcast pad",
     "reduce": "mean reduce sum",
     "select": "selectwithbytesmask",
+    "sigmoid": "sigmoid",
     "sort": "sort topk",
     "utils": "init_global_memory",
 }

@@ -7,10 +7,11 @@
 namespace AscendC {
 
 // The last four arguments are lists in parentheses. The count defaults to the size of the parameter `a`.
+// Its type is the vendor's, since kernels pass the likes of Cos<half, false> as pointers to functions.
 // clang-format off
 #define ASC_SIM_OVERLOADS(name, template_parameters, parameters, inputs, variant) \
     ASC_SIM_WITH_SCRATCH(name, template_parameters, \
-        (const LocalTensor<T>& target, ASC_SIM_LIST parameters), (int64_t count = asc_sim::library::whole_source), \
+        (const LocalTensor<T>& target, ASC_SIM_LIST parameters), (uint32_t count = asc_sim::library::whole_source), \
         apply(Function::name, operand(target), {ASC_SIM_LIST inputs}, count_in(a, count), scratch, \
               {ASC_SIM_LIST variant}))
 // clang-format on

@@ -40,10 +40,10 @@ Input input_of(const Argument& argument) {
 }
 
 // The default of a count that may be left out.
-inline constexpr int64_t whole_source = INT64_MIN;
+inline constexpr uint32_t whole_source = 1u << 31;
 
 template <typename T>
-int64_t count_in(const AscendC::LocalTensor<T>& source, int64_t count) {
+int64_t count_in(const AscendC::LocalTensor<T>& source, uint32_t count) {
     return count == whole_source ? source.GetSize() : count;
 }
 
