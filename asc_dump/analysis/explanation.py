@@ -39,7 +39,7 @@ class Step(NamedTuple):
     label: str  # such as `block 0 thread 32 writes tile[32]`
 
 
-class Table(NamedTuple):
+class NoteTable(NamedTuple):
     """A note in columns, such as buffers and their sizes."""
 
     title: str
@@ -51,7 +51,7 @@ class Explanation(NamedTuple):
 
     heading: str  # what happened, in about 50 characters
     steps: tuple[Step, ...] = ()
-    notes: tuple[str | Table, ...] = ()
+    notes: tuple[str | NoteTable, ...] = ()
     fix: str | None = None  # the likely cure
 
 

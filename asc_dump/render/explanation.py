@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from asc_dump import wording
-from asc_dump.analysis.explanation import ExplainedProblem, Explanation, Place, Step, Table
+from asc_dump.analysis.explanation import ExplainedProblem, Explanation, NoteTable, Place, Step
 from asc_dump.render import escape
 
 _PAGE_WIDTH = 80  # where no terminal gives one
@@ -51,7 +51,7 @@ def _step_in_line(step: Step) -> str:
     return f"{step.label} at {location(step.origin.place)}" + (f" (through {callers})" if callers else "")
 
 
-def _table_in_line(table: Table) -> str:
+def _table_in_line(table: NoteTable) -> str:
     return f"{table.title}: {', '.join(map(' '.join, table.rows))}"
 
 
@@ -111,7 +111,7 @@ def _named(place: Place) -> str:
     return f"{location(place)} in {place.function}" if place.function else location(place)
 
 
-def _table(table: Table, width: int) -> Iterator[str]:
+def _table(table: NoteTable, width: int) -> Iterator[str]:
     yield from _wrapped("  note: ", f"{table.title}:", width)
     rows = [list(map(escape.one_line, row)) for row in table.rows]
     widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]

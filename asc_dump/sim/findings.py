@@ -149,7 +149,7 @@ class Uninitialized(Finding):
     element: Element
 
 
-class Waiting(NamedTuple):
+class BarrierWaiters(NamedTuple):
     """Threads that wait at one barrier."""
 
     threads: tuple[Index, ...]
@@ -164,7 +164,7 @@ class StuckBarrier(Finding):
 
     code = "barrier"
     ends_launch = True
-    waiting: tuple[Waiting, ...]
+    waiting: tuple[BarrierWaiters, ...]
     returned: tuple[Index, ...] = ()
 
     @property
@@ -172,7 +172,7 @@ class StuckBarrier(Finding):
         return tuple(group.place for group in self.waiting)
 
 
-class Waiters(NamedTuple):
+class DeadlockWaiters(NamedTuple):
     """The threads of a deadlock that stand at one place. `origin` is the first of them."""
 
     origin: Origin
@@ -187,7 +187,7 @@ class Deadlock(Finding):
 
     code = "deadlock"
     ends_launch = True
-    waiters: tuple[Waiters, ...]
+    waiters: tuple[DeadlockWaiters, ...]
     blocks_not_started: int = 0  # because those that wait have all the cores
 
     @property

@@ -63,7 +63,7 @@ class _Fold:
         return notes
 
 
-class Report:
+class LaunchReport:
     """Collects a launch's findings. Those of one kind, on one line and equally grave are repeats of one fault."""
 
     def __init__(self) -> None:

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from asc_dump.sim.folding import Report
+from asc_dump.sim.folding import LaunchReport
 from asc_dump.sim.host import Host
 from asc_dump.sim.interrupts import TimedOut, shield
 
@@ -28,7 +28,7 @@ class Launch(ABC):
         self.name = name
         self.setup = setup
         self.host = setup.host
-        self.report = Report()
+        self.report = LaunchReport()
         self.ran_kernel = True  # a C++ program is one `Launch`, and may end without launching anything
         self.asserted = False  # an assert's record was written
         self.stalled = False  # a writer waits for room in the SIMT ring

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import singledispatch
 
 from asc_dump import wording
-from asc_dump.analysis.explanation import Explanation, Step, Table
+from asc_dump.analysis.explanation import Explanation, NoteTable, Step
 from asc_dump.printf import format as formats
 from asc_dump.sim import findings
 from asc_dump.sim.findings import Access, Element, Origin, Pointer
@@ -172,7 +172,7 @@ def _timeout(timeout: findings.Timeout) -> Explanation:
 @explain.register
 def _crash(crash: findings.Crash) -> Explanation:
     heading, *more = filter(str.strip, crash.cause.splitlines())
-    notes = (Table("the message goes on", tuple((line,) for line in more)),) if more else ()
+    notes = (NoteTable("the message goes on", tuple((line,) for line in more)),) if more else ()
     return Explanation(heading, (step(crash.origin, "failed"),), notes)
 
 

@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 
 import asc_dump
 from asc_dump.reader.binary import walk
-from asc_dump.reader.containers.table import read_source
+from asc_dump.reader.containers.detection import read_source
 from asc_dump.reader.decoding.decoder import decode, records_of
 from asc_dump.reader.source import PipeSource, Source
 from tests import dumps

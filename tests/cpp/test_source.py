@@ -2,14 +2,16 @@
 
 import pytest
 
-from asc_dump.sim.cpp.findings.source import Source
+from asc_dump.sim.cpp.findings.source import UserSource
 from asc_dump.sim.findings import Place
 
 LINE = Place("k.asc", 3, "k")
 
 
 def source_with(line, after=""):
-    return Source([f'# 1 "k.asc"\nvoid k(volatile int* v, int t) {{\nvolatile int flag; int a, b;\n{line}\n{after}}}'])
+    return UserSource(
+        [f'# 1 "k.asc"\nvoid k(volatile int* v, int t) {{\nvolatile int flag; int a, b;\n{line}\n{after}}}']
+    )
 
 
 @pytest.mark.parametrize(
@@ -69,4 +71,4 @@ def test_whether_a_result_is_used(line, is_used):
 
 def test_the_function_around_a_line():
     text = '# 1 "k.asc"\nstruct S {\n__attribute__((cold)) int f(int x) const {\nreturn [&] { return x; }();\n}\n};'
-    assert [Source([text]).function_at(Place("k.asc", line)) for line in (1, 3)] == [None, "f"]
+    assert [UserSource([text]).function_at(Place("k.asc", line)) for line in (1, 3)] == [None, "f"]

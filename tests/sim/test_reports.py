@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from asc_dump.analysis.explanation import Explanation, Table
+from asc_dump.analysis.explanation import Explanation, NoteTable
 from asc_dump.render.explanation import report
 from asc_dump.sim.findings import Access, BadPointer, ExplainedFinding, Origin, Overrun, Place, Pointer
-from asc_dump.sim.folding import Report
+from asc_dump.sim.folding import LaunchReport
 from asc_dump.sim.wording import step
 from asc_dump.simt import KernelFailure
 from asc_dump.wording import ranges
@@ -210,7 +210,7 @@ def test_a_comment_allows_a_finding_in_cpp_whatever_the_files_encoding():
 
 
 def test_different_faults_on_one_line_stay_apart():
-    at, found = Origin(Place("k.asc", 1), (0, 0, 0), (0, 0, 0)), Report()
+    at, found = Origin(Place("k.asc", 1), (0, 0, 0), (0, 0, 0)), LaunchReport()
     for size in (1, 2):
         found.add(Overrun(at, Access.READ, 4, "x", 40, 36 + 4 * size, is_one_element=True))
         found.add(Overrun(at, Access.WRITE, 4, "y", 40, 40))
@@ -224,8 +224,8 @@ def test_different_faults_on_one_line_stay_apart():
 
 def test_a_finding_of_a_pipe_with_a_table_can_be_a_warning():
     save("DataCopy(xLocal, xGm, 64);\n", "add.cpp")
-    copy, found = Origin(Place("add.cpp", 1, "CopyIn"), (3, 0, 0), pipe="MTE2", call="DataCopy"), Report()
-    buffers = Table("buffers in UB", (("inQueueX", "256 bytes"), ("tmp", "32 bytes")))
+    copy, found = Origin(Place("add.cpp", 1, "CopyIn"), (3, 0, 0), pipe="MTE2", call="DataCopy"), LaunchReport()
+    buffers = NoteTable("buffers in UB", (("inQueueX", "256 bytes"), ("tmp", "32 bytes")))
     explanation = Explanation("a copy is rounded down", (step(copy, "writes xLocal"),), (buffers,), "use DataCopyPad")
     found.add(ExplainedFinding(copy, "misaligned", explanation, is_warning=True), count=2, blocks=[(4, 0, 0)])
     (problem,) = found.problems("")

@@ -18,7 +18,7 @@ from asc_dump.analysis.diff.placing import advice
 from asc_dump.analysis.diff.placing.auto import best_fit
 from asc_dump.analysis.diff.placing.index import Index, parse_index
 from asc_dump.analysis.diff.placing.target import Target, TensorLayout
-from asc_dump.analysis.diff.runs import magnitude_of_tensors, partial
+from asc_dump.analysis.diff.runs import lost_values, magnitude_of_tensors
 from asc_dump.analysis.diff.tiles import TensorHeader, Tile, Tiles
 from asc_dump.analysis.diff.tolerance import Criteria, Tally, Tolerance, magnitude_of
 from asc_dump.analysis.selection import IndexSet
@@ -107,7 +107,7 @@ def _check(result: Comparison, tile: Tile, first: TensorHeader) -> bool:
     if tile.header.element is not first.element:
         result.reject(tile, f"the type is {tile.header.element.name}, after {first.element.name}", tile.header.size)
         return False
-    if reason := partial(tile.header, "the tensor"):
+    if reason := lost_values(tile.header, "the tensor"):
         result.reject(tile, *reason)
     return tile.header.present > 0
 

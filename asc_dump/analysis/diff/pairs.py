@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.analysis.diff.arrays.array import Array, Positions
-from asc_dump.analysis.diff.placing.geometry import PADDING, Flat, Place
+from asc_dump.analysis.diff.placing.geometry import PADDING, Flat, Placement
 from asc_dump.analysis.diff.tiles import Tile
 
 CHUNK = 1 << 15  # elements
@@ -30,7 +30,7 @@ class Pair(NamedTuple):
     tile: Tile
     actual: Array
     expected: Array
-    place: Place
+    place: Placement
 
     def chunks(self) -> Iterator[Chunk]:
         """The elements to compare, in chunks that are never empty."""

@@ -86,7 +86,7 @@ def _partners(ours: Tiles, theirs: Tiles) -> Positions:
     return np.where(rows < blocks.searchsorted(ours.rows["block"], "right"), rows, _NO_PARTNER)
 
 
-def partial(header: TensorHeader, subject: str) -> tuple[str, int] | None:
+def lost_values(header: TensorHeader, subject: str) -> tuple[str, int] | None:
     if header.lost:
         return (
             f"{subject} is partial: {header.lost:,} of its {wording.count(header.size, 'value')} are missing",
@@ -99,7 +99,7 @@ def _incomparable(actual: TensorHeader, expected: TensorHeader) -> tuple[str, in
     most = max(actual.size, expected.size)
     if actual.element is not expected.element:
         return f"the type is {actual.element.name}, expected {expected.element.name}", most
-    if reason := partial(actual, "the actual tensor") or partial(expected, "the expected tensor"):
+    if reason := lost_values(actual, "the actual tensor") or lost_values(expected, "the expected tensor"):
         return reason
     if actual.size != expected.size:
         return f"it has {wording.count(actual.size, 'element')}, expected {expected.size:,}", most

@@ -15,7 +15,7 @@ from asc_dump.wire.dialects import HEAD
 class Entry(NamedTuple):
     """One line of the record list. A log's entries have a line number, and no frame."""
 
-    container: Buffer
+    buffer: Buffer
     frame: Frame | None
     type: str
     line: int | None = None

@@ -1,4 +1,4 @@
-"""An input whose container is still to be found, as the tests in `table.py` get it."""
+"""An input whose container is still to be found, as the tests in `detection.py` get it."""
 
 from __future__ import annotations
 

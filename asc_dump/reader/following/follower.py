@@ -16,7 +16,7 @@ from asc_dump import wording
 from asc_dump.errors import InputError, NotADump
 from asc_dump.limits import KIB
 from asc_dump.reader.buffer import Buffer
-from asc_dump.reader.containers.table import read_source
+from asc_dump.reader.containers.detection import read_source
 from asc_dump.reader.decoding.decoder import Item, decode
 from asc_dump.reader.events import IDLE, Event, Note
 from asc_dump.reader.following.growing import GrowingSource, Rewritten, pausing

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from asc_dump import wording
 from asc_dump.errors import NotADump
-from asc_dump.reader.containers.table import read_source
+from asc_dump.reader.containers.detection import read_source
 from asc_dump.reader.decoding.decoder import decode, records_of
 from asc_dump.reader.events import Chain, Event, Frame, Note
 from asc_dump.reader.source import Source

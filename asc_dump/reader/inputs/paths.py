@@ -12,8 +12,8 @@ from itertools import groupby
 from asc_dump import wording
 from asc_dump.errors import InputError, NotADump
 from asc_dump.reader.buffer import Buffer
+from asc_dump.reader.containers.detection import read_source
 from asc_dump.reader.containers.stream import named_core
-from asc_dump.reader.containers.table import read_source
 from asc_dump.reader.events import Event, Examined, Note
 from asc_dump.reader.logs.run import LogRun
 from asc_dump.reader.source import Source, open_source

@@ -13,7 +13,7 @@ from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.events import Event, Examined, Idle, Note
 from asc_dump.reader.logs import asserts, error_lines, plog, records, rows
 from asc_dump.reader.logs.faults import exception_texts
-from asc_dump.reader.logs.faults import table as faults
+from asc_dump.reader.logs.faults import search as faults
 from asc_dump.reader.logs.run import LogRun
 from asc_dump.reader.logs.scanning import lines
 from asc_dump.reader.logs.scanning.keywords import Keywords

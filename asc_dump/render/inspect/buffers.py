@@ -14,8 +14,8 @@ from asc_dump.analysis.inspect.survey import BufferFacts, Survey
 from asc_dump.reader.inputs.paths import run_of
 from asc_dump.render import jsonl
 from asc_dump.render.escape import one_line
-from asc_dump.render.inspect.layout import INDENT, table
 from asc_dump.render.inspect.ring_map import legend, ring_map
+from asc_dump.render.inspect.typesetting import INDENT, table
 
 _MANY = 4  # from this many alike cores on, they share an entry; likewise logs
 _CONTAINERS = {

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from asc_dump.analysis.inspect.diagnosis.base import Diagnosis
 from asc_dump.render.escape import one_line
-from asc_dump.render.inspect.layout import INDENT, paragraph
+from asc_dump.render.inspect.typesetting import INDENT, paragraph
 
 _MOST_ALIKE = 5  # entries in a row with the same advice, such as the cores of a hang, each at its own offset
 _MOST_FAULTS = 12

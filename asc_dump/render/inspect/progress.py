@@ -9,7 +9,7 @@ from asc_dump.analysis.inspect.durations import Duration
 from asc_dump.analysis.inspect.last_seen import Sighting, grouped
 from asc_dump.printf.asserts import CORE_PREFIX
 from asc_dump.records import as_text
-from asc_dump.render.inspect.layout import INDENT, table
+from asc_dump.render.inspect.typesetting import INDENT, table
 from asc_dump.wire.codes import STAMP_NAMES
 
 _MOST_GROUPS = 8

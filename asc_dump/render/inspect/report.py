@@ -13,8 +13,8 @@ from asc_dump.analysis.inspect.survey import Survey
 from asc_dump.render import problems
 from asc_dump.render.inspect.buffers import buffer_lines, formats_table
 from asc_dump.render.inspect.diagnosis import diagnosis_lines
-from asc_dump.render.inspect.layout import paragraph, section
 from asc_dump.render.inspect.progress import durations_table, last_seen_table
+from asc_dump.render.inspect.typesetting import paragraph, section
 
 
 def report(survey: Survey, diagnoses: Sequence[Diagnosis], width: int) -> Iterator[Text]:

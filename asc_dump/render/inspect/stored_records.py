@@ -22,7 +22,7 @@ _ROW = 8
 
 
 def _origin(entry: Entry) -> str:
-    buffer = entry.container
+    buffer = entry.buffer
     return wording.origin(
         Record(source="", core=buffer.core, core_type=buffer.core_type, block=entry.block, thread=entry.thread)
     )
@@ -34,7 +34,7 @@ def row(number: int, entry: Entry) -> str:
 
 
 def as_object(number: int, entry: Entry) -> dict[str, Any]:
-    buffer = entry.container
+    buffer = entry.buffer
     place = {
         "source": unicode(buffer.source),
         "offset": entry.frame.offset if entry.frame else entry.offset,
@@ -46,7 +46,7 @@ def as_object(number: int, entry: Entry) -> dict[str, Any]:
 
 def hex_object(entry: Entry) -> list[dict[str, Any]]:
     assert entry.frame
-    parts = _fields(entry.container, entry.frame)
+    parts = _fields(entry.buffer, entry.frame)
     return [
         {"field": name, "at": start, "bytes": entry.frame.data[start:stop].hex()}
         for name, start, stop, _ in parts
@@ -55,7 +55,7 @@ def hex_object(entry: Entry) -> list[dict[str, Any]]:
 
 
 def hex_view(number: int, entry: Entry) -> Iterator[str]:
-    buffer, frame = entry.container, entry.frame
+    buffer, frame = entry.buffer, entry.frame
     assert frame
     yield (
         f"record {number}: {entry.type}, {wording.count(len(frame.data), 'byte')}, {_origin(entry)}".rstrip(", ") + "\n"

@@ -11,7 +11,7 @@ from asc_dump.analysis.explanation import ExplainedProblem, Explanation, Origin,
 from asc_dump.render import jsonl
 from asc_dump.sim.chips import Chip
 from asc_dump.sim.findings import ExplainedFinding, Finding
-from asc_dump.sim.folding import Report
+from asc_dump.sim.folding import LaunchReport
 from asc_dump.sim.launch import Launch, Setup
 from asc_dump.sim.operators.tiling import SYSTEM_WORKSPACE, FieldValue, Tiling
 
@@ -97,7 +97,7 @@ def _shown(value: FieldValue) -> str:
     return f"[{','.join(map(str, value[:_MOST_ITEMS]))}{',...' * (len(value) > _MOST_ITEMS)}]"
 
 
-class OperatorReport(Report):
+class OperatorReport(LaunchReport):
     def __init__(self, circumstances: Circumstances, found: list[Finding]) -> None:
         super().__init__()
         self._circumstances = circumstances
@@ -111,7 +111,7 @@ class OperatorReport(Report):
 class NoLaunch(Launch):
     """Stands for a launch that the host code has made impossible, so that its findings go the usual way."""
 
-    def __init__(self, name: str, report: Report, setup: Setup) -> None:
+    def __init__(self, name: str, report: LaunchReport, setup: Setup) -> None:
         super().__init__(name, setup)
         self.report = report
 

@@ -21,8 +21,10 @@ from asc_dump.printf.asserts import SIMT_FORMAT
 from asc_dump.records import Index
 from asc_dump.sim.findings import (
     BadIndex,
+    BarrierWaiters,
     Crash,
     Deadlock,
+    DeadlockWaiters,
     Finding,
     Origin,
     Place,
@@ -30,8 +32,6 @@ from asc_dump.sim.findings import (
     Timeout,
     UncheckedArray,
     UncountedLoop,
-    Waiters,
-    Waiting,
 )
 from asc_dump.sim.host import VECTOR_CORES
 from asc_dump.sim.interrupts import TimedOut, shield
@@ -243,7 +243,8 @@ class PythonLaunch(Launch):
         for thread in stuck:
             waiting.setdefault(self.scheduler.position_of(thread), []).append(thread.index)
         groups = tuple(
-            Waiting(tuple(threads), *places(position), iterations(position)) for position, threads in waiting.items()
+            BarrierWaiters(tuple(threads), *places(position), iterations(position))
+            for position, threads in waiting.items()
         )
         returned = set() if self.setup.early_return else set(self.scheduler.threads).difference(stuck)
         origin = Origin(groups[0].place, self.block, stuck[0].index)
@@ -258,7 +259,7 @@ class PythonLaunch(Launch):
                     key = thread in polling, *sources.calls_of(thread.frame, ENTRY)
                     waiters.setdefault(key, []).append((block.position, thread.index))
         groups = [
-            Waiters(Origin(place, *members[0], callers), is_polling, *map(frozenset, zip(*members)))
+            DeadlockWaiters(Origin(place, *members[0], callers), is_polling, *map(frozenset, zip(*members)))
             for (is_polling, place, callers), members in waiters.items()
         ]
         groups.sort(key=lambda group: not group.is_polling)

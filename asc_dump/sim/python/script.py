@@ -17,7 +17,7 @@ from asc_dump.errors import InputError
 from asc_dump.records import Problem
 from asc_dump.sim.device import Device, KernelFailure
 from asc_dump.sim.findings import Crash, Finding, Origin, Place, Timeout
-from asc_dump.sim.folding import Report
+from asc_dump.sim.folding import LaunchReport
 from asc_dump.sim.interrupts import TimedOut, deadline, stop_signals
 from asc_dump.sim.python import sources
 
@@ -73,7 +73,7 @@ class Script:
         return Origin(sources.raised_at(error) or Place(self._path, 1), callers=sources.calls_to(error))
 
     def _problem(self, finding: Finding) -> Problem:
-        report = Report()
+        report = LaunchReport()
         report.add(finding)
         return replace(report.problems(self._path)[0], core_type=None)
 

@@ -109,4 +109,4 @@ def _positions_between(box: Box, start: int, stop: int) -> Positions:
     return box.positions(np.arange(start, stop))
 
 
-Place = Flat | Box
+Placement = Flat | Box

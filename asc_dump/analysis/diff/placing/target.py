@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from asc_dump.analysis.diff.arrays.array import Array
-from asc_dump.analysis.diff.placing.geometry import ALIGNMENT, FAR, Box, Flat, Place, round_up, stored_size
+from asc_dump.analysis.diff.placing.geometry import ALIGNMENT, FAR, Box, Flat, Placement, round_up, stored_size
 from asc_dump.analysis.diff.placing.index import Index, Part
 from asc_dump.analysis.diff.tiles import TensorHeader, Tile, Tiles
 from asc_dump.analysis.diff.tolerance import Tolerance
@@ -55,7 +55,7 @@ class Placer:
         self._layout = layout
         self._index = index
 
-    def place(self, tile: Tile) -> Place:
+    def place(self, tile: Tile) -> Placement:
         c0 = self._layout.c0_of(tile.header)
         if self._index and not self._index.is_flat:
             axes = self._axes(tile)

@@ -9,7 +9,7 @@ from asc_dump.reader.events import Note
 from asc_dump.reader.logs.faults.clues import Clue
 from asc_dump.reader.logs.faults.counting import Census
 from asc_dump.reader.logs.faults.facts import Draft, Launch
-from asc_dump.reader.logs.faults.processes import Latest, ReusedPids, Waiting
+from asc_dump.reader.logs.faults.processes import Latest, OpenDrafts, ReusedPids
 from asc_dump.reader.logs.faults.roles import assign_roles
 from asc_dump.records import Fault
 
@@ -18,9 +18,9 @@ class Drafts:
     def __init__(self) -> None:
         self.census = Census()
         self.pids = ReusedPids()
-        self.without_kernel: Waiting[Draft] = Waiting()
-        self.without_status: Waiting[Draft] = Waiting()
-        self.without_signal: Waiting[Draft] = Waiting()
+        self.without_kernel: OpenDrafts[Draft] = OpenDrafts()
+        self.without_status: OpenDrafts[Draft] = OpenDrafts()
+        self.without_signal: OpenDrafts[Draft] = OpenDrafts()
         self.statuses: Latest[int] = Latest()
         self.device_task: Clue | None = None  # the line that the device's own log has above a task's cores
         self.hardware_events: dict[bytes | str, str] = {}  # by owner

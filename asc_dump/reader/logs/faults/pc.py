@@ -22,7 +22,7 @@ class Bits(NamedTuple):
     target: int
 
 
-class Unit(NamedTuple):
+class CoreUnit(NamedTuple):
     name: str
     errors: str  # the numbers of its error bits or codes
     pc_bits: tuple[Bits, ...]
@@ -38,18 +38,18 @@ def _two_bytes(register: str, second: int) -> tuple[Bits, ...]:
 
 # Where several units report an error, the earlier one here is blamed.
 _A2_UNITS = (
-    Unit("cube", "9-19 114-115 126 142", _two_bytes("cube", 24)),
-    Unit("ccu", "2-8 64 72 78 94-98 112 120-123 127 133-135 139-140", _two_bytes("ccu", 23)),
-    Unit("mte", "21-48 73-74 80-93 110-111 113 116-119 124-125 128-132 137-138 144", _two_bytes("mte", 32)),
-    Unit("vec", "49-62 65-71 75-77 160-190", _two_bytes("vec", 32)),
-    Unit("fixp", "100-108 141 143", (Bits("fixp_error0", 0, 8, 2), Bits("fixp_error1", 0, 8, 10))),
+    CoreUnit("cube", "9-19 114-115 126 142", _two_bytes("cube", 24)),
+    CoreUnit("ccu", "2-8 64 72 78 94-98 112 120-123 127 133-135 139-140", _two_bytes("ccu", 23)),
+    CoreUnit("mte", "21-48 73-74 80-93 110-111 113 116-119 124-125 128-132 137-138 144", _two_bytes("mte", 32)),
+    CoreUnit("vec", "49-62 65-71 75-77 160-190", _two_bytes("vec", 32)),
+    CoreUnit("fixp", "100-108 141 143", (Bits("fixp_error0", 0, 8, 2), Bits("fixp_error1", 0, 8, 10))),
 )
 _950_UNITS = (
-    Unit("su", "256-319", (Bits("su", 0, 16, 2),)),
-    Unit("mte", "64-127", (Bits("mte", 0, 16, 2),)),
-    Unit("vec", f"320-{1 << 64}", (Bits("vec", 32, 32, 0),)),
-    Unit("cube", "0-63", (Bits("cube", 32, 16, 2),)),
-    Unit("l1", "128-191", (Bits("l1", 32, 16, 2),)),
+    CoreUnit("su", "256-319", (Bits("su", 0, 16, 2),)),
+    CoreUnit("mte", "64-127", (Bits("mte", 0, 16, 2),)),
+    CoreUnit("vec", f"320-{1 << 64}", (Bits("vec", 32, 32, 0),)),
+    CoreUnit("cube", "0-63", (Bits("cube", 32, 16, 2),)),
+    CoreUnit("l1", "128-191", (Bits("l1", 32, 16, 2),)),
 )
 
 
@@ -87,7 +87,7 @@ class Registers:
                 corrected = corrected & ~(mask << target) | (self.values[register] >> first & mask) << target
         return (corrected if corrected >= start else current) - start
 
-    def _failed_unit(self) -> Unit | None:
+    def _failed_unit(self) -> CoreUnit | None:
         if self.lists_codes:
             return next((unit for unit in _950_UNITS if any(map(unit.has, self.errors))), None)
         # The mask is read a 32-bit word at a time, from its low end.

@@ -99,7 +99,7 @@ class Latest(Generic[Value]):
         return self._last if process is None else self._since.get(process, self._of_no_one)
 
 
-class Waiting(Generic[Key]):
+class OpenDrafts(Generic[Key]):
     """Drafts that the next line of some form will complete, if it is their process's."""
 
     def __init__(self) -> None:

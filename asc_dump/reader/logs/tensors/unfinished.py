@@ -23,7 +23,7 @@ _FEW_LINES = 4  # fewer are quicker one by one
 _MOST_STRANGERS = 64  # after so many lines of other programs, the rest of a PTO tensor is taken for lost
 
 
-class Step(NamedTuple):
+class TakenRows(NamedTuple):
     """`taken` rows from `row` on went into a tensor, and these records came of it."""
 
     row: int
@@ -74,14 +74,14 @@ class OpenTensors:
         process = plog.process_of(rows.text.data, start, opening.start())
         return self._take_in_plog(process, rows.data(row, row + 1), opening.end() - start)
 
-    def offer(self, rows: Rows, first: int, stop: int) -> Iterator[Step]:
+    def offer(self, rows: Rows, first: int, stop: int) -> Iterator[TakenRows]:
         """Let the open tensors take what is theirs of these rows."""
         row = first
         while row < stop and self._going_on:
             process = self._going_on.pop()
             if rows.in_plog[row] or (finished := self._take_in_plog(process, rows.data(row, row + 1))) is None:
                 break
-            yield Step(row, 1, finished)
+            yield TakenRows(row, 1, finished)
             row += 1
         if isinstance(self._on_console, PtoTensor):
             yield from self._offer_to_pto(self._on_console, rows, row, stop)
@@ -100,37 +100,37 @@ class OpenTensors:
         if was_cut:
             yield self._file.problem("truncated", "the log ends inside a tensor", source_line=last_line)
 
-    def _offer_to_pto(self, tensor: PtoTensor, rows: Rows, first: int, stop: int) -> Iterator[Step]:
+    def _offer_to_pto(self, tensor: PtoTensor, rows: Rows, first: int, stop: int) -> Iterator[TakenRows]:
         for row in (row for row in range(first, stop) if not rows.in_plog[row]):
             if tensor.closed or rows.is_kernels[row] or self._strangers > _MOST_STRANGERS:
-                yield Step(rows.first_in_line(row), 0, self.close_on_console())
+                yield TakenRows(rows.first_in_line(row), 0, self.close_on_console())
                 return
             line = rows.data(row, row + 1).replace(NO_BREAK_SPACE, b" ")
             if not (tensor.take(line, last=not line.endswith(b"\n")) or line.isspace()):
                 self._strangers += 1
                 continue
             self._strangers = 0
-            yield Step(row, 1, self.close_on_console() if tensor.closed else [])
+            yield TakenRows(row, 1, self.close_on_console() if tensor.closed else [])
             if tensor.closed:
                 return
 
-    def _offer_to_console(self, listings: Listings, row: int, stop: int) -> Iterator[Step]:
+    def _offer_to_console(self, listings: Listings, row: int, stop: int) -> Iterator[TakenRows]:
         rows, one_by_one_until = listings.rows, 0
         while isinstance(tensor := self._on_console, ConsoleTensor) and (row := listings.next_candidate(row)) < stop:
             if rows.is_kernels[row]:  # another program's line can fall between values, but the kernel's own ends them
-                yield Step(rows.first_in_line(row), 0, self.close_on_console())
+                yield TakenRows(rows.first_in_line(row), 0, self.close_on_console())
                 return
             end = min(listings.listing_end(row), stop)
             if end - row >= _FEW_LINES and row >= one_by_one_until:
                 if tensor.take_all(rows.data(row, end), partial(listings.values, row, end)):
-                    yield Step(row, end - row, self.close_on_console() if tensor.closed else [])
+                    yield TakenRows(row, end - row, self.close_on_console() if tensor.closed else [])
                     row = end
                     continue
                 one_by_one_until = end
             line = rows.data(row, row + 1).replace(NO_BREAK_SPACE, b" ")
             is_last = not line.endswith(b"\n")
             if (not is_last or row == len(rows) - 1) and (tensor.take(line, last=is_last) or line.isspace()):
-                yield Step(row, 1, self.close_on_console() if tensor.closed else [])
+                yield TakenRows(row, 1, self.close_on_console() if tensor.closed else [])
             row += 1
 
     def _take_in_plog(self, process: plog.Process, line: bytes, start: int = 0) -> list[Record] | None:

@@ -26,7 +26,7 @@ _CHECKING_FOLDERS = frozenset({"entries", "launch", "memory", "process", "races"
 _QUOTED_INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
 
 
-class Unit(NamedTuple):
+class TranslationUnit(NamedTuple):
     sources: list[Path]
     flags: tuple[str, ...]
 
@@ -36,13 +36,13 @@ class Unit(NamedTuple):
 
 
 @lru_cache
-def units() -> list[Unit]:
+def units() -> list[TranslationUnit]:
     folders: dict[str | None, list[Path]] = {}
     for path in sorted(RUNTIME.glob("*/*.cpp")):
         folders.setdefault(None if path.parent.name in _CHECKING_FOLDERS else path.parent.name, []).append(path)
     flags = *_COMMON_FLAGS, f"-I{RUNTIME}", f"-I{INCLUDE}"
     loop_flags = *_LOOP_FLAGS, *_instruction_flags()
-    return [Unit(sources, (*flags, *(loop_flags if name else ["-O2"]))) for name, sources in folders.items()]
+    return [TranslationUnit(sources, (*flags, *(loop_flags if name else ["-O2"]))) for name, sources in folders.items()]
 
 
 def library_path(compiler: Compiler) -> Path:
@@ -95,7 +95,7 @@ def _ingredients() -> list[bytes]:
     ]
 
 
-def _texts_of(unit: Unit) -> Iterator[bytes]:
+def _texts_of(unit: TranslationUnit) -> Iterator[bytes]:
     """Its sources, and every file of ours that they include."""
     waiting, seen = list(unit.sources), set()
     while waiting:

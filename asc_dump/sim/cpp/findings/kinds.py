@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from asc_dump.analysis.explanation import Explanation, Step, Table
+from asc_dump.analysis.explanation import Explanation, NoteTable, Step
 from asc_dump.sim.cpp.findings.scene import Scene
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.findings import ExplainedFinding, Finding
@@ -31,7 +31,7 @@ def worded(
     code: str,
     heading: str,
     *steps: Step,
-    notes: tuple[str | Table, ...] = (),
+    notes: tuple[str | NoteTable, ...] = (),
     fix: str | None,
     is_warning: bool = False,
     ends_launch: bool = False,

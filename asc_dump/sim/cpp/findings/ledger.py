@@ -22,10 +22,10 @@ from asc_dump.sim.cpp.findings import (  # noqa: F401  (they fill MAKERS)
 )
 from asc_dump.sim.cpp.findings.kinds import MAKERS, Maker
 from asc_dump.sim.cpp.findings.scene import Scene, index
-from asc_dump.sim.cpp.findings.source import Source
+from asc_dump.sim.cpp.findings.source import UserSource
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.findings import Finding
-from asc_dump.sim.folding import Report
+from asc_dump.sim.folding import LaunchReport
 
 
 @dataclass
@@ -45,7 +45,7 @@ class _Entry:
 class Ledger:
     def __init__(self, executable: Executable) -> None:
         self.main = 0  # the address of main, which stands in where a finding has no line of its own
-        self.source = Source(executable.preprocessed)
+        self.source = UserSource(executable.preprocessed)
         self._executable = executable
         self._entries: dict[Hashable, _Entry] = {}
 
@@ -65,7 +65,7 @@ class Ledger:
         else:
             self._entries[key] = _Entry({"origin": origin}, lambda scene, _: kind(scene.origin(origin), *fields))
 
-    def write_to(self, report: Report) -> None:
+    def write_to(self, report: LaunchReport) -> None:
         if not self._entries:
             return
         scene = Scene(self._executable, self.source, [entry.event for entry in self._entries.values()], self.main)

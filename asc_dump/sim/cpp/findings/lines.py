@@ -21,7 +21,7 @@ _COPY = re.compile(r"(?:C[12]|aS)E(?:RK|O)S\w?_$")
 _OF_NUMBER = re.compile(r"_ZN(?:7asc_sim7numeric|\d+u?(?:char|short|int|long|longlong|float)[24](?:C|aS))")
 
 
-class Frame(NamedTuple):
+class CallFrame(NamedTuple):
     place: Place | None  # None in a header that is not the user's
     function: str  # it may be mangled
 
@@ -29,7 +29,7 @@ class Frame(NamedTuple):
 class Code(NamedTuple):
     """What lies at an address."""
 
-    frames: list[Frame]  # several in an inlined function, the innermost first
+    frames: list[CallFrame]  # several in an inlined function, the innermost first
     copies_struct: bool
 
 
@@ -45,7 +45,7 @@ def look_up(executable: Executable, addresses: Iterable[int]) -> dict[int, Code]
         for function, file, line in _FRAME.findall(lines):
             if not _COPY.search(function):
                 name = executable.files.get(os.path.realpath(file))
-                frames.append(Frame(Place(name, int(line)) if name else None, function))
+                frames.append(CallFrame(Place(name, int(line)) if name else None, function))
         innermost = lines.partition("\n")[0]
         found[int(address, 16)] = Code(frames, bool(_COPY.search(innermost)) and not _OF_NUMBER.match(innermost))
     return found

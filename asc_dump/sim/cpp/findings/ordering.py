@@ -47,7 +47,7 @@ def _stuck_barrier(scene: Scene, event: Event) -> Finding:
     waiting = []
     for (calls, iterations), threads in groups.items():
         origin = scene.origin({"calls": calls})
-        waiting.append(findings.Waiting(tuple(threads), origin.place, origin.callers, iterations))
+        waiting.append(findings.BarrierWaiters(tuple(threads), origin.place, origin.callers, iterations))
     returned = tuple(index(thread["thread"]) for thread in event["threads"] if "calls" not in thread)
     origin = Origin(waiting[0].place, index(event["origin"]["block"]), waiting[0].threads[0])
     return findings.StuckBarrier(origin, tuple(waiting), returned if event["waits_for_all"] else ())

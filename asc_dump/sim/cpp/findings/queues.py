@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 
 from asc_dump import wording
-from asc_dump.analysis.explanation import Step, Table
+from asc_dump.analysis.explanation import NoteTable, Step
 from asc_dump.sim.cpp.findings import device_log
 from asc_dump.sim.cpp.findings.kinds import makes, worded
 from asc_dump.sim.cpp.findings.scene import Scene
@@ -22,7 +22,7 @@ def _no_room(scene: Scene, event: Event) -> Finding:
     buffers = [(*part, len(list(run))) for part, run in groupby(parts)]
     rows = [(name, f"{count} x {size:,}", f"{count * size:,}") for name, size, count in buffers]
     total = sum(count * size for _, size, count in buffers)
-    table = Table("the buffers, in bytes", (*rows, ("in all", "", f"{total:,}"), (place, "", f"{event['room']:,}")))
+    table = NoteTable("the buffers, in bytes", (*rows, ("in all", "", f"{total:,}"), (place, "", f"{event['room']:,}")))
     return worded(
         "misuse",
         f"the buffers do not fit in {place}",

@@ -11,7 +11,7 @@ from asc_dump.records import Index
 from asc_dump.render.explanation import location
 from asc_dump.sim.cpp.building.build import Executable
 from asc_dump.sim.cpp.findings.lines import look_up
-from asc_dump.sim.cpp.findings.source import Source
+from asc_dump.sim.cpp.findings.source import UserSource
 from asc_dump.sim.cpp.running.child import Event, raw_bytes
 from asc_dump.sim.findings import Element, Origin, Place
 from asc_dump.symbols.names import function_name
@@ -23,7 +23,7 @@ _DYNAMIC = "the dynamic shared memory"
 class Scene:
     """Each look-up of addresses is slow to start, so those of all the events are looked up at once."""
 
-    def __init__(self, executable: Executable, source: Source, events: list[Event], main: int) -> None:
+    def __init__(self, executable: Executable, source: UserSource, events: list[Event], main: int) -> None:
         self.source = source
         self.chip = executable.options.chip
         self._code = look_up(executable, [main, *_addresses(events)])

@@ -205,7 +205,7 @@ class _Unit:
         return self.tokens[position] == operator and not is_after_operand and not is_second_half
 
 
-class Source:
+class UserSource:
     def __init__(self, preprocessed: Sequence[str]) -> None:
         self._preprocessed = preprocessed
 

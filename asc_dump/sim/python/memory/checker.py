@@ -22,7 +22,7 @@ from asc_dump.sim.findings import (
     UncheckedArray,
     Uninitialized,
 )
-from asc_dump.sim.folding import Report
+from asc_dump.sim.folding import LaunchReport
 from asc_dump.sim.python import sources
 from asc_dump.sim.python.memory import crowds
 from asc_dump.sim.python.memory.ordering import (
@@ -85,7 +85,7 @@ class Checker:
 
     def __init__(
         self,
-        report: Report,
+        report: LaunchReport,
         threads: list[Index],
         callers: Callable[[Place], tuple[Place, ...]],
         is_tested: Callable[[FrameType], bool],

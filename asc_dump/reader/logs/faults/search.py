@@ -9,7 +9,16 @@ import numpy as np
 
 from asc_dump.columns.cells import Ints
 from asc_dump.reader.logs import plog
-from asc_dump.reader.logs.faults import cores, debugger, device_log, exception_texts, sanitizer, status, tasks, wrapping
+from asc_dump.reader.logs.faults import (
+    cores,
+    debugger,
+    device_log,
+    exception_texts,
+    sanitizer,
+    status,
+    tasks,
+    unwrapping,
+)
 from asc_dump.reader.logs.faults.clues import Clue, Fields
 from asc_dump.reader.logs.faults.drafts import Drafts
 from asc_dump.reader.logs.faults.forms import RuntimeForm
@@ -20,7 +29,7 @@ from asc_dump.records import as_text
 FORMS = (*cores.FORMS, *tasks.FORMS, *status.FORMS, *device_log.FORMS, *debugger.FORMS, *sanitizer.FORMS)
 _OF_RUNTIME = [keyword for form in FORMS if isinstance(form, RuntimeForm) for keyword in form.keywords]
 _OF_OTHERS = [keyword for form in FORMS if not isinstance(form, RuntimeForm) for keyword in form.keywords]
-KEYWORDS = (*_OF_RUNTIME, *_OF_OTHERS, *exception_texts.KEYWORDS, *wrapping.SIGNS)
+KEYWORDS = (*_OF_RUNTIME, *_OF_OTHERS, *exception_texts.KEYWORDS, *unwrapping.SIGNS)
 
 _LONGEST_FORM = 4096  # no pattern sees more, so none can be slow on a long line
 
@@ -29,7 +38,7 @@ class FaultReader:
     """Adds what one log tells to the drafts of its run."""
 
     def __init__(self, drafts: Drafts, source: str) -> None:
-        self.unwrapper = wrapping.Unwrapper(_OF_RUNTIME)
+        self.unwrapper = unwrapping.Unwrapper(_OF_RUNTIME)
         self._drafts = drafts
         self._source = source
         self._exceptions = exception_texts.ExceptionTexts()
