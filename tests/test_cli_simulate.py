@@ -99,7 +99,7 @@ def test_a_finding_fails_the_run_and_the_dump_is_written(body, code):
 
 def test_a_timeout_ends_a_script_that_catches_failures():
     loop = "def f():\n  while 1: pass\nwhile 1:\n  try: asc_vf_call(f, 1)\n  except KernelFailure: pass\n"
-    result = spawn("simulate", save(HEAD + loop, "k.py"), "--timeout", "0.5")
+    result = spawn("simulate", save(HEAD + loop, "k.py"), "--timeout", "2")
     assert (result.code, result.err.count("k.py:5: timeout")) == (1, 1)
 
 
