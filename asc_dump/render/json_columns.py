@@ -1,8 +1,9 @@
-"""Columns as JSON. The bytes are those that the `json` module writes, which serves single records."""
+"""Whole columns as JSON. Single records go through the `json` module, so these write the very same bytes."""
 
 from __future__ import annotations
 
 import json
+import math
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from asc_dump.records import as_text
 SEPARATOR = b", "
 
 _quote = json.encoder.encode_basestring_ascii
+# How many bytes longer each ASCII character gets when it is escaped.
 _ESCAPE_GROWTH = np.array([len(_quote(chr(byte))) - len('"?"') for byte in range(128)])
 _POSITIONAL = (1e-4, 1e16)  # between these, Python and orjson both write a float with no exponent
 
@@ -30,9 +32,10 @@ def listed_numbers(values: NDArray[Any]) -> Cells:
     cells = Cells.cut(text, np.concatenate([[0], ends]))
     if kind != "f":
         return cells
+    # Python spells the floats on which it and orjson disagree: those with an exponent, NaN and the infinities.
     sizes = np.abs(values)
     rows = np.flatnonzero(~(((sizes >= _POSITIONAL[0]) & (sizes < _POSITIONAL[1])) | (sizes == 0)))
-    words = (repr(value) if value - value == 0 else f'"{value}"' for value in values[rows].tolist())
+    words = (repr(value) if math.isfinite(value) else f'"{value}"' for value in values[rows].tolist())
     return cells.replaced(rows, Cells.of([word.encode() + SEPARATOR for word in words])) if len(rows) else cells
 
 
@@ -57,7 +60,7 @@ def without_last_separator(lists: Cells) -> Cells:
 
 
 def escaped(texts: Cells) -> Cells:
-    """What stands between the quotes of each text."""
+    """Each text with JSON's escapes, and without the quotes."""
     data, edges = texts.joined(), end_to_end(texts.lengths)
     if data.max(initial=0) > 127:
         # A character may be cut where its text ends, so these texts cannot be decoded as one.
@@ -65,6 +68,7 @@ def escaped(texts: Cells) -> Cells:
         is_ascii[edges.searchsorted(np.flatnonzero(data > 127), "right") - 1] = False
         others = [_quote(as_text(text))[1:-1].encode() for text in texts[~is_ascii].tolist()]
         return escaped(texts.where(is_ascii)).replaced(~is_ascii, Cells.of(others))
+    # All the texts are escaped as one. Each edge then moves by the growth of the escapes before it.
     special = np.flatnonzero((data < ord(" ")) | (data > ord("~")) | (data == ord('"')) | (data == ord("\\")))
     growth = end_to_end(_ESCAPE_GROWTH.take(data.take(special)))
     quoted = _quote(data.tobytes().decode()).encode()

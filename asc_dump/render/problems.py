@@ -15,7 +15,7 @@ from asc_dump.records import Problem
 from asc_dump.render import explanation
 
 
-def place(problem: Problem) -> str:
+def _place(problem: Problem) -> str:
     if problem.file:
         return f"{problem.file}:{problem.line}" if problem.line else problem.file
     if problem.source_line:
@@ -24,7 +24,8 @@ def place(problem: Problem) -> str:
 
 
 def _describe_fault(fold: FaultFold) -> str:
-    from asc_dump.analysis.faults import wording as fault_wording
+    """`LOG:LINE: fault: kernel add failed at offset 0x5a8: REASON [status 507035; cores 0-7]`."""
+    from asc_dump.analysis.faults import wording as fault_wording  # most runs have no fault, and start quicker without
 
     fault = fold.fault
     offset = None if fault.pc_offset is None else f"offset {fault.pc_offset:#x}"
@@ -49,7 +50,7 @@ def describe(fold: ProblemFold) -> str:
         times += f", {wording.count(fold.size, 'byte')} in all" if fold.size else ""
     origin = "" if problem.message.startswith(fold.origin()) else fold.origin()
     details = "; ".join(filter(None, [origin, times]))
-    return f"{place(problem)}: {problem.code}: {problem.message}" + f" [{details}]" * bool(details)
+    return f"{_place(problem)}: {problem.code}: {problem.message}" + f" [{details}]" * bool(details)
 
 
 def unread_errors(logs: Iterable[Examined], *, quote: bool = True) -> str | None:
@@ -62,6 +63,7 @@ def unread_errors(logs: Iterable[Examined], *, quote: bool = True) -> str | None
 
 
 def summary(verdict: Verdict) -> str:
+    """The closing line: how many records of each kind there were, and then how many problems."""
     counts = verdict.severities
     problems = ", ".join(wording.count(counts[kind.name], kind.noun) for kind in SEVERITIES if counts[kind.name])
     if verdict.allowed:

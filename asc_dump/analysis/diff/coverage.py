@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from asc_dump.analysis.diff.arrays.array import Positions
 
 _GRID_ROWS, _GRID_COLUMNS = 24, 70  # with its labels, that fits 80 columns
-_FLAT_ROW = 64
-_SHORT_ROW = 32
-_AT_ONCE = 1 << 18
+_FLAT_ROW = 64  # cells in a row of flat data
+_SHORT_ROW = 32  # elements; a shorter last axis is joined with the one before it
+_AT_ONCE = 1 << 18  # positions, or stretches
 
 
 class Stretches:
@@ -25,7 +25,7 @@ class Stretches:
         self._unmerged = 0
 
     def add(self, positions: Positions) -> None:
-        gaps = np.flatnonzero(positions[1:] - positions[:-1] != 1)
+        gaps = np.flatnonzero(positions[1:] - positions[:-1] != 1)  # a stretch ends at each
         part = np.empty((len(gaps) + 1, 2), np.int64)
         part[0, 0], part[-1, 1] = positions[0], positions[-1] + 1
         if len(gaps):
@@ -39,6 +39,7 @@ class Stretches:
         return int(np.diff(self._merged()).sum())
 
     def positions(self) -> Iterator[Positions]:
+        """All the positions in order, some at a time."""
         starts, stops = self._merged().T
         ends = (stops - starts).cumsum()
         for first in range(0, total := len(self), _AT_ONCE):
@@ -47,12 +48,14 @@ class Stretches:
             yield ranks + (stops[stretch] - ends[stretch])
 
     def _merged(self) -> Positions:
+        """The stretches in order, with those that touch or overlap joined."""
         if self._unmerged:
             every = np.concatenate(self._parts)
             starts, stops = every[every[:, 0].argsort()].T
             reach = np.maximum.accumulate(stops)
-            last = np.append(starts[1:] > reach[:-1], True)
-            self._parts, self._unmerged = [np.stack([starts[np.roll(last, 1)], reach[last]], axis=1)], 0
+            is_last = np.append(starts[1:] > reach[:-1], True)
+            is_first = np.roll(is_last, 1)
+            self._parts, self._unmerged = [np.stack([starts[is_first], reach[is_last]], axis=1)], 0
         return self._parts[0]
 
 
@@ -69,7 +72,7 @@ class Grid(NamedTuple):
     def over(cls, shape: tuple[int, ...]) -> Grid:
         size = math.prod(shape)
         if len(shape) < 2:
-            step = 1 << (-(-size // (_GRID_ROWS * _FLAT_ROW)) - 1).bit_length()
+            step = _power_of_two(at_least=-(-size // (_GRID_ROWS * _FLAT_ROW)))
             columns = min(size, step * _FLAT_ROW)
             return cls(shape, -(-size // columns), columns, 1, step)
         split = len(shape) - 1
@@ -83,7 +86,7 @@ class Grid(NamedTuple):
         heights = np.minimum(self.row_step, self.rows - np.arange(0, self.rows, self.row_step))
         lefts = np.arange(0, self.columns, self.column_step)
         totals = np.outer(heights, np.minimum(self.column_step, self.columns - lefts))
-        if short := math.prod(self.shape) % self.columns:
+        if short := math.prod(self.shape) % self.columns:  # the last row of flat data
             totals[-1] = np.clip(short - lefts, 0, self.column_step)
         return totals
 
@@ -98,8 +101,12 @@ class Grid(NamedTuple):
 def _step(length: int, most: int) -> int:
     """How many elements of an axis share a cell. A power of two is preferred, so that a cell lies within one tile."""
     least = -(-length // most)
-    power = 1 << (least - 1).bit_length()
+    power = _power_of_two(at_least=least)
     return least if length % power else power
+
+
+def _power_of_two(*, at_least: int) -> int:
+    return 1 << (at_least - 1).bit_length()
 
 
 class Picture:

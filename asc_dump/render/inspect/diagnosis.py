@@ -19,7 +19,8 @@ _ADVICE = ("Cause", "Likely cause", "Next")
 def diagnosis_lines(diagnoses: Sequence[Diagnosis], width: int) -> Iterator[Text]:
     shown = _shown(diagnoses)
     for above, diagnosis in zip([None, *shown], shown):
-        yield from [Text()] if above else []
+        if above:
+            yield Text()
         yield from _entry(diagnosis, width, set(above.rows() if above else ()))
     if more := len(diagnoses) - len(shown):
         yield Text()
@@ -27,6 +28,7 @@ def diagnosis_lines(diagnoses: Sequence[Diagnosis], width: int) -> Iterator[Text
 
 
 def _shown(diagnoses: Sequence[Diagnosis]) -> list[Diagnosis]:
+    """The diagnoses that there is room for, with the faults first."""
     groups = groupby(diagnoses, lambda diagnosis: (diagnosis.cause, diagnosis.next_step))
     varied = [diagnosis for _, group in groups for diagnosis in islice(group, _MOST_ALIKE)]
     faults = [diagnosis for diagnosis in varied if diagnosis.fault]

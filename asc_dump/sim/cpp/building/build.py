@@ -26,7 +26,7 @@ _PROGRAM_FLAGS = ("-w", "-fPIE", "-fno-plt", "-ffunction-sections", "-Wno-narrow
 _LINK_FLAGS = ("-pie", "-pthread", "-Wl,--gc-sections", "-Wl,-rpath,$ORIGIN")
 _ALWAYS_CALLED = ["memcpy", "memmove", "memset", "memcmp", "strcpy", "strncpy", "printf"]  # never expanded in place
 _ALWAYS_CALLED += ["copysignf", "fmaxf", "fminf"]  # the headers give these the device's rules for zeros and NaN
-_MOST_ROUNDS = 6
+_MOST_ROUNDS = 6  # of setting code aside and compiling again
 
 
 class Executable(NamedTuple):
@@ -38,7 +38,10 @@ class Executable(NamedTuple):
 
 
 def build(sources: Sequence[str], options: BuildOptions, driver: str = "") -> Executable:
-    """`driver` is code that follows the first source. Its `__wrap_main` takes the place of the program's `main`."""
+    """Builds a program, or finds it in the cache.
+
+    `driver` is code to add to the first source. Its `__wrap_main` takes the place of the program's `main`.
+    """
     if sys.platform != "linux":
         raise BuildError("C++ kernels run on Linux only")
     for source in sources:
@@ -51,7 +54,7 @@ def build(sources: Sequence[str], options: BuildOptions, driver: str = "") -> Ex
     names = {section.file for text in texts for section in sections(text) if section.is_users}
     files = {os.path.realpath(name): name for name in map(file_name, sorted(names)) if os.path.isfile(name)}
     files = {path: name for path, name in files.items() if not is_generated(path)}
-    # The line table joins a relative name to the folder that the compiler ran in.
+    # Debug information makes relative names absolute, so such a build serves only the folder that it was made in.
     folder = "" if all(map(os.path.isabs, files.values())) else os.getcwd()
     with explained(sources[0], texts, options.chip):
         path = _executable(compiler, texts, ["main"] if driver else [], folder, [*options.objects, *_libraries(texts)])
@@ -65,7 +68,7 @@ def preprocess(source: str, options: BuildOptions) -> str:
 
 
 def _libraries(texts: list[str]) -> list[str]:
-    """The linker takes gtest's `main` only if the program has none."""
+    """gtest, if the program includes it. The linker takes gtest's `main` only if the program has none."""
     return ["-lgtest_main", "-lgtest"] if any('gtest/gtest.h"' in text for text in texts) else []
 
 
@@ -88,6 +91,11 @@ def _preprocess(compiler: Compiler, source: str, options: BuildOptions, driver: 
 
 
 def _executable(compiler: Compiler, texts: list[str], wrapped: list[str], folder: str, others: list[str]) -> Path:
+    """Compiles and links preprocessed texts, unless the cache has the result.
+
+    Calls of a `wrapped` function go to `__wrap_NAME`. `folder` only enters the cache's key. `others` are more objects
+    and libraries to link with.
+    """
     units = [os.fsencode(rewrite(text)) for text in texts]
     identity = [*compiler.command, compiler.version]
     library = runtime.library_path(compiler)
@@ -116,7 +124,10 @@ def _executable(compiler: Compiler, texts: list[str], wrapped: list[str], folder
 
 
 def _compile_used_code(compile_unit: Callable[..., object], text: str, first: ToolFailed, aside: SetAside) -> None:
-    """It takes rounds, since to set a member aside breaks the functions that use it."""
+    """Compiles a text that has failed once, without the templates and inline functions that have the errors.
+
+    That takes rounds, since setting a member aside breaks the functions that use it. If it fails, `first` is raised.
+    """
     messages = str(first)
     for _ in range(_MOST_ROUNDS):
         if not (smaller := aside.without_faulty_code(text, messages)):

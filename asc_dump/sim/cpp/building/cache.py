@@ -34,7 +34,7 @@ def _current_folder() -> Path:
 
 
 def is_built(path: Path) -> bool:
-    """Also marks it as used."""
+    """Whether the cache has this entry. Asking marks it as used, so that pruning keeps it."""
     try:
         os.utime(path)
     except OSError:
@@ -44,7 +44,7 @@ def is_built(path: Path) -> bool:
 
 @contextmanager
 def claimed(path: Path) -> Iterator[None]:
-    """One run at a time is inside. The lock is on the entry itself, which is an empty file until it is built."""
+    """Locks an entry, so that only one process builds it. Until it is built, the entry is an empty file."""
     import fcntl  # Windows has none, and imports this module too
 
     with path.open("ab") as file:

@@ -41,7 +41,7 @@ _CLANG_HOOKS = (
 
 
 class ToolFailed(Exception):
-    """The argument is what the tool printed."""
+    """The compiler or the linker failed. The message is what it printed."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Compiler:
 
     @contextmanager
     def running(self, *arguments: str, text: bytes = b"") -> Iterator[list[bytes]]:
-        """It works while the block does. Its output is then in the list."""
+        """Runs the compiler in the background of a `with` block. Afterwards, the list holds its standard output."""
         standard = [] if any(word.startswith("-std=") for word in self.command) else ["-std=gnu++17"]
         with _running([*self.command, *standard, *arguments], text) as output:
             yield output

@@ -29,7 +29,7 @@ uint32_t aclrtlaunch_{name}(uint32_t blocks, aclrtStream stream, Given... given)
 
 
 def with_launch_headers(sources: Sequence[str], options: BuildOptions) -> BuildOptions:
-    """Adds a folder that has those that the program includes."""
+    """Writes the launch headers that the program includes, and adds their folder to the options."""
     texts = {source: OwnText([source], options.include) for source in sources}
     wanted = {source: _kernels_launched(text) for source, text in texts.items()}
     if not any(wanted.values()):
@@ -65,7 +65,7 @@ def _headers(tokens: Tokens) -> Iterator[tuple[str, str]]:
 
 
 def _header(tokens: Tokens, function: Function, statement: Statement, scopes: dict[int, Statement]) -> str:
-    """It declares the kernel as its source does, so that the two link."""
+    """One kernel's launch header. It declares the kernel as its source does, so that the two link."""
     namespaces, has_c_linkage = _surroundings(tokens, statement, scopes)
     lists = (range(items[0], tokens.span(items[-1]).stop) for items in function.parameters)
     parameters = ", ".join(map(tokens.text, lists))
@@ -101,7 +101,7 @@ def _surroundings(tokens: Tokens, statement: Statement, scopes: dict[int, Statem
 
 
 def _template_parameters(tokens: Tokens, statement: Statement) -> dict[str, str]:
-    """Their declarations, by name."""
+    """The declaration of each template parameter, by its name."""
     if tokens[statement.parts[0]] != "template":
         return {}
     inside, depth = [], 1

@@ -12,7 +12,7 @@ _INCLUDE = re.compile(r'#\s*include\s*["<]([^">\n]+)[">]')
 
 
 class OwnText:
-    """It reads both sides of each `#if`. A file that cannot be read is left for the compiler to report."""
+    """The user's text before preprocessing, with both sides of each `#if`. The compiler reports unreadable files."""
 
     def __init__(self, sources: Iterable[str], include: Sequence[str]) -> None:
         self.files: dict[Path, str] = {}  # by real path, without comments

@@ -55,7 +55,7 @@ def is_built() -> bool:
 
 @contextmanager
 def building(compiler: Compiler, scratch: Path) -> Iterator[None]:
-    """The compiler works on the library while the block runs. If another run is building it, this one waits."""
+    """Builds the library in the background of a `with` block. If another process is building it, this one waits."""
     library = library_path(compiler)
     with cache.claimed(library), nullcontext() if cache.is_built(library) else _building(compiler, scratch):
         yield
@@ -77,7 +77,7 @@ def _building(compiler: Compiler, scratch: Path) -> Iterator[None]:
 
 
 def wrapped_functions() -> list[str]:
-    """Those of the C library that the linker hands to the runtime."""
+    """The functions of the C library whose calls the linker redirects to the runtime."""
     return re.findall(r"^\S+ __wrap_(\w+)\(", (RUNTIME / "entries/library.cpp").read_text(), re.MULTILINE)
 
 
@@ -115,7 +115,7 @@ def _read(path: Path) -> tuple[bytes, list[Path]]:
 
 
 def _instruction_flags() -> list[str]:
-    """Unlike -march=native, these say in the cache's key what the library needs of a processor."""
+    """Flags for this processor's vector instructions. -march=native would hide them from the cache's key."""
     with open("/proc/cpuinfo") as processors:
         offered = next((line.split() for line in processors if line.startswith("flags")), [])
     return [f"-m{name}" for name in _WANTED_INSTRUCTIONS if name in offered]

@@ -20,7 +20,7 @@ _UNLINKED = re.compile(r"asc_sim::set_aside<(\d+)>")
 
 
 class _Declaration(NamedTuple):
-    """Of a namespace or a class, by the positions of its tokens."""
+    """One declaration in a namespace or a class, by the positions of its tokens."""
 
     whole: range
     head: list[str]  # its outermost words before the body, without a template's parameters
@@ -35,7 +35,7 @@ class SetAside:
         self._errors: list[list[str]] = []
 
     def without_faulty_code(self, preprocessed: str, messages: str) -> str | None:
-        """None if an error lies in code that must compile."""
+        """The text without the code that has these errors. None if an error lies in code that must compile."""
         tokens = Tokens(preprocessed)
         tokens.output = tokens.words.copy()
         on_line: dict[tuple[str, int], int] = {}

@@ -53,7 +53,7 @@ class Ledger:
         self._entries[event.get("id") or object()] = _Entry(event, make or MAKERS[event["event"]])
 
     def add_tally(self, tally: Event) -> None:
-        """The repeats of an event that was no fault are none either."""
+        """Adds the runtime's count of an event's repeats. An event that was never entered has none to add."""
         if entry := self._entries.get(tally["id"]):
             entry.repeat(tally["repeats"], tally["blocks"], tally["threads"])
 

@@ -21,7 +21,7 @@ _DYNAMIC = "the dynamic shared memory"
 
 
 class Scene:
-    """Each look-up of addresses is slow to start, so those of all the events are looked up at once."""
+    """Names what events refer to. addr2line is slow to start, so all their addresses are looked up at once."""
 
     def __init__(self, executable: Executable, source: UserSource, events: list[Event], main: int) -> None:
         self.source = source
@@ -44,7 +44,7 @@ class Scene:
         return next((name for name in reversed(ours) if name.isidentifier()), None)
 
     def copies_struct(self, origin: Event) -> bool:
-        """g++ copies a small struct as one number, so only the function around the access shows that it is a copy."""
+        """Whether an access copies a struct. g++ moves a small one as one number, so only the function shows it."""
         return any(self._code[address].copies_struct for address in origin["calls"][:1])
 
     def buffer_name(self, spot: Event) -> str:
@@ -67,7 +67,7 @@ class Scene:
         return self.source.buffer_made_at(place) or f"the buffer of {location(place)}"
 
     def element(self, spot: Event) -> Element:
-        """An index counts the buffer's own items. Where those are bytes, as in a GM_ADDR, the accessed type counts."""
+        """The element at a spot, counted in the buffer's own type. In bytes, such as a GM_ADDR, the accessed type."""
         name, offset, shape = self.buffer_name(spot), spot["offset"], spot.get("shape", [])
         size = spot.get("item_size", 0)
         if size <= 1 < spot["unit"]:
@@ -82,7 +82,7 @@ class Scene:
         return Element(name, (flat // strides[0], *inner))
 
     def _places(self, addresses: list[int]) -> list[Place]:
-        """Innermost first. Recursion, and a lambda on its caller's line, give one place."""
+        """The user's lines at these addresses, innermost first. Repeats, as from recursion, give one place."""
         places = (frame.place for address in addresses for frame in self._code[address].frames if frame.place)
         distinct = [place for place, _ in groupby(places)][: 1 + _MOST_CALLERS]
         return [Place(place.file, place.line, self.source.function_at(place)) for place in distinct]
