@@ -21,8 +21,8 @@ RUNS = [(release, *entry) for release in RELEASES for entry in json.loads((relea
 # What is for people may be worded better. Only the runtime's own text, which other programs parse, is kept to the byte.
 PROSE = {"message", "traceback", "what", "next_step", "unread_errors"}  # the last shrinks as more is understood
 OUR_OWN_TEXT = {"inspect", "diff", "--fold", "--origin", "--tensors"}
-# Calls that were changed on purpose. CHANGELOG.md has the step to take for each.
-CHANGED = {"asc_dump.simt.Device.save"}
+# Defaults that were changed on purpose. CHANGELOG.md has the step to take for each.
+NEW_DEFAULTS = {("asc_dump.simt.Device.save", "container"): "None"}
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
@@ -67,10 +67,12 @@ def content(folder):
 def test_names_calls_and_options_are_kept(release):
     old, names, options = promises(release), interface.public_names(), interface.options()
     assert [name for name in old["names"] if name not in names] == []
+    for (name, parameter), default in NEW_DEFAULTS.items():
+        next(promise for promise in old["names"][name] if promise.get("name") == parameter)["default"] = default
     changed = [
         name for name, was in old["names"].items() if was is not None and not accepts_every_call(was, names[name])
     ]
-    assert set(changed) <= CHANGED
+    assert changed == []
     for name, bases in old["bases"].items():
         assert set(bases) <= {base.__name__ for base in inspect.getmro(names[name])}
     assert [name for name, takes in old["options"].items() if not set(takes) <= set(options.get(name, ()))] == []
