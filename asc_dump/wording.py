@@ -58,6 +58,11 @@ def named_ranges(noun: str, positions: Iterable[Index]) -> str:
     return f"{noun}{'s' if len(distinct) > 1 else ''} {ranges(distinct)}"
 
 
+def named_numbers(noun: str, numbers: Iterable[int]) -> str:
+    """`core 3` or `descs 0-2,7`."""
+    return named_ranges(noun, ((number, 0, 0) for number in numbers))
+
+
 def typed_blocks(core_type: str | None, blocks: Iterable[Index]) -> str:
     """`aiv blocks 0-7`."""
     return f"{core_type or ''} {named_ranges('block', blocks)}".lstrip()

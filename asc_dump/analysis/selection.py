@@ -74,7 +74,13 @@ class Selection(NamedTuple):
     def is_active(self) -> bool:
         return any(part is not None for part in self)
 
-    def admits(self, record: Record, buffer: Buffer) -> bool:
+    def passing(self, item: Record | Messages, buffer: Buffer) -> Record | Messages | None:
+        """The record, or those messages of a table, that pass the filters. None if there are none."""
+        if isinstance(item, Messages):
+            return self._narrow(item)
+        return item if self._admits(item, buffer) else None
+
+    def _admits(self, record: Record, buffer: Buffer) -> bool:
         """Whether a record passes the filters.
 
         One that lacks a filtered field does not. Only `kinds` can hide a problem.
@@ -115,8 +121,7 @@ class Selection(NamedTuple):
         }
         return {name: (wanted, getattr(messages, column)) for name, (wanted, column) in tests.items() if wanted}
 
-    def narrow(self, messages: Messages) -> Messages | None:
-        """The messages of a table that pass the filters, or None if none does."""
+    def _narrow(self, messages: Messages) -> Messages | None:
         if self.descs:
             return None
         wanted = np.ones(len(messages), bool)

@@ -112,10 +112,7 @@ def compare(
             if isinstance(item, InputError):
                 raise item
             inputs.add(item)
-            if isinstance(item, Messages):
-                capture.add(item, selection.narrow(item))
-            else:
-                capture.add(item, item if isinstance(item, Record) and selection.admits(item, capture.buffer) else None)
+            capture.add(item, selection.passing(item, capture.buffer) if isinstance(item, Record | Messages) else None)
         return capture
 
     arrays = [(int(desc), _side(f"golden[{desc}]", array)) for desc, array in (golden or {}).items()]

@@ -50,8 +50,7 @@ def decode(
     """
     if follow and (options["fold"] or options["sort"] == "thread"):
         raise click.UsageError("--follow prints records as they come, so it cannot --fold or --sort them")
-    if options["junit"] and shared.is_input(options["junit"], paths):
-        raise click.UsageError("--junit names an input, which the report would replace")
+    shared.check_junit(options["junit"], paths)
     printer = Printer(options, announce_runs=not follow)
     if follow and "-" not in paths:  # standard input is always read as it comes
         items = _following(paths, keep_resent)

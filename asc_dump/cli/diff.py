@@ -108,10 +108,7 @@ def diff(actual: str, expected: str | None, golden: tuple[tuple[int, str], ...],
       asc-dump diff bad.bin --golden 2=golden.npy --at auto --block 2
     """
     paths = tuple(filter(None, [actual, expected, *(path for _, path in golden)]))
-    if options["junit"] and shared.is_input(
-        options["junit"], (*paths, *(path.rpartition(":")[0] or path for path in paths))
-    ):
-        raise click.UsageError("--junit names an input, which the report would replace")
+    shared.check_junit(options["junit"], (*paths, *(path.rpartition(":")[0] or path for path in paths)))
     reader = _Reader(options, may_be_arrays=not golden)
     result = compare_inputs(actual, expected or None, golden, _options(options), reader.read)
 
@@ -135,8 +132,7 @@ def _options(options: dict[str, Any]) -> Options:
         raise click.UsageError("--at is given twice for the same tensors; lead each with its desc, as 2=INDEX")
     criteria = Criteria(options["rtol"], options["atol"], options["max_bad"], cann=bool(options["tolerance"]))
     layout = TensorLayout(options["layout"] == "nz", options["c0"])
-    boxes = tuple(box for part in options["occurrence"] for box in part.boxes)
-    return Options(criteria, at, options["dtype"], options["shape"], layout, IndexSet(boxes) if boxes else None)
+    return Options(criteria, at, options["dtype"], options["shape"], layout, shared.union(options["occurrence"]))
 
 
 class _Reader:

@@ -122,20 +122,28 @@ output = all_of(
 )
 
 
+def union(lists: Iterable[IndexSet]) -> IndexSet | None:
+    """All the indices of a repeated option, or None if it was not given."""
+    boxes = tuple(box for indices in lists for box in indices.boxes)
+    return IndexSet(boxes) if boxes else None
+
+
 def selection(options: dict[str, Any]) -> Selection:
     """The filters among a command's options. A repeated one adds to its list."""
-
-    def union(name: str) -> IndexSet | None:
-        return IndexSet(tuple(box for part in options[name] for box in part.boxes)) if options[name] else None
 
     def words(name: str) -> frozenset[str] | None:
         return frozenset().union(*options[name]) if options[name] else None
 
-    indices = union("core"), union("block"), union("thread"), union("desc")
+    indices = union(options["core"]), union(options["block"]), union(options["thread"]), union(options["desc"])
     return Selection(words("kind"), *indices, options["grep"], words("core_type"))
 
 
-def is_input(report: str, paths: Iterable[str]) -> bool:
+def check_junit(report: str | None, paths: Iterable[str]) -> None:
+    if report and _is_input(report, paths):
+        raise click.UsageError("--junit names an input, which the report would replace")
+
+
+def _is_input(report: str, paths: Iterable[str]) -> bool:
     """Whether writing this report would replace an input. In an input folder, it may replace only an earlier report."""
     report, inputs = os.path.realpath(report), list(map(os.path.realpath, paths))
     if os.path.isfile(report) and any(report.startswith(os.path.join(folder, "")) for folder in inputs):

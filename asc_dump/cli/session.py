@@ -50,10 +50,7 @@ class Session:
             return None
         if not self._selection:
             return item
-        if isinstance(item, Messages):
-            admitted: Record | Messages | None = self._selection.narrow(item)
-        else:
-            admitted = item if self._selection.admits(item, self.buffer) else None
+        admitted = self._selection.passing(item, self.buffer)
         if self.buffer.container == "log" and not isinstance(item, Problem):
             self.blind_filters.update(self._selection.lacking(item, self.buffer))
         self._matched |= admitted is not None and (not isinstance(item, Problem) or self._selection.kinds is not None)

@@ -42,19 +42,13 @@ def end_to_end(lengths: NDArray[np.integer[Any]]) -> Ints:
     return offsets
 
 
-def ramps(starts: Ints, counts: Ints, offsets: Ints | None = None) -> Ints:
-    """`range(start, start + count)` for each start and count, joined. `offsets` is `end_to_end(counts)`, if known."""
-    offsets = end_to_end(counts) if offsets is None else offsets
-    result: Ints = (starts - offsets[:-1]).repeat(counts)
-    result += counting(len(result))
-    return result
-
-
 def gather(pool: Bytes, starts: Ints, lengths: Ints) -> tuple[Bytes, Ints]:
     """Pieces of a pool, joined, with the offset of each and of the end."""
     offsets = end_to_end(lengths)
     if offsets[-1] <= _SHORT * len(lengths):
-        return pool.take(ramps(starts, lengths, offsets)), offsets
+        sources = (starts - offsets[:-1]).repeat(lengths)
+        sources += counting(len(sources))  # now each byte's position in the pool
+        return pool.take(sources), offsets
     joined = np.empty(offsets[-1], np.uint8)
     copy(joined, offsets[:-1], pool, starts, lengths)
     return joined, offsets

@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from asc_dump.columns import keys
+from asc_dump.columns import hashing, keys
 from asc_dump.columns.table import Table
 from asc_dump.limits import KIB, MIB
 from asc_dump.storage.spool import new_spool
@@ -29,7 +29,7 @@ class _Piece(NamedTuple):
 
 def by_hash(name: str) -> Callable[[Table], keys.Keys]:
     """A key that brings equal cells together. It is cut to 40 bits, which sort quicker than 64."""
-    return lambda table: [(table.hash(name) >> np.uint64(24)).view(np.int64)]
+    return lambda table: [(hashing.hashes(table[name]) >> np.uint64(24)).view(np.int64)]
 
 
 class Sorter:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from asc_dump.columns import hashing, keys
+from asc_dump.columns import keys
 from asc_dump.columns.cells import Cells, Ints, Mask
 
 Column = NDArray[Any] | Cells  # an array's first axis is the row
@@ -79,9 +79,6 @@ class Table:
     def select(self, *names: str, **more: Column) -> Table:
         """A table of these columns of ours, and some more."""
         return Table(len(self), {name: partial(self.__getitem__, name) for name in names} | more)
-
-    def hash(self, name: str) -> hashing.Words:
-        return hashing.hashes(self[name])
 
     def slices(self, size: int) -> Iterator[slice]:
         """All the rows, about `size` bytes at a time."""

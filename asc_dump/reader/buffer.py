@@ -28,12 +28,11 @@ class Buffer(NamedTuple):
     write_offset: int | None = None
     pack_index: int | None = None
 
-    def logical_block(self, record: Record | None = None) -> Index | None:
+    def logical_block(self, record: Record) -> Index | None:
         """The launch's block that wrote a record. Legacy buffers store none, but their cores are numbered by it."""
-        if record and record.block:
+        if record.block:
             return record.block
-        core = record.core if record else self.core
-        return None if core is None else (core - self.first_core, 0, 0)
+        return None if record.core is None else (record.core - self.first_core, 0, 0)
 
     def problem(self, code: str, message: str, offset: int | None = None, **fields: Any) -> Problem:
         fields = {"core": self.core, "core_type": self.core_type, "thread": self.thread} | fields

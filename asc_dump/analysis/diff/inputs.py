@@ -54,7 +54,7 @@ def compare_inputs(
 
 def compare_arrays(actual: Array, expected: Array, criteria: Criteria) -> Comparison:
     """For a caller that has no `--at`, `--shape` or `--dtype`, so no advice may name those."""
-    result, options = Comparison(), Options(criteria, {}, None, None, TensorLayout(), None)
+    result, options = Comparison(), Options(criteria)
     _check(actual, expected, [], options)
     typed = expected.typed(None, actual.element)
     if typed.size != actual.size or _shapes_conflict(actual, typed):
@@ -187,7 +187,7 @@ def _tiles(result: Comparison, capture: Capture, path: str, options: Options) ->
 
 
 def _descs(tiles: Tiles) -> str:
-    return wording.named_ranges("desc", ((header.desc or 0, 0, 0) for header in tiles.headers))
+    return wording.named_numbers("desc", (header.desc or 0 for header in tiles.headers))
 
 
 def _only_desc(tiles: Tiles, path: str, golden: Array) -> int:

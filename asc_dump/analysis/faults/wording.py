@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from asc_dump import wording
 from asc_dump.analysis.faults.folding import FaultFold
@@ -79,7 +78,7 @@ def cores(fold: FaultFold) -> str | None:
     for device, numbers in fold.cores.items():
         devices_with[frozenset(numbers)] += [] if device is None else [device]
     phrases = (
-        " of ".join(filter(None, [_numbered("core", numbers), _numbered("device", devices)]))
+        " of ".join(wording.named_numbers(noun, ids) for noun, ids in (("core", numbers), ("device", devices)) if ids)
         for numbers, devices in devices_with.items()
     )
     return "; ".join(phrases) or None
@@ -97,8 +96,3 @@ def status(fault: Fault) -> str | None:
     if fault.status is None:
         return None
     return f"{fault.status} ({STATUSES[fault.status].meaning})" if fault.status in STATUSES else str(fault.status)
-
-
-def _numbered(noun: str, numbers: Iterable[int]) -> str:
-    positions = [(number, 0, 0) for number in numbers]
-    return wording.named_ranges(noun, positions) if positions else ""

@@ -8,8 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import click
-
 from asc_dump import wording
 from asc_dump.cli import options as shared
 from asc_dump.cli.operators import results
@@ -27,8 +25,7 @@ from asc_dump.sim.operators.sweep import Sweep
 
 def simulate_operator(folder: str, options: dict[str, Any], command_line: Sequence[str]) -> Exit:
     project, request = Project(folder), Request(options)
-    if options["junit"] and shared.is_input(options["junit"], request.files_read):
-        raise click.UsageError("--junit names an input, which the report would replace")
+    shared.check_junit(options["junit"], request.files_read)
     # A dump that nobody has asked for must not land in the project.
     is_inside = Path.cwd().is_relative_to(project.folder.resolve())
     default_name = None if is_inside or request.is_sweep else project.folder.resolve().name

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.containers import legacy, wrapper
+from asc_dump.reader.containers.legacy_blocks import has_block
 from asc_dump.reader.containers.probe import Probe
 from asc_dump.reader.containers.wrapper import Payload
 from asc_dump.reader.decoding.tensors import shortfall
@@ -37,7 +38,7 @@ def is_exception_dump(probe: Probe) -> bool:
         return False
     if contents.is_of_exception or os.path.basename(source.name).startswith("exception_info."):
         return True
-    return not probe.in_folder and contents.fills(source) and not any(map(legacy.has_block, contents.spaces))
+    return not probe.in_folder and contents.fills(source) and not any(map(has_block, contents.spaces))
 
 
 def read(probe: Probe) -> Iterator[Event]:
@@ -45,7 +46,7 @@ def read(probe: Probe) -> Iterator[Event]:
     contents, is_in_file = wrapper.contents(source), False
     assert contents
     for place, payload in enumerate(contents.arguments):
-        if payload.is_space and legacy.has_block(payload.span):
+        if payload.is_space and has_block(payload.span):
             yield from legacy.read_legacy(payload.span)
             is_in_file = False
         elif payload.size:

@@ -37,11 +37,7 @@ def has_later_block(probe: Probe) -> bool:
 
 
 def has_damaged_block(probe: Probe) -> bool:
-    return has_block(probe.whole)
-
-
-def has_block(span: Span) -> bool:
-    return legacy_blocks.has_any_block(span)
+    return legacy_blocks.has_block(probe.whole)
 
 
 def read(probe: Probe) -> Iterator[Event]:

@@ -51,7 +51,7 @@ def has_sound_block(span: Span) -> bool:
     return any(_is_aligned(block, span.start) for block in _with_magic(span, span.start + CORE_AREA))
 
 
-def has_any_block(span: Span) -> bool:
+def has_block(span: Span) -> bool:
     blocks = _with_magic(span, span.start + CORE_AREA)
     return any(_is_aligned(b, span.start) or _has_meta(span, b.position) for b in blocks) or bool(_bare_metas(span))
 

@@ -8,6 +8,7 @@ from typing import NoReturn
 from asc_dump.errors import NotADump
 from asc_dump.reader.buffer import Buffer
 from asc_dump.reader.containers import legacy, wrapper
+from asc_dump.reader.containers.legacy_blocks import has_block
 from asc_dump.reader.containers.probe import Probe
 from asc_dump.reader.events import Event
 from asc_dump.reader.source import Source, Span
@@ -15,12 +16,12 @@ from asc_dump.reader.source import Source, Span
 
 def holds_workspace(probe: Probe) -> bool:
     spaces, _ = _contents(probe.source)
-    return any(map(legacy.has_block, spaces))
+    return any(map(has_block, spaces))
 
 
 def read(probe: Probe) -> Iterator[Event]:
     spaces, size = _contents(probe.source)
-    for space in filter(legacy.has_block, spaces):
+    for space in filter(has_block, spaces):
         yield from legacy.read_legacy(space)
     if not probe.source.reaches(size):
         yield Buffer(probe.source.name, "legacy").problem("truncated", f"the operator dump should have {size:,} bytes")

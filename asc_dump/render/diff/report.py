@@ -87,7 +87,7 @@ def _tolerances(result: Comparison) -> Iterator[Text]:
     rule = "--max-bad"
     for dtype, tolerances in result.tolerances.items():
         for tolerance, descs in tolerances.items():
-            where = wording.named_ranges("desc", ((desc or 0, 0, 0) for desc in descs))
+            where = wording.named_numbers("desc", (desc or 0 for desc in descs))
             yield Text(f"Tolerance for {dtype}{f' in {where}' * (len(tolerances) > 1)}: {tolerance}", "dim")
             rule = "the vendor's rule" if tolerance.cap else rule
     if result.excused:
@@ -134,7 +134,7 @@ def _blocks(desc: int, outcomes: Mapping[int, bytearray], width: int) -> Iterato
 
 
 def _block_list(blocks: Iterable[int]) -> str:
-    text = wording.named_ranges("block", ((block, 0, 0) for block in blocks))
+    text = wording.named_numbers("block", blocks)
     return text if len(text) <= _LONGEST_LIST else text.replace(",", ", ")
 
 

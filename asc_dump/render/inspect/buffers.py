@@ -76,7 +76,7 @@ def _facts_lines(group: list[BufferFacts]) -> list[Text]:
     facts, buffer = group[0], group[0].buffer
     kinds = _kinds(group) or facts.state.replace("used", "no records")
     if len(group) > 1:
-        cores = wording.named_ranges("core", [(member.buffer.core or 0, 0, 0) for member in group])
+        cores = wording.named_numbers("core", (member.buffer.core or 0 for member in group))
         fills = [_fill(member) for member in group if member.pending]
         fill = f", up to {max(fills):.0%} full" if fills else ""
         trouble = "".join(f", {code}" for code in facts.problems)

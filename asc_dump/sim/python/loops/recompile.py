@@ -13,6 +13,7 @@ from itertools import chain
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
+from asc_dump.sim.python import sources
 from asc_dump.sim.python.loops import counters
 from asc_dump.sim.python.loops.outline import FileOutline, statements_by_line
 from asc_dump.sim.python.loops.rewrite import COUNTERS_MODULE, Rewriter
@@ -67,8 +68,7 @@ def _loading(function: FunctionType) -> _Loading:
 
 @lru_cache(maxsize=4096)
 def _recompiled(code: CodeType, loading: _Loading) -> _Recompiled | None:
-    linecache.checkcache(loading.file)
-    source = "".join(linecache.getlines(loading.file))
+    source = sources.text_of(loading.file)
     # A notebook compiles each statement of a cell by itself, which can give other bytecode.
     for only_line in (None, code.co_firstlineno):
         if counted := _counted_by_plain(source, loading, only_line).get(code):
