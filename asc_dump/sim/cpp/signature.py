@@ -27,7 +27,7 @@ class Parameter(NamedTuple):
     takes_any_array: bool  # void* and GM_ADDR, which the kernel casts
 
     def array(self, value: Any) -> np.ndarray[Any, Any] | None:
-        """None is a null pointer."""
+        """The value, once it is known to suit this pointer. None stands for a null pointer."""
         if value is None:
             return None
         if not isinstance(value, np.ndarray):

@@ -96,7 +96,7 @@ def _ingredients() -> list[bytes]:
 
 
 def _texts_of(unit: TranslationUnit) -> Iterator[bytes]:
-    """Its sources, and every file of ours that they include."""
+    """A unit's sources, and every file of ours that they include."""
     waiting, seen = list(unit.sources), set()
     while waiting:
         if (path := waiting.pop()) not in seen:

@@ -41,7 +41,7 @@ class _Unit:
 
     @cached_property
     def _functions(self) -> list[_Function]:
-        """In order. A lambda or a local class counts as a part of the function around it."""
+        """The file's functions, in order. A lambda or a local class counts as a part of the function around it."""
         tokens, found = self.tokens, list[_Function]()
         for statement in tokens.statements():
             if tokens[statement.end] != "{" or (found and statement.end in found[-1].body):
@@ -59,7 +59,7 @@ class _Unit:
         return self._functions[number - 1] if number and position in self._functions[number - 1].body else None
 
     def tested_positions(self, body: range) -> set[int]:
-        """Those of each expression that can read memory, and is a condition or is assigned to a variable of one."""
+        """The tokens of each expression that can read memory and decides a branch, by itself or through variables."""
         tokens, tested = self.tokens, set[int]()
         assigned: dict[str, list[range]] = {}
         for name, value in self._assignments(body):
@@ -128,7 +128,7 @@ class _Unit:
                 yield self._spelling(range(opener + 1, next(ends, opener)))
 
     def initialized_names(self, positions: list[int]) -> Iterator[str]:
-        """Those before an `=`, and those of a template's type that are declared with arguments."""
+        """The names that a line initializes, as in `tile = ...` or `LocalTensor<T> tile(...)`."""
         tokens = self.tokens
         for position in self._from_start_of_statement(positions):
             if tokens[position] == "=" != tokens[position + 1] and _END_OF_NAME.match(tokens[position - 1]):

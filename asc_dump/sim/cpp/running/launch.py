@@ -35,7 +35,7 @@ _SIGNAL_CAUSES: dict[int, str] = {
 
 
 class CppLaunch(Launch):
-    """With `raises`, a launch that the device would refuse is a `LaunchError`, and else a finding."""
+    """One run of a program. A launch that the device would refuse is a finding, or with `raises` a `LaunchError`."""
 
     def __init__(
         self,

@@ -59,7 +59,7 @@ def _declared_arrays(tokens: Tokens, statement: Statement) -> list[str]:
 
 
 def _is_shared(tokens: Tokens, statement: Statement) -> bool:
-    """Its `__ubuf__` may be behind an alias, but shared.py has renamed every shared array."""
+    """Whether an array is shared, by the name that shared.py gave it. An alias may hide its `__ubuf__`."""
     return any("asc_sim_type_" in tokens.output[position] for position in statement.parts)
 
 

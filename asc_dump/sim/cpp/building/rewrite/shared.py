@@ -53,7 +53,7 @@ class _Keywords:
         return before == "::" or any(position in scope for scope in self._alias_scopes[word])
 
     def note_aliases(self, statement: Statement) -> None:
-        """Those of a shared type, as in `using Tile = __ubuf__ float[64]`. An alias of a pointer is none."""
+        """Notes aliases of shared types, such as `using Tile = __ubuf__ float[64]`, but not those of pointers."""
         tokens, names = self._tokens, []
         words = [tokens[position] for position in statement.parts]
         if "using" in words and words[words.index("using") + 2 :][:1] == ["="]:

@@ -134,7 +134,7 @@ class Tokens:
         return items
 
     def statements(self) -> Iterator[Statement]:
-        """Those of every scope, the bodies of lambdas included."""
+        """The statements of every scope, the bodies of lambdas included."""
         levels: list[tuple[int, list[int]]] = [(-1, [])]
         for position, word in enumerate(self.words):
             scope, parts = levels[-1]
