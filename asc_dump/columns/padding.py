@@ -11,7 +11,7 @@ from asc_dump.columns import hashing
 from asc_dump.columns.cells import Cells, concat
 from asc_dump.columns.copying import end_to_end
 
-Field = NDArray[np.void] | bytes  # a column of one width, or what every row has
+PaddedColumn = NDArray[np.void] | bytes  # a column of one width, or what every row has
 
 
 def concat_text(count: int, columns: Sequence[Cells | bytes]) -> Cells:
@@ -31,7 +31,7 @@ def concat_text(count: int, columns: Sequence[Cells | bytes]) -> Cells:
     return Cells(np.frombuffer(text, np.uint8), edges[:-1], lengths)
 
 
-def padded(cells: Cells, width: int | None = None) -> Field:
+def padded(cells: Cells, width: int | None = None) -> PaddedColumn:
     """The cells at one width, filled with NULs."""
     if not (width := int(cells.lengths.max()) if width is None else width):
         return b""
@@ -39,7 +39,7 @@ def padded(cells: Cells, width: int | None = None) -> Field:
     return np.ndarray(len(cells), f"V{width}", words, 0, words.strides[:1])
 
 
-def without_padding(count: int, fields: Sequence[Field]) -> bytearray:
+def without_padding(count: int, fields: Sequence[PaddedColumn]) -> bytearray:
     """The fields side by side, row after row, less their NULs."""
     parts = [field if isinstance(field, bytes) else bytes(field.itemsize) for field in fields]
     row = b"".join(parts)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asc_dump.columns.cells import Cells, Ints, concat
-from asc_dump.columns.padding import Field, padded, without_padding
+from asc_dump.columns.padding import PaddedColumn, padded, without_padding
 from asc_dump.limits import MAX_MISSING_SHOWN
 from asc_dump.printf import decimals, numerals
 from asc_dump.printf.format import parse_conversion
@@ -36,7 +36,7 @@ def console_values(values: NDArray[Any]) -> Cells:
     return numerals.floats(_FLOAT, values)
 
 
-def _from_tables(values: NDArray[np.floating[Any]]) -> Field | None:
+def _from_tables(values: NDArray[np.floating[Any]]) -> PaddedColumn | None:
     if values.itemsize == 2:
         return _every_half().take(values.view(np.uint16))
     return decimals.padded(values) if decimals.serves(values) else None

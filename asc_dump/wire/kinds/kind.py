@@ -10,7 +10,7 @@ from asc_dump.records import Index
 from asc_dump.wire.layout import Layout
 from asc_dump.wire.schemas import DumpType
 
-Origin = Mapping[str, Any]  # the fields of `Record` that the container knows: source, offset, core and so on
+OriginFields = Mapping[str, Any]  # those of a `Record` that the container knows: source, offset, core and so on
 Read = Callable[[int, int], bytes]  # an offset in the record and a size, to those bytes
 
 
@@ -42,7 +42,7 @@ class Kind:
     def layout_of(self, record: bytes) -> Layout:
         return self.layout
 
-    def decode(self, record: bytes, origin: Origin) -> object:
+    def decode(self, record: bytes, origin: OriginFields) -> object:
         """A `Record`, a part that the reader makes into one, or None."""
         return None
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from asc_dump.limits import KIB, MAX_FORMAT
 from asc_dump.records import Problem
-from asc_dump.wire.kinds.kind import Kind, Origin, Read
+from asc_dump.wire.kinds.kind import Kind, OriginFields, Read
 from asc_dump.wire.layout import WORD, Layout
 
 Number = TypeVar("Number", int, NDArray[np.intp])  # the rules serve one record, and a column of them
@@ -82,7 +82,7 @@ class Unformatted(NamedTuple):
     code: int
     record: bytes
     body: Body
-    origin: Origin
+    origin: OriginFields
     is_finished_text: bool
 
 
@@ -99,7 +99,7 @@ class MessageKind(Kind):
     def is_convincing(self, head: bytes, size: int) -> bool:
         return True
 
-    def decode(self, record: bytes, origin: Origin) -> Unformatted:
+    def decode(self, record: bytes, origin: OriginFields) -> Unformatted:
         origin = {**origin, **self.layout.writer(record)}
         return Unformatted(self.code, record, self.layout.body(record), origin, self.is_finished_text)
 
@@ -115,6 +115,6 @@ class Wait(Kind):
     def is_convincing(self, head: bytes, size: int) -> bool:
         return True
 
-    def decode(self, record: bytes, origin: Origin) -> Problem:
+    def decode(self, record: bytes, origin: OriginFields) -> Problem:
         message = "a thread stopped inside its printf, so its message is lost"
         return Problem(code="unfinished", message=message, **{**origin, **self.layout.writer(record)})

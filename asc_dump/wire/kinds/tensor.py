@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from asc_dump.records import Tensor
 from asc_dump.wire import codes, elements
-from asc_dump.wire.kinds.kind import Kind, Origin, Read, block_of
+from asc_dump.wire.kinds.kind import Kind, OriginFields, Read, block_of
 from asc_dump.wire.layout import Layout
 from asc_dump.wire.schemas import MAX_DIMS
 
 PADDING, L0C_PADDING = 32, 1024  # data is padded this far, with old bytes
 
 
-def make_tensor(fields: SimpleNamespace, data: bytes, size: int, origin: Origin) -> Tensor:
+def make_tensor(fields: SimpleNamespace, data: bytes, size: int, origin: OriginFields) -> Tensor:
     element = elements.by_code(fields.dataType)
     shape = fields.shape[: fields.dim] if hasattr(fields, "dim") else ()
     return Tensor(
@@ -48,7 +48,7 @@ class TensorKind(Kind):
     def padding(self, head: bytes) -> int:
         return L0C_PADDING if codes.position_name(self.layout.parse(head).position) == "L0C" else PADDING
 
-    def decode(self, record: bytes, origin: Origin) -> Tensor:
+    def decode(self, record: bytes, origin: OriginFields) -> Tensor:
         fields, start = self.layout.parse(record), self.layout.size
         data = record[start : start + (self._stated_bytes(fields) or len(record))]
         return make_tensor(fields, data, self._count(fields, data), origin)
@@ -74,14 +74,14 @@ class LegacyTensorKind(TensorKind):
 
 class Shape(NamedTuple):
     dims: tuple[int, ...]
-    origin: Origin
+    origin: OriginFields
 
 
 class ShapeKind(Kind):
     def used(self, head: bytes, size: int, read: Read) -> int | None:
         return super().used(head, size, read) if self.layout.parse(head).dim <= MAX_DIMS else None
 
-    def decode(self, record: bytes, origin: Origin) -> Shape:
+    def decode(self, record: bytes, origin: OriginFields) -> Shape:
         fields = self.layout.parse(record)
         return Shape(fields.shape[: fields.dim], origin)
 
@@ -103,7 +103,7 @@ class Piece(NamedTuple):
     record: bytes
     as_first: Reading | None
     as_later: Reading | None
-    origin: Origin
+    origin: OriginFields
 
 
 class PieceKind(Kind):
@@ -127,7 +127,7 @@ class PieceKind(Kind):
         reading = self._as_later(record, len(record)) or self._as_first(record, len(record))
         return reading.layout if reading else self.layout
 
-    def decode(self, record: bytes, origin: Origin) -> Piece:
+    def decode(self, record: bytes, origin: OriginFields) -> Piece:
         return Piece(record, self._as_first(record, len(record)), self._as_later(record, len(record)), origin)
 
     def _as_first(self, head: bytes, size: int) -> Reading | None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from asc_dump.records import Timestamp
 from asc_dump.wire import codes
-from asc_dump.wire.kinds.kind import Kind, Origin, block_of
+from asc_dump.wire.kinds.kind import Kind, OriginFields, block_of
 
 
 class TimestampKind(Kind):
-    def decode(self, record: bytes, origin: Origin) -> Timestamp:
+    def decode(self, record: bytes, origin: OriginFields) -> Timestamp:
         fields = self.layout.parse(record)
         return Timestamp(
             block=block_of(fields),
