@@ -30,6 +30,12 @@ def test_a_failed_check_is_one_finding_on_its_line():
     assert "Which is: 43" in problem["message"]
 
 
+@needs_gtest
+def test_a_finding_in_another_operators_header_has_that_files_own_path():
+    outcome = run("simulate", OFFSET, "--", "--gtest_also_run_disabled_tests", "--gtest_filter=*overrun")
+    assert "repository/math/helpers/op_kernel/add.h:7: out-of-bounds" in outcome.err
+
+
 def test_tiling_structs_are_generated_from_the_host_code():
     outcome = run("simulate", AFFINE / "tests/main.cpp")
     assert (outcome.code, outcome.text) == (0, "2.5\n"), outcome.err

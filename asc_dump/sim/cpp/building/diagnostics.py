@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from asc_dump.errors import BuildError
 from asc_dump.sim.chips import ASCEND_950, Chip
 from asc_dump.sim.cpp.building.compiler import ToolFailed
+from asc_dump.sim.cpp.building.generated import is_generated
 from asc_dump.sim.cpp.building.rewrite.tokens import sections
 
 _ERROR = re.compile(r"^(.+?):(\d+): error: .*", re.MULTILINE)
@@ -86,6 +87,11 @@ def file_name(escaped: str) -> str:
 
 
 def normal_name(name: str) -> str:
-    """`kernels/../common.h` becomes `common.h`, unless a link makes that another file."""
+    """`kernels/../common.h` becomes `common.h`, unless a link makes that another file.
+
+    A file that was reached through the links of a generated folder gets its real path.
+    """
+    if is_generated(name):
+        return os.path.realpath(name)
     short = os.path.normpath(name)
     return short if os.path.realpath(short) == os.path.realpath(name) else name

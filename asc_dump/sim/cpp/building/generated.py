@@ -26,6 +26,6 @@ def generated_folder(kind: str, ingredients: Iterable[str], fill: Callable[[Path
     return path
 
 
-def is_generated(real_path: str) -> bool:
-    """A link in such a folder is not: its real path is that of the user's file."""
-    return any(folder.name.startswith(_PREFIX) and cache.holds(folder) for folder in Path(real_path).parents)
+def is_generated(path: str) -> bool:
+    """Whether the path leads through a generated folder. A link there may still end at a file of the user's."""
+    return any(folder.name.startswith(_PREFIX) and cache.holds(folder) for folder in Path(path).parents)

@@ -27,7 +27,7 @@ def _unfilled_buffer(scene: Scene, event: Event) -> Finding:
     return worded(
         "uninitialized",
         f"the kernel reads {scene.buffer_name(event['spot'])}, which the test never filled",
-        step(scene.origin(event["origin"]), "reads it"),
+        Step(scene.origin(event["origin"]), "the kernel reads it"),
         notes=("GmAlloc gives zeros, and a device gives any values",),
         fix="fill an input in the test; make the kernel write an output or a workspace before it reads it",
         is_warning=True,

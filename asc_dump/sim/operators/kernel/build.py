@@ -94,7 +94,7 @@ class KernelBuild:
         options = self._with([*macros, f'ASC_SIM_OPERATOR_HEADER="{header}"'])
         executable = build([str(self._file)], options, self._driver(source, variant))
         names = [*(name for _, name in choices), *source.told("tiling"), *source.told("reads tiling")]
-        return Kernel(_with_real_names(executable), variant.arguments, struct, names)
+        return Kernel(executable, variant.arguments, struct, names)
 
     def _with(self, macros: list[str]) -> BuildOptions:
         """The build options with these macros. The user's come last, so that they can replace ours."""
@@ -183,9 +183,3 @@ def installed_layout(project: Project) -> Iterator[str]:
 
     tree = generated_folder("kernel-links", [*links, *links.values()], make)
     yield from (str(tree / inside) for inside in ("_", "_/_", "_/_/_"))
-
-
-def _with_real_names(executable: Executable) -> Executable:
-    """The executable with its files' real paths, so that findings do not name the tree of links."""
-    files = {real: real if "kernel-links-" in name else name for real, name in executable.files.items()}
-    return executable._replace(files=files)
