@@ -6,17 +6,6 @@
 namespace asc_sim::vector {
 namespace {
 
-// Kernels go through global memory tile by tile. So this fetches the next, while the simulator does its other work.
-void copy_tile(char* to, const char* from, size_t size, const char* next_tile) {
-    constexpr size_t line_size = 64;
-    size_t done = 0;
-    for (; done + line_size <= size; done += line_size) {
-        __builtin_prefetch(next_tile + done, false, 2);
-        std::memcpy(to + done, from + done, line_size);
-    }
-    std::memcpy(to + done, from + done, size - done);
-}
-
 // A copy of whole blocks often ends in spare lanes, as that of a sum does. Those are not what the copy is for.
 bool has_undefined_block(const View& source, int64_t offset, size_t size) {
     for (size_t block = 0; block < size; block += block_size) {
@@ -76,7 +65,8 @@ void Transfer::load(const View& target, int64_t target_offset, int64_t global_of
     if (!may_poll || std::memcmp(place, bytes, within) != 0) {
         device.resources.activity.note_scratch_change();
     }
-    copy_tile(place, bytes, within, bytes + within);
+    std::memcpy(place, bytes, within);
+    unit.lookahead.note_copy(bytes, within);
     if (source) {
         target.buffer().defined.copy(target.start() + target_offset, source->buffer.defined, source->offset, within);
     } else {
@@ -155,7 +145,8 @@ void Transfer::write(const Range& range, const char* bytes) {
         if (process.settings.checks) {
             checker.write(call_.actor, range, bytes);
         }
-        copy_tile(place, bytes, range.size, place + range.size);
+        std::memcpy(place, bytes, range.size);
+        call_.unit.lookahead.note_copy(place, range.size);
         return;
     }
     Type type = modes.accumulation_type;

@@ -17,7 +17,9 @@ Unit& Unit::calling_from(Address caller) {
         fail("this call works only in the scalar code of a kernel that is launched as k<<<blocks, bytes, stream>>>");
     }
     device.resources.checker.settle();
-    return *current->core->unit;
+    Unit& unit = *current->core->unit;
+    unit.lookahead.advance();
+    return unit;
 }
 
 Buffer& Unit::unified_buffer() {

@@ -9,6 +9,7 @@
 #include "asc_sim/calls/copies.h"
 #include "vector/data_caches.h"
 #include "vector/flags.h"
+#include "vector/lookahead.h"
 #include "vector/pools.h"
 #include "vector/rendezvous.h"
 #include "vector/special_registers.h"
@@ -69,6 +70,7 @@ public:
     Pools pools;
     Modes modes;
     SpecialRegisters special;
+    Lookahead lookahead;
     bool saturates_floats = false;                           // unlike the modes, it outlasts a TPipe
     std::map<Shared::Point, uint64_t> arrivals, departures;  // how often it has come to each rendezvous, and left
     uint32_t cross_core_modes[16] = {};                      // as each flag was last set
