@@ -11,3 +11,11 @@
 
 // Becomes part of its caller, so that its accesses through a pointer or a reference are seen as the caller's.
 #define ASC_SIM_IN_CALLER inline __attribute__((always_inline, artificial))
+
+// For the calls that kernels make most. It spares the hooks of a call and its return, and findings still name the call.
+// With clang, addr2line can lose that name.
+#ifdef __clang__
+#define ASC_SIM_FREQUENT inline
+#else
+#define ASC_SIM_FREQUENT inline __attribute__((always_inline))
+#endif

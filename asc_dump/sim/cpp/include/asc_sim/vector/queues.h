@@ -22,7 +22,7 @@ template <TPosition source, TPosition target, int32_t depth, auto config = 0>
 class TQueBind {
 public:
     template <typename T>
-    LocalTensor<T> AllocTensor() {
+    ASC_SIM_FREQUENT LocalTensor<T> AllocTensor() {
         return whole<T>(asc_sim::vector::allocate_tensor(id));
     }
 
@@ -32,7 +32,7 @@ public:
     }
 
     template <typename T>
-    bool EnQue(const LocalTensor<T>& tensor) {
+    ASC_SIM_FREQUENT bool EnQue(const LocalTensor<T>& tensor) {
         asc_sim::vector::enqueue(id, tensor.local, type.direction);
         return true;
     }
@@ -44,7 +44,7 @@ public:
     }
 
     template <typename T>
-    LocalTensor<T> DeQue() {
+    ASC_SIM_FREQUENT LocalTensor<T> DeQue() {
         return whole<T>(asc_sim::vector::dequeue(id, type.direction, nullptr));
     }
 
@@ -62,7 +62,7 @@ public:
     }
 
     template <typename T>
-    void FreeTensor(const LocalTensor<T>& tensor) {
+    ASC_SIM_FREQUENT void FreeTensor(const LocalTensor<T>& tensor) {
         asc_sim::vector::free_tensor(id, tensor.local);
     }
 
