@@ -31,6 +31,7 @@ def test_a_correct_main_has_no_problem(way, printed):
         ("copied output", 1, "uninitialized", "the use", "y[31]"),
         ("freed twice", 1, "exception", "the freeing", "freed already"),
         ("cube", 1, "unsupported", "the launch", "AIC_MODE"),
+        ("ignored script", 0, "exception", "the script", "the command is: exit 3"),
         ("unfilled", 0, "uninitialized", "the load", "reads x, which the test never filled"),
     ],
 )

@@ -38,6 +38,9 @@ int main(int, char** words) {
         read(open("/dev/zero", O_RDONLY), y, 32 * sizeof(float));
     }
 
+    if (way == "ignored script") system("exit 3");  // the script
+    if (system("exit 3") == 0) return 1;
+
     const uint32_t blocks = way == "overrun" ? 3 : way.find("output") != way.npos ? 1 : 2;
     SetKernelMode(way == "cube" ? KernelMode::AIC_MODE : KernelMode::AIV_MODE);
     ICPU_SET_TILING_KEY(way == "other key" ? 3 : 2);

@@ -22,6 +22,21 @@ def _failed_test(scene: Scene, event: Event) -> Finding:
     )
 
 
+@makes("failed command")
+def _failed_command(scene: Scene, event: Event) -> Finding | None:
+    origin = scene.origin(event["origin"])
+    if scene.source.uses_result([origin.place, *origin.callers], "^system$"):
+        return None
+    return worded(
+        "exception",
+        "a command fails, and the program ignores that",
+        step(origin, "runs it"),
+        notes=(f"the command is: {text(event['command'])}",),
+        fix="read what it printed; if it makes or compares data, test what system() returns",
+        is_warning=True,
+    )
+
+
 @makes("unfilled buffer")
 def _unfilled_buffer(scene: Scene, event: Event) -> Finding:
     return worded(

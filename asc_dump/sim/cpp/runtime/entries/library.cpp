@@ -6,6 +6,7 @@
 
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <ctime>
 #include <ostream>
@@ -68,6 +69,16 @@ char* __wrap_strncpy(char* to, const char* from, size_t size) {
     READS_TEXT(from, size);
     WRITES(to, size);
     return strncpy(to, from, size);
+}
+
+// Tests run scripts that make their data and compare their results, and often ignore how those end.
+int __wrap_system(const char* command) {
+    int status = system(command);
+    if (command && status != 0) {
+        std::lock_guard lock(asc_sim::device.mutex);
+        asc_sim::report("failed command", asc_sim::origin_here()).text("command", command);
+    }
+    return status;
 }
 
 // Results are often saved to a file with no other look at them. Their download must have ended by then.
