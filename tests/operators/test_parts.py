@@ -12,7 +12,7 @@ from asc_dump.sim.operators.host.build import HOST
 from asc_dump.sim.operators.kernel.template_keys import NoSuchVariant, variant_of
 from asc_dump.sim.operators.project import Project, is_for_chip
 from asc_dump.sim.operators.specs import parse_spec, with_seeded_values
-from asc_dump.sim.operators.tensors import Numbers, Result, Tensor
+from asc_dump.sim.operators.tensors import Numbers, OperatorTensor, ResultTensor
 from asc_dump.wire.elements import BY_NAME, UNKNOWN
 from tests.cpp.compilers import COMPILERS
 from tests.cpp.numeric.elementwise import compile_cpp
@@ -81,13 +81,13 @@ def test_a_shape_as_people_type_it(text):
 )
 def test_every_type_can_be_seeded_and_filled(element):
     (given,) = with_seeded_values({"x": [parse_spec("7,3", ()).given({})]}, seed=0)["x"]
-    seeded = Tensor.of("x", given, element)
-    values = Result(seeded, seeded.data()).as_numpy().astype(complex)
+    seeded = OperatorTensor.of("x", given, element)
+    values = ResultTensor(seeded, seeded.data()).as_numpy().astype(complex)
     assert (len(seeded.data()), values.shape) == (seeded.size, (7, 3))
     assert len(np.unique(values)) > 1
     assert abs(values).max() <= 2  # integers stay below the shortest axis
     ones = seeded._replace(values=Numbers((1,)))
-    assert (Result(ones, ones.data()).as_numpy() == 1).all()
+    assert (ResultTensor(ones, ones.data()).as_numpy() == 1).all()
 
 
 def test_a_key_is_unpacked_from_its_lowest_bits():

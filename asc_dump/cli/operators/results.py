@@ -17,10 +17,10 @@ from asc_dump.cli.printer import Printer
 from asc_dump.render import ci, escape, jsonl
 from asc_dump.render.diff import report
 from asc_dump.sim.operators.host.calls import Node
-from asc_dump.sim.operators.tensors import Result
+from asc_dump.sim.operators.tensors import ResultTensor
 from asc_dump.storage import files
 
-Results = Mapping[str, Sequence[Result]]
+Results = Mapping[str, Sequence[ResultTensor]]
 
 
 def check_saves(saves: Mapping[str, Sequence[str]], node: Node) -> None:
@@ -37,7 +37,7 @@ def save(saves: Mapping[str, Sequence[str]], node: Node, results: Results | None
     """Saves the outputs, and yields what to tell the user."""
     for name, paths in saves.items():
         if name not in node.outputs:
-            saved: Sequence[Result] = [Result(tensor, tensor.data()) for tensor in node.inputs[name]]
+            saved: Sequence[ResultTensor] = [ResultTensor(tensor, tensor.data()) for tensor in node.inputs[name]]
         elif results is None:
             yield f"{name} is not saved, since the launch did not come to its end"
             continue

@@ -16,7 +16,7 @@ from asc_dump.sim.interrupts import TimedOut, deadline
 from asc_dump.sim.operators.definition import Parameter, Presence
 from asc_dump.sim.operators.operator import Operator
 from asc_dump.sim.operators.plan import Call
-from asc_dump.sim.operators.tensors import Given, Result
+from asc_dump.sim.operators.tensors import Given, ResultTensor
 
 
 class CppOperator:
@@ -95,7 +95,7 @@ def _given(name: str, value: Any) -> Given:
     return Given.of_array(array, shape=tuple(np.shape(value)) if array.is_typed and array.size == 1 else array.shape)
 
 
-def _returned(output: Parameter, results: list[Result], targets: list[Any]) -> Any:
+def _returned(output: Parameter, results: list[ResultTensor], targets: list[Any]) -> Any:
     """The value to return for an output.
 
     An array from `out=` is filled in place, unless the kernel gave another shape.

@@ -21,15 +21,15 @@ from asc_dump.sim.launch import Launch, Setup
 from asc_dump.sim.operators.definition import Described, chips_of, read_definition
 from asc_dump.sim.operators.findings import Circumstances, NoLaunch, OperatorReport, missing_variant, tiling_findings
 from asc_dump.sim.operators.host.build import HostBuild
-from asc_dump.sim.operators.host.calls import Host, HostCrash
+from asc_dump.sim.operators.host.calls import HostCode, HostCrash
 from asc_dump.sim.operators.host.debug_info import find_struct
-from asc_dump.sim.operators.kernel.arguments import Arguments
-from asc_dump.sim.operators.kernel.build import Kernel, KernelBuild
+from asc_dump.sim.operators.kernel.arguments import KernelArguments
+from asc_dump.sim.operators.kernel.build import BuiltKernel, KernelBuild
 from asc_dump.sim.operators.kernel.template_keys import NoSuchVariant
 from asc_dump.sim.operators.plan import Call, Plan, Planner
 from asc_dump.sim.operators.project import Project
-from asc_dump.sim.operators.tensors import Result
-from asc_dump.sim.operators.tiling import Field, FieldValue, Struct, Tiling
+from asc_dump.sim.operators.tensors import ResultTensor
+from asc_dump.sim.operators.tiling import FieldValue, Struct, Tiling, TilingField
 
 
 class OperatorOptions(NamedTuple):
@@ -41,10 +41,10 @@ class OperatorOptions(NamedTuple):
     name: str | None = None  # which operator, if the project has several
 
 
-class Outcome(NamedTuple):
+class OperatorRun(NamedTuple):
     launch: LaunchResult
     failure: KernelFailure | None
-    results: dict[str, list[Result]] | None  # by output; None if the launch did not come to its end
+    results: dict[str, list[ResultTensor]] | None  # by output; None if the launch did not come to its end
     circumstances: Circumstances
 
 
@@ -57,8 +57,8 @@ class Operator:
         one_of_several = _chosen_name(names, project, options.name) if len(names) > 1 else None
         build, chip = HostBuild(project, options.include, options.define, one_of_several), options.chip
         if not chip and build.depends_on_chip:
-            chip = _default_chip(_chosen(Host(build.definitions_only()), project, options.name))
-        self._host = Host(build.for_chip(chip))
+            chip = _default_chip(_chosen(HostCode(build.definitions_only()), project, options.name))
+        self._host = HostCode(build.for_chip(chip))
         described = _chosen(self._host, project, options.name)
         chip = chip or _default_chip(described)
         self.definition = read_definition(described, chip)
@@ -73,11 +73,11 @@ class Operator:
     def plan(self, call: Call) -> Plan:
         return Planner(self._host, self.definition, self.chip, call).plan()
 
-    def launch(self, device: Device, plan: Plan) -> Outcome:
+    def launch(self, device: Device, plan: Plan) -> OperatorRun:
         """Runs the kernel. Findings go to the device's listener. `TimedOut` and Ctrl-C are raised."""
         circumstances = Circumstances(plan.node.described(with_outputs=True), plan.tiling)
         if not (tiling := plan.tiling):
-            results = {name: list(map(Result.empty, group)) for name, group in plan.node.outputs.items()}
+            results = {name: list(map(ResultTensor.empty, group)) for name, group in plan.node.outputs.items()}
             return self._report_only(device, circumstances, [])._replace(results=results)
         found, kernel = list(tiling_findings(tiling, self.chip, self._kernels.place)), None
         try:
@@ -90,7 +90,7 @@ class Operator:
         if not kernel or not all(finding.is_warning for finding in found):
             return self._report_only(device, circumstances, found)
 
-        with Arguments(plan, tiling) as arguments:
+        with KernelArguments(plan, tiling) as arguments:
             file = arguments.descriptor
 
             def prepare(setup: Setup) -> Launch:
@@ -99,17 +99,17 @@ class Operator:
                 return launch
 
             try:
-                return Outcome(device.run(prepare), None, arguments.results(), circumstances)
+                return OperatorRun(device.run(prepare), None, arguments.results(), circumstances)
             except KernelFailure as failure:
-                return Outcome(failure.result, failure, arguments.results(), circumstances)
+                return OperatorRun(failure.result, failure, arguments.results(), circumstances)
 
-    def report_crash(self, device: Device, crash: HostCrash) -> Outcome:
+    def report_crash(self, device: Device, crash: HostCrash) -> OperatorRun:
         """Reports a crash of the host code as a finding."""
         place, *callers = crash.places or [self._kernels.place]
         finding = findings.Crash(Origin(place, callers=tuple(callers)), crash.heading)
         return self._report_only(device, Circumstances(""), [finding])
 
-    def report_timeout(self, device: Device, seconds: float) -> Outcome:
+    def report_timeout(self, device: Device, seconds: float) -> OperatorRun:
         """Reports a time limit that ran out while no kernel was running."""
         heading = f"the host code was still running after the limit of {seconds:g} s"
         finding = findings.ExplainedFinding(
@@ -117,21 +117,21 @@ class Operator:
         )
         return self._report_only(device, Circumstances(""), [finding])
 
-    def _report_only(self, device: Device, circumstances: Circumstances, found: list[findings.Finding]) -> Outcome:
+    def _report_only(self, device: Device, circumstances: Circumstances, found: list[findings.Finding]) -> OperatorRun:
         try:
             result = device.run(partial(NoLaunch, self.definition.name, OperatorReport(circumstances, found)))
         except KernelFailure as failure:
-            return Outcome(failure.result, failure, None, circumstances)
-        return Outcome(result, None, None, circumstances)
+            return OperatorRun(failure.result, failure, None, circumstances)
+        return OperatorRun(result, None, None, circumstances)
 
-    def _fields(self, tiling: Tiling, kernel: Kernel | None) -> dict[str, FieldValue]:
+    def _fields(self, tiling: Tiling, kernel: BuiltKernel | None) -> dict[str, FieldValue]:
         """The fields of the tiling data. If its struct is not known, they are 32-bit words."""
         size = len(tiling.data)
-        words = Struct("", size, (Field("words", "uint32_t", 0, 4, size // 4),) if size >= 4 else ())
+        words = Struct("", size, (TilingField("words", "uint32_t", 0, 4, size // 4),) if size >= 4 else ())
         fitting = (struct for struct in self._likely_structs(tiling, kernel) if struct and struct.size == size)
         return dict(next(fitting, words).read(tiling.data))
 
-    def _likely_structs(self, tiling: Tiling, kernel: Kernel | None) -> Iterator[Struct | None]:
+    def _likely_structs(self, tiling: Tiling, kernel: BuiltKernel | None) -> Iterator[Struct | None]:
         """The structs that the tiling data may be, surest first.
 
         Host code may fill another than the one that it registered.
@@ -144,7 +144,7 @@ class Operator:
             yield self._plain_struct(tuple(kernel.struct_names), len(tiling.data))
 
 
-def _chosen(host: Host, project: Project, name: str | None) -> Described:
+def _chosen(host: HostCode, project: Project, name: str | None) -> Described:
     if not host.operators:
         raise OperatorError(f"{project.host}: no source file there defines an operator with OP_ADD")
     return host.operators[_chosen_name(list(host.operators), project, name)]

@@ -11,8 +11,8 @@ from asc_dump.errors import OperatorError
 from asc_dump.limits import MIB
 from asc_dump.sim.chips import Chip
 from asc_dump.sim.operators.definition import Definition, Parameter, Presence
-from asc_dump.sim.operators.host.calls import Host, Node, Tensors
-from asc_dump.sim.operators.tensors import Given, Numbers, Shape, Tensor
+from asc_dump.sim.operators.host.calls import HostCode, Node, Tensors
+from asc_dump.sim.operators.tensors import Given, Numbers, OperatorTensor, Shape
 from asc_dump.sim.operators.tiling import Tiling
 from asc_dump.sim.operators.type_choice import TypeChoice
 from asc_dump.wire.elements import ElementType
@@ -43,11 +43,11 @@ class _Slot(NamedTuple):
     label: str
     given: Given
     golden: Array | None
-    twin: Tensor | None  # the input that it is, if it is in place
+    twin: OperatorTensor | None  # the input that it is, if it is in place
 
 
 class Planner:
-    def __init__(self, host: Host, definition: Definition, chip: Chip, call: Call) -> None:
+    def __init__(self, host: HostCode, definition: Definition, chip: Chip, call: Call) -> None:
         self._host, self._definition, self._chip, self._call = host, definition, chip, call
         self._types = TypeChoice(definition)
 
@@ -124,7 +124,7 @@ class Planner:
         for parameter in definition.inputs:
             group = call.inputs.get(parameter.name, ())
             inputs[parameter.name] = [
-                Tensor.of(_label(parameter, position), each, each.element or self._types.prefer(parameter))
+                OperatorTensor.of(_label(parameter, position), each, each.element or self._types.prefer(parameter))
                 for position, each in enumerate(group)
             ]
         return inputs
@@ -191,22 +191,24 @@ class Planner:
         if slot.twin:
             return slot.twin.shape
         if slot.given.shape is not None or slot.given.values is not None:
-            return Tensor.of(slot.label, slot.given, element).shape
+            return OperatorTensor.of(slot.label, slot.given, element).shape
         leaders = self._inputs.get(slot.parameter.shape_follows)
         return leaders[0].shape if leaders and slot.parameter.presence is not Presence.LIST else None
 
-    def _output(self, slot: _Slot, element: ElementType, shape: Shape) -> Tensor:
+    def _output(self, slot: _Slot, element: ElementType, shape: Shape) -> OperatorTensor:
         if slot.twin:
             return slot.twin
         initial = slot.parameter.initial_value_in(self._types.column)
         values = slot.given.values if initial is None else Numbers((initial,))
-        return Tensor.of(slot.label, Given(element, shape, values), element)
+        return OperatorTensor.of(slot.label, Given(element, shape, values), element)
 
     def _node_before_inference(self, slots: list[_Slot], elements: list[ElementType]) -> Node:
-        return self._node((slot, Tensor(slot.label, element, (), None)) for slot, element in zip(slots, elements))
+        return self._node(
+            (slot, OperatorTensor(slot.label, element, (), None)) for slot, element in zip(slots, elements)
+        )
 
-    def _node(self, tensors: Iterable[tuple[_Slot, Tensor]]) -> Node:
-        outputs: dict[str, list[Tensor]] = {parameter.name: [] for parameter in self._definition.outputs}
+    def _node(self, tensors: Iterable[tuple[_Slot, OperatorTensor]]) -> Node:
+        outputs: dict[str, list[OperatorTensor]] = {parameter.name: [] for parameter in self._definition.outputs}
         for slot, tensor in tensors:
             outputs[slot.parameter.name].append(tensor)
         return Node(self._definition, self._types.column, self._inputs, outputs, self._attributes)
@@ -222,7 +224,7 @@ def _must_be_written(slot: _Slot) -> bool:
     return bool(is_asked_for) and not slot.parameter.has_computed_shape
 
 
-def _check_size(groups: Iterable[Sequence[Tensor]], workspace: int = 0) -> None:
+def _check_size(groups: Iterable[Sequence[OperatorTensor]], workspace: int = 0) -> None:
     tensors = {tensor.label: tensor for group in groups for tensor in group}.values()
     for tensor in tensors:
         if len(tensor.shape) > MOST_AXES or max(tensor.shape, default=0) >= 1 << 63:

@@ -51,14 +51,14 @@ class Given(NamedTuple):
         return cls(array.element if array.is_typed else None, shape, array)
 
 
-class Tensor(NamedTuple):
+class OperatorTensor(NamedTuple):
     label: str  # its parameter's name, with its position if that is a list
     element: ElementType
     shape: Shape
     values: Values | None  # None for an output that starts with no values
 
     @classmethod
-    def of(cls, label: str, given: Given, element: ElementType) -> Tensor:
+    def of(cls, label: str, given: Given, element: ElementType) -> OperatorTensor:
         """`given` has a shape, or an array that has one."""
         values, shape = given.values, given.shape
         if isinstance(values, Array):
@@ -102,14 +102,14 @@ class Tensor(NamedTuple):
         return np.array(numbers.values, dtype)
 
 
-class Result(NamedTuple):
+class ResultTensor(NamedTuple):
     """A tensor after the launch."""
 
-    tensor: Tensor
+    tensor: OperatorTensor
     data: Bytes
 
     @classmethod
-    def empty(cls, tensor: Tensor) -> Result:
+    def empty(cls, tensor: OperatorTensor) -> ResultTensor:
         return cls(tensor, np.zeros(0, np.uint8))
 
     def as_array(self) -> Array:

@@ -40,7 +40,7 @@ class Tiling(NamedTuple):
         return self.workspace if self.workspace < SYSTEM_WORKSPACE else self.workspace - SYSTEM_WORKSPACE
 
 
-class Field(NamedTuple):
+class TilingField(NamedTuple):
     name: str
     type: str | Struct  # a number's is spelt as in a kernel, such as `uint32_t`
     offset: int
@@ -51,12 +51,12 @@ class Field(NamedTuple):
 class Struct(NamedTuple):
     name: str
     size: int
-    fields: tuple[Field, ...]
+    fields: tuple[TilingField, ...]
 
     @classmethod
     def from_described(cls, described: Mapping[str, Any]) -> Struct:
         fields = (
-            Field(
+            TilingField(
                 field["name"],
                 field["type"] if isinstance(field["type"], str) else cls.from_described(field["type"]),
                 field["offset"],

@@ -17,11 +17,11 @@ from asc_dump.sim.operators.definition import Definition, Described, Parameter
 from asc_dump.sim.operators.host.build import HostProgram
 from asc_dump.sim.operators.host.debug_info import crash_places
 from asc_dump.sim.operators.host.server import Reply, Server
-from asc_dump.sim.operators.tensors import Shape, Tensor
+from asc_dump.sim.operators.tensors import OperatorTensor, Shape
 from asc_dump.sim.operators.tiling import Struct, Tiling
 from asc_dump.wire.elements import ElementType, by_code
 
-Tensors = Mapping[str, Sequence[Tensor]]  # by parameter; one that is absent has none
+Tensors = Mapping[str, Sequence[OperatorTensor]]  # by parameter; one that is absent has none
 
 _ITEM_TYPES = {"bool": "?", "int": "<i8", "float": "<f4"}
 _SIGNAL_CAUSES: dict[int, str] = {
@@ -53,7 +53,7 @@ class HostCrash(OperatorError):
         self.places = places  # innermost first
 
 
-class Host:
+class HostCode:
     def __init__(self, program: HostProgram) -> None:
         self.program = program
         self._server = Server(program.path)
@@ -138,7 +138,7 @@ def _words(chip: Chip, node: Node) -> Iterator[object]:
         yield from _attribute_words(attribute, node.attributes[attribute.name], attribute.depth)
 
 
-def _tensor_words(parameter: Parameter, column: int, tensor: Tensor) -> Iterator[object]:
+def _tensor_words(parameter: Parameter, column: int, tensor: OperatorTensor) -> Iterator[object]:
     yield from (tensor.element.code, parameter.format_in(column), len(tensor.shape), *tensor.shape)
     yield _hex(tensor.data().tobytes()) if parameter.is_read_by_host and tensor.values is not None else "-"
 

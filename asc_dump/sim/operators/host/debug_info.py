@@ -12,7 +12,7 @@ from typing import Any
 
 from asc_dump.analysis.explanation import Place
 from asc_dump.sim.cpp.building.runtime import INCLUDE
-from asc_dump.sim.operators.tiling import Field, Struct
+from asc_dump.sim.operators.tiling import Struct, TilingField
 
 Entry = Any  # one of pyelftools' DIEs
 
@@ -87,7 +87,7 @@ def _struct(entry: Entry) -> Struct:
     return Struct(_name(entry), _size(entry), tuple(_fields(entry, 0)))
 
 
-def _fields(struct: Entry, start: int) -> Iterator[Field]:
+def _fields(struct: Entry, start: int) -> Iterator[TilingField]:
     for member in struct.iter_children():
         offset = _value(member, "DW_AT_data_member_location", 0 if struct.tag == "DW_TAG_union_type" else None)
         if not isinstance(offset, int) or member.tag not in ("DW_TAG_member", "DW_TAG_inheritance"):
@@ -99,7 +99,7 @@ def _fields(struct: Entry, start: int) -> Iterator[Field]:
         while item.tag == "DW_TAG_array_type":
             item, length = _type_of(item), max(length, 1) * math.prod(map(_length, item.iter_children()))
         kind = _struct(item) if item.tag in _STRUCTS else _number_type(item)
-        yield Field(_name(member), kind, start + offset, _size(item), length)
+        yield TilingField(_name(member), kind, start + offset, _size(item), length)
 
 
 def _length(axis: Entry) -> int:

@@ -16,7 +16,7 @@ from asc_dump.limits import KIB
 from asc_dump.sim.cpp.request import Bytes
 from asc_dump.sim.operators.definition import Parameter, Presence
 from asc_dump.sim.operators.plan import Plan
-from asc_dump.sim.operators.tensors import Result, Tensor
+from asc_dump.sim.operators.tensors import OperatorTensor, ResultTensor
 from asc_dump.sim.operators.tiling import Tiling
 
 _HEAD = struct.Struct("5Q")  # is done, blocks, dynamic UB, buffers, arguments
@@ -37,17 +37,17 @@ class _Buffer(NamedTuple):
     name: str
     size: int
     item_size: int
-    values: Tensor | bytes | None
+    values: OperatorTensor | bytes | None
     flags: _Flags = _Flags(0)
     pointers: int = 0  # its last words are numbers of buffers, which the driver turns into their addresses
 
     @classmethod
-    def of(cls, tensor: Tensor, flags: _Flags) -> _Buffer:
+    def of(cls, tensor: OperatorTensor, flags: _Flags) -> _Buffer:
         values = None if tensor.values is None else tensor
         return cls(tensor.label, tensor.size, tensor.element.bits // 8, values, flags)
 
 
-class Arguments:
+class KernelArguments:
     def __init__(self, plan: Plan, tiling: Tiling) -> None:
         self._plan = plan
         self._buffers: list[_Buffer] = []
@@ -64,24 +64,26 @@ class Arguments:
         arguments.append(self._add(_Buffer("the tiling data", len(data), 0, data)))
         self._write(tiling, arguments)
 
-    def __enter__(self) -> Arguments:
+    def __enter__(self) -> KernelArguments:
         return self
 
     def __exit__(self, *_: object) -> None:
         os.close(self.descriptor)
 
-    def results(self) -> dict[str, list[Result]] | None:
+    def results(self) -> dict[str, list[ResultTensor]] | None:
         """The tensors of each output. None if the program did not get as far as copying them back."""
         if not _HEAD.unpack_from(self._memory.data)[0]:
             return None
         outputs = self._plan.node.outputs
-        results = {name: [Result(each, self._data(each.label)) for each in group] for name, group in outputs.items()}
+        results = {
+            name: [ResultTensor(each, self._data(each.label)) for each in group] for name, group in outputs.items()
+        }
         for position, name in enumerate(self._computed):
             words = self._data("the output shapes").view(np.uint64)[position * _SHAPE_WORDS :].tolist()
             results[name] = [_cut_to(tuple(words[1:_SHAPE_WORDS][: words[0] & 0x7F]), each) for each in results[name]]
         return results
 
-    def _argument(self, parameter: Parameter, tensors: Sequence[Tensor]) -> int:
+    def _argument(self, parameter: Parameter, tensors: Sequence[OperatorTensor]) -> int:
         flags = _Flags.IS_RETURNED if parameter.name in self._plan.node.outputs else _Flags(0)
         flags |= _Flags.MUST_BE_WRITTEN if parameter.name in self._plan.must_be_written else 0
         numbers = [self._add(_Buffer.of(tensor, flags)) for tensor in tensors]
@@ -115,7 +117,7 @@ class Arguments:
             self._memory = np.frombuffer(mmap.mmap(file.fileno(), end), np.uint8)
             for offset, values in [(0, b"".join(table)), *zip(self._offsets, (each.values for each in self._buffers))]:
                 if values is not None:
-                    data = values.data() if isinstance(values, Tensor) else np.frombuffer(values, np.uint8)
+                    data = values.data() if isinstance(values, OperatorTensor) else np.frombuffer(values, np.uint8)
                     self._memory[offset : offset + len(data)] = data
             self.descriptor = os.dup(file.fileno())
 
@@ -124,8 +126,8 @@ class Arguments:
         return self._memory[self._offsets[number] :][: self._buffers[number].size].copy()
 
 
-def _cut_to(shape: tuple[int, ...], result: Result) -> Result:
+def _cut_to(shape: tuple[int, ...], result: ResultTensor) -> ResultTensor:
     tensor = result.tensor._replace(shape=shape)
     if tensor.elements > result.tensor.elements:
         raise OperatorError(f"the kernel gives its output the shape {list(shape)}, which is more than {result.tensor}")
-    return Result(tensor, result.data[: tensor.size])
+    return ResultTensor(tensor, result.data[: tensor.size])

@@ -33,7 +33,7 @@ _WORD_START = re.compile(r"(?<=[^A-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _CUBE_KERNEL_TYPES = {1: "KERNEL_TYPE_AIC_ONLY", 5: "KERNEL_TYPE_MIX_AIC_1_0", 7: "KERNEL_TYPE_MIX_AIC_1_2"}
 
 
-class Kernel(NamedTuple):
+class BuiltKernel(NamedTuple):
     executable: Executable
     template_arguments: dict[str, str]
     generated_struct: Struct | None  # of the tiling data, if the host code defines it with macros
@@ -56,7 +56,7 @@ class KernelBuild:
             define=[*settings.define, *options.define],
             auto_sync=options.auto_sync and settings.auto_sync,
         )
-        self._kernels: dict[tuple[str, ...], Kernel] = {}
+        self._kernels: dict[tuple[str, ...], BuiltKernel] = {}
 
     @cached_property
     def place(self) -> Place:
@@ -65,7 +65,7 @@ class KernelBuild:
         match = re.search(rf"__global__[^;{{]*?\b{self._entry}\b", text) or re.search("__global__", text)
         return Place(str(self._file), 1 + text.count("\n", 0, match.end() if match else 0))
 
-    def kernel(self, node: Node, key: int) -> Kernel:
+    def kernel(self, node: Node, key: int) -> BuiltKernel:
         """The kernel for these types and this tiling key.
 
         Raises `NoSuchVariant` if the vendor's build would make none.
@@ -76,7 +76,7 @@ class KernelBuild:
             self._kernels[macros] = self._build(key, list(macros), absent)
         return self._kernels[macros]
 
-    def _build(self, key: int, macros: list[str], absent: list[str]) -> Kernel:
+    def _build(self, key: int, macros: list[str], absent: list[str]) -> BuiltKernel:
         source = KernelSource(str(self._file), self._with(macros))
         # A build for just these inputs has no macros for an absent one. A packaged build has, and kernels use them.
         macros += [macro for macro in absent if source.has_word(macro.partition("=")[0])]
@@ -94,7 +94,7 @@ class KernelBuild:
         options = self._with([*macros, f'ASC_SIM_OPERATOR_HEADER="{header}"'])
         executable = build([str(self._file)], options, self._driver(source, variant))
         names = [*(name for _, name in choices), *source.told("tiling"), *source.told("reads tiling")]
-        return Kernel(executable, variant.arguments, struct, names)
+        return BuiltKernel(executable, variant.arguments, struct, names)
 
     def _with(self, macros: list[str]) -> BuildOptions:
         """The build options with these macros. The user's come last, so that they can replace ours."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from asc_dump.sim.cpp.building.generated import generated_folder
-from asc_dump.sim.operators.tiling import Field, Struct
+from asc_dump.sim.operators.tiling import Struct, TilingField
 
 
 def write_header(structs: Iterable[Struct], choices: Sequence[tuple[str, str]]) -> Path:
@@ -31,6 +31,6 @@ def _definitions(structs: Iterable[Struct], defined: set[str]) -> Iterator[str]:
         yield from (f"struct alignas(8) {struct.name} {{", *map(_member, struct.fields), "};")
 
 
-def _member(field: Field) -> str:
+def _member(field: TilingField) -> str:
     kind = f"alignas(8) ::{field.type.name}" if isinstance(field.type, Struct) else field.type
     return f"    {kind} {field.name}{f'[{field.length}]' if field.length else ''};"

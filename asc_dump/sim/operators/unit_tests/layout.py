@@ -22,7 +22,7 @@ _CONFIGURED_FOR_THE_910B = r'AddConfig\s*\(\s*"ascend910(?:b|_93)'
 _FOREACH_TILING = "../foreach_abs/tests/ut/op_kernel/foreach_abs_tiling_def.h"  # serves all the foreach operators
 
 
-class Layout(NamedTuple):
+class UnitTestLayout(NamedTuple):
     project: Project
     inside: Path  # the test's source, from the project's folder
 
@@ -86,7 +86,7 @@ class Layout(NamedTuple):
                         yield chip, macros
 
 
-def layout_of(source: str) -> Layout | None:
+def layout_of(source: str) -> UnitTestLayout | None:
     """A unit test's layout. None unless the source lies in an operator's tests/ and launches with `ICPU_RUN_KF`."""
     path = Path(source).resolve()
     projects = (parent.parent for parent in path.parents if parent.name == "tests")
@@ -94,4 +94,4 @@ def layout_of(source: str) -> Layout | None:
     if not folder or not OwnText([source], ()).mentions("ICPU_RUN_KF"):
         return None
     project = Project(str(folder) if os.path.isabs(source) else os.path.relpath(folder))
-    return Layout(project, path.relative_to(folder))
+    return UnitTestLayout(project, path.relative_to(folder))

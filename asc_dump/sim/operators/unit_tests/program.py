@@ -16,11 +16,11 @@ from asc_dump.sim.cpp.program import CPU_DEBUG_MACROS, Program
 from asc_dump.sim.device import Device
 from asc_dump.sim.interrupts import stop_signals
 from asc_dump.sim.operators.host.build import HOST, HostBuild
-from asc_dump.sim.operators.host.calls import Host
+from asc_dump.sim.operators.host.calls import HostCode
 from asc_dump.sim.operators.host.headers import forwarders
 from asc_dump.sim.operators.kernel.build import installed_layout
 from asc_dump.sim.operators.kernel.header import write_header
-from asc_dump.sim.operators.unit_tests.layout import SHARED_TEST_CODE, Layout
+from asc_dump.sim.operators.unit_tests.layout import SHARED_TEST_CODE, UnitTestLayout
 
 _SOC_VERSIONS = {ASCEND_910B: "Ascend910B1", ASCEND_950: "Ascend950pr_9599"}
 _DECLARED_KERNEL = r'(?m)(?:__global__|extern\s+"C"|^(?:extern\s+)?void\s+\w+\s*\()[^;{}]*\)\s*;'
@@ -29,7 +29,7 @@ _PLAIN_TILING = r"\bREGISTER_(?:TILING_DEFAULT|NONE_TILING)\b"
 
 
 class UnitTest:
-    def __init__(self, layout: Layout, sources: Sequence[str], given: BuildOptions) -> None:
+    def __init__(self, layout: UnitTestLayout, sources: Sequence[str], given: BuildOptions) -> None:
         """Raises `BuildError` or `InputError`."""
         self._layout, self._project, self._chip = layout, layout.project, given.chip
         self._settings = self._project.kernel_settings(self._layout.operator, f"ascend{given.chip.names[0]}")
@@ -88,7 +88,7 @@ class UnitTest:
     def _generated_header(self, text: OwnText) -> Iterator[str]:
         """The macro that brings in the tiling structs, if the host code defines them."""
         if self._needs_host_structs(text):
-            classes = Host(self._host.for_chip(self._chip)).tiling_classes
+            classes = HostCode(self._host.for_chip(self._chip)).tiling_classes
             default = classes.get(self._layout.operator)
             header = write_header(classes.values(), [("1", f"::{default.name}")] if default else [])
             yield f'ASC_SIM_OPERATOR_HEADER="{header}"'
