@@ -206,7 +206,10 @@ def test_the_runtime_and_headers_have_no_warnings(each_compiler):
 @pytest.mark.skipif(
     not (shutil.which("aarch64-linux-gnu-g++") and shutil.which("qemu-aarch64")), reason="no emulator for aarch64"
 )
-def test_fibers_on_aarch64(monkeypatch):
+def test_on_aarch64(monkeypatch):
+    monkeypatch.setattr(runtime, "_WANTED_INSTRUCTIONS", ())  # those of this machine
+    for name in ("units", "_ingredients"):
+        monkeypatch.setattr(runtime, name, getattr(runtime, name).__wrapped__)
     monkeypatch.setenv("CXX", "aarch64-linux-gnu-g++ -DASC_SIM_ARENA_BITS=34")
     monkeypatch.setenv("QEMU_LD_PREFIX", "/usr/aarch64-linux-gnu")
     native = build.build
@@ -219,3 +222,5 @@ def test_fibers_on_aarch64(monkeypatch):
 
     monkeypatch.setattr("asc_dump.sim.cpp.program.build", emulated)
     assert run("simulate", ROOT / "samples/race.asc", "-D", "FIXED").text == "reversed: 63 62 61 60 ...\n"
+    vector = run("simulate", ROOT / "samples/add.asc", "--arch", "910b")
+    assert (vector.text, "the flag MTE2_V is missing" in vector.err) == ("sums: 256 258 260 ...\n", True)
