@@ -3,7 +3,10 @@
 import numpy as np
 import pytest
 
+from tests.cpp.compilers import needs_compiler
 from tests.vector.harness import TYPES, Lines, Trial, random_tensor
+
+pytestmark = needs_compiler
 
 
 def line(call, kind="float"):

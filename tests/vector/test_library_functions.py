@@ -7,7 +7,10 @@ import numpy as np
 import pytest
 
 from asc_dump.sim.cpp.building.runtime import INCLUDE
+from tests.cpp.compilers import needs_compiler
 from tests.vector.harness import TENSOR_SIZE, TYPES, Lines, Trial, random_tensor
+
+pytestmark = needs_compiler
 
 POISON = 0xFE
 FLOATS, UNSIGNED = "half float", "uint8_t uint64_t"

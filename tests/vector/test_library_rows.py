@@ -3,7 +3,10 @@
 import numpy as np
 import pytest
 
+from tests.cpp.compilers import needs_compiler
 from tests.vector.harness import BLOCK, TYPES, Lines, Trial
+
+pytestmark = needs_compiler
 
 FOLDS = {
     "Sum": (np.sum, "float", "float int32_t uint64_t"),
