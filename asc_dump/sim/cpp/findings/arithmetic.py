@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from asc_dump import wording
 from asc_dump.sim.cpp.findings.kinds import makes, worded
-from asc_dump.sim.cpp.findings.scene import Scene, text
+from asc_dump.sim.cpp.findings.scene import Scene, call_name, text
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.findings import Finding
 from asc_dump.sim.wording import step
@@ -23,7 +23,7 @@ def _wrong_pair(scene: Scene, event: Event) -> Finding:
     offered = [name for name, element in elements.BY_NAME.items() if event["targets"] >> element.code & 1]
     return worded(
         "unsupported",
-        f"{origin.call or 'this call'} does not turn {source} into {target} on the {scene.chip.name}",
+        f"{call_name(origin)} does not turn {source} into {target} on the {scene.chip.name}",
         step(origin, "is asked to"),
         notes=(f"from {source} it gives {', '.join(offered)}" if offered else f"it takes no {source} tensors",),
         fix="Cast through one of those types" if offered else "choose the chip with --arch, or another type",
@@ -50,7 +50,7 @@ def _type_needs_a_count(scene: Scene, event: Event) -> Finding:
     origin = scene.origin(event["origin"])
     return worded(
         "unsupported",
-        f"{origin.call or 'this call'} takes {elements.by_code(event['type']).name} tensors only with a count",
+        f"{call_name(origin)} takes {elements.by_code(event['type']).name} tensors only with a count",
         step(origin, "is given a mask and repeats"),
         fix="use the overload that takes a count",
         ends_launch=True,
@@ -86,7 +86,7 @@ def _partial_repeat_compared(scene: Scene, event: Event) -> Finding:
     origin, count, lanes = scene.origin(event["origin"]), event["count"], event["lanes"]
     return worded(
         "misaligned",
-        f"{origin.call or 'this call'} compares only whole repeats of 256 bytes on the {scene.chip.name}",
+        f"{call_name(origin)} compares only whole repeats of 256 bytes on the {scene.chip.name}",
         step(origin, f"is asked for {wording.count(count, 'element')}, and compares {count - count % lanes:,}"),
         fix=f"round the count up to a multiple of {lanes}",
     )
@@ -109,7 +109,7 @@ def _undefined_register(scene: Scene, event: Event) -> Finding:
     origin, writer = scene.origin(event["origin"]), text(event["writer"])
     return worded(
         "uninitialized",
-        f"{origin.call or 'this call'} reads a register whose value is undefined",
+        f"{call_name(origin)} reads a register whose value is undefined",
         step(origin, "uses it"),
         fix=f"call {writer} first, on elements that have all been written",
     )

@@ -5,18 +5,14 @@ from __future__ import annotations
 from asc_dump import wording
 from asc_dump.sim.cpp.findings import device_log
 from asc_dump.sim.cpp.findings.kinds import makes, worded
-from asc_dump.sim.cpp.findings.scene import Scene, text
+from asc_dump.sim.cpp.findings.scene import Scene, call_name, text
 from asc_dump.sim.cpp.running.child import Event
-from asc_dump.sim.findings import Finding, Origin
+from asc_dump.sim.findings import Finding
 from asc_dump.sim.wording import element_name, step
 from asc_dump.wire import elements
 
 _BLOCK = 32  # bytes
 _LENGTHS = frozenset({"repeatTimes", "blockCount", "blockLen", "mask"})
-
-
-def _call(origin: Origin) -> str:
-    return origin.call or "this call"
 
 
 @makes("overrun in UB")
@@ -36,7 +32,7 @@ def _overrun(scene: Scene, event: Event) -> Finding:
         notes.append(device_log.of_overrun_of_ub(origin.pipe, scene.chip))
     return worded(
         "out-of-bounds",
-        f"{_call(origin)} goes {'before the start' if offset < 0 else 'past the end'} of {name}",
+        f"{call_name(origin)} goes {'before the start' if offset < 0 else 'past the end'} of {name}",
         step(origin, does),
         notes=tuple(notes),
         fix="check the count, offset and strides; InitBuffer takes bytes, and most calls take elements",
@@ -55,7 +51,7 @@ def _misaligned_tensor(scene: Scene, event: Event) -> Finding:
         fix = f"make the index a multiple of {alignment // (spot['unit'] or 1)}, as padding each row does"
     return worded(
         "misaligned",
-        f"{_call(origin)} needs a tensor that starts on {alignment} bytes",
+        f"{call_name(origin)} needs a tensor that starts on {alignment} bytes",
         step(origin, f"is given one at byte {spot['offset']:,} of {name}"),
         notes=tuple(notes),
         fix=fix,
@@ -68,7 +64,7 @@ def _tensor_without_memory(scene: Scene, event: Event) -> Finding:
     origin = scene.origin(event["origin"])
     return worded(
         "out-of-bounds",
-        f"{_call(origin)} is given a tensor that lies in no buffer",
+        f"{call_name(origin)} is given a tensor that lies in no buffer",
         step(origin, "uses it"),
         fix="check that its buffer has had InitBuffer, that the tensor is assigned, and how its index is computed",
         ends_launch=True,
@@ -81,7 +77,7 @@ def _count_rounded_down(scene: Scene, event: Event) -> Finding:
     asked, moved = size // unit, (size - size % _BLOCK) // unit
     return worded(
         "misaligned",
-        f"{_call(origin)} moves whole blocks of {_BLOCK} bytes, and drops the rest",
+        f"{call_name(origin)} moves whole blocks of {_BLOCK} bytes, and drops the rest",
         step(
             origin,
             f"is asked for {wording.count(asked, 'element')}, and moves {moved:,}",
@@ -106,7 +102,7 @@ def _source_overwritten(scene: Scene, event: Event) -> Finding:
     origin, element = scene.origin(event["origin"]), element_name(scene.element(event["spot"]))
     return worded(
         "misuse",
-        f"{_call(origin)} overwrites its own source before it has read it",
+        f"{call_name(origin)} overwrites its own source before it has read it",
         step(origin, f"writes over {element} in one repeat, and reads it in a later one"),
         notes=(f"a device works through the tensors in repeats of {event['lanes']} elements",),
         fix="give the result its own tensor, or place the source so that it stays ahead of the result",
@@ -132,7 +128,7 @@ def _wrong_type(scene: Scene, event: Event) -> Finding:
     offered = [name for name, element in elements.BY_NAME.items() if event["types"] >> element.code & 1]
     return worded(
         "unsupported",
-        f"{_call(origin)} takes no {given} tensors on the {scene.chip.name}",
+        f"{call_name(origin)} takes no {given} tensors on the {scene.chip.name}",
         step(origin, "is given one"),
         notes=(f"it takes {', '.join(offered)}" if offered else f"the {scene.chip.name} lacks this call",),
         fix="Cast the tensor to one of those types" if offered else "choose the chip with --arch",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from asc_dump.sim.cpp.findings.kinds import makes, worded
-from asc_dump.sim.cpp.findings.scene import Scene, text
+from asc_dump.sim.cpp.findings.scene import Scene, call_name, text
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.findings import Finding
 from asc_dump.sim.wording import step
@@ -14,7 +14,7 @@ def _misaligned_offset(scene: Scene, event: Event) -> Finding:
     origin, size = scene.origin(event["origin"]), event["size"]
     return worded(
         "misaligned",
-        f"{origin.call or 'this call'} needs offsets that are multiples of {size} bytes",
+        f"{call_name(origin)} needs offsets that are multiples of {size} bytes",
         step(origin, f"is given {event['offset']:,}, as element {event['index']:,} of its offsets plus its base"),
         fix=f"offsets count bytes, so multiply each index by {size}",
     )
@@ -26,7 +26,7 @@ def _undefined_offset(scene: Scene, event: Event) -> Finding:
     origin = scene.origin(event["origin"])
     return worded(
         "uninitialized",
-        f"{origin.call or 'this call'} uses an offset that comes from unwritten bytes",
+        f"{call_name(origin)} uses an offset that comes from unwritten bytes",
         step(origin, f"reads it as element {event['index']:,} of its offsets"),
         notes=("a device stops if what happens to be there points outside UB",),
         fix="set every offset up to the count, or lower the count",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from asc_dump import wording
 from asc_dump.sim.cpp.findings.kinds import makes, worded
-from asc_dump.sim.cpp.findings.scene import Scene
+from asc_dump.sim.cpp.findings.scene import Scene, call_name
 from asc_dump.sim.cpp.running.child import Event
 from asc_dump.sim.findings import Finding
 from asc_dump.sim.wording import element_name, step
@@ -79,7 +79,7 @@ def _unset_mask(scene: Scene, event: Event) -> Finding:
     origin = scene.origin(event["origin"])
     return worded(
         "uninitialized",
-        f"{origin.call or 'this call'} is given a mask that was never set",
+        f"{call_name(origin)} is given a mask that was never set",
         step(origin, "selects its lanes by it"),
         fix="assign it the result of CreateMask or UpdateMask",
     )
@@ -90,7 +90,7 @@ def _undefined_index(scene: Scene, event: Event) -> Finding:
     origin = scene.origin(event["origin"])
     return worded(
         "uninitialized",
-        f"{origin.call or 'this call'} stores to an index that comes from unwritten bytes",
+        f"{call_name(origin)} stores to an index that comes from unwritten bytes",
         step(origin, f"has it in lane {event['lane']}"),
         fix="set every index that the mask selects",
     )
@@ -101,7 +101,7 @@ def _register_outside_function(scene: Scene, event: Event) -> Finding:
     origin = scene.origin(event["origin"])
     return worded(
         "misuse",
-        f"{origin.call or 'this call'} works only in a vector function",
+        f"{call_name(origin)} works only in a vector function",
         step(origin, "calls it from scalar code"),
         fix="put it in a __simd_vf__ function, or in a __VEC_SCOPE__ block",
         ends_launch=True,
@@ -117,7 +117,7 @@ def _pointer_outside_ub(scene: Scene, event: Event) -> Finding:
         place, fix = "that is not into UB", "take it from a LocalTensor's GetPhyAddr(), and check what is added to it"
     return worded(
         "out-of-bounds",
-        f"{origin.call or 'this call'} is given a pointer {place}",
+        f"{call_name(origin)} is given a pointer {place}",
         step(origin, "uses it"),
         notes=("registers load from UB and store to UB only",),
         fix=fix,

@@ -88,6 +88,10 @@ class Scene:
         return [Place(place.file, place.line, self.source.function_at(place)) for place in distinct]
 
 
+def call_name(origin: Origin) -> str:
+    return origin.call or "this call"
+
+
 def index(numbers: list[int]) -> Index:
     x, y, z = numbers
     return x, y, z
