@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from itertools import takewhile
 
+from asc_dump.sim.cpp.building.rewrite.shared import TYPE_PREFIX
 from asc_dump.sim.cpp.building.rewrite.tokens import DEVICE_FUNCTION_MARKERS, Statement, Tokens
 
 _FITS_REGISTERS = 128  # bytes
@@ -60,7 +61,7 @@ def _declared_arrays(tokens: Tokens, statement: Statement) -> list[str]:
 
 def _is_shared(tokens: Tokens, statement: Statement) -> bool:
     """Whether an array is shared, by the name that shared.py gave it. An alias may hide its `__ubuf__`."""
-    return any("asc_sim_type_" in tokens.output[position] for position in statement.parts)
+    return any(TYPE_PREFIX in tokens.output[position] for position in statement.parts)
 
 
 def _add_note(tokens: Tokens, statement: Statement, new: list[str], in_scope: list[str]) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from asc_dump.sim.cpp.building.rewrite.tokens import Statement, Tokens
 
+TYPE_PREFIX = "asc_sim_type_"  # a shared variable is declared anew as a type, with this before its name
 _NOT_VARIABLES = frozenset({"typedef", "using", "template", "return", "operator", "auto"})
 _STORAGE = frozenset({"static", "extern", "inline"})
 _BEFORE_TYPES = _STORAGE | {"const", "volatile", "typedef", "typename"}
@@ -90,9 +91,9 @@ def _rewrite(tokens: Tokens, statement: Statement, keywords: _Keywords, declared
         name, is_first = tokens[declarator.name], declarator is declarators[0]
         tokens.output[end] = ";"
         if declarator.is_shared:
-            tokens.output[declarator.name] = f"asc_sim_type_{name}"
+            tokens.output[declarator.name] = f"{TYPE_PREFIX}{name}"
             if not (is_extern and (statement.scope, name) in declared):
-                tokens.output[end] += f' static auto& {name} = ::asc_sim::shared<asc_sim_type_{name}>("{name}");'
+                tokens.output[end] += f' static auto& {name} = ::asc_sim::shared<{TYPE_PREFIX}{name}>("{name}");'
             declared.add((statement.scope, name))
         start = first if is_first else declarator.start
         opening = "typedef " * declarator.is_shared + ("" if is_first else f"{specifiers} ")
