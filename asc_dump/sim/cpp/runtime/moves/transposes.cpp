@@ -1,6 +1,7 @@
 // Transpose and TransDataTo5HD.
 #include "asc_sim/calls/moves.h"
 #include "moves/cargo.h"
+#include "vector/elementwise.h"
 #include "vector/scalar_steps.h"
 #include "vector/walk.h"
 
@@ -20,9 +21,7 @@ void transpose_tile(Call& call, const Operand& target, const Local& source) {
 void use_scratch(Call& call, const Local& scratch, const Images& images, size_t element_size) {
     size_t tiles = images.change == Images::to_channels_last ? images.channels + 2 : 2 * images.channels + 1;
     size_t size = tiles * (element_size == 1 ? 2 * side : side) * block_size;
-    View view = call.view(scratch, 1);
-    std::memset(call.write(view, 0, size), poison, size);
-    view.set_defined(0, size, false);
+    use_as_scratch(call, scratch, 1, size);
 }
 
 // Scalar code packs the addresses into the table's first block, so a table serves only once.
